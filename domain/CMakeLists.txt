@@ -1,0 +1,1 @@
+reckon_folder(domain USES absl::time absl::strings absl::flat_hash_map absl::flat_hash_set fmt::fmt PRIVATE ZLIB::ZLIB)

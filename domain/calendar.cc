@@ -1,0 +1,48 @@
+#include "domain/calendar.h"
+
+#include <absl/strings/numbers.h>
+
+namespace reckon {
+namespace {
+
+absl::Time ToAbsl(Instant instant) { return absl::FromUnixMillis(ToUnixMillis(instant)); }
+
+Instant StartOf(ReconDate date, absl::TimeZone zone) {
+  return FromUnixMillis(absl::ToUnixMillis(absl::FromCivil(date, zone)));
+}
+
+}  // namespace
+
+std::optional<ReconDate> ParseDate(std::string_view text) {
+  ReconDate date;
+  const bool parsed = text.size() == 10 && absl::ParseCivilTime(std::string(text), &date);
+  return parsed && FormatDate(date) == text ? std::optional(date) : std::nullopt;
+}
+
+std::string FormatDate(ReconDate date) { return absl::FormatCivilTime(date); }
+
+std::string FormatInstant(Instant instant, absl::TimeZone zone) {
+  return absl::FormatTime(absl::RFC3339_full, ToAbsl(instant), zone);
+}
+
+ReconDate DateOf(Instant instant, absl::TimeZone zone) { return absl::ToCivilDay(ToAbsl(instant), zone); }
+
+Span SpanOf(ReconDate date, absl::TimeZone zone) { return {StartOf(date, zone), StartOf(date + 1, zone)}; }
+
+std::optional<Duration> ParseDuration(std::string_view text) {
+  constexpr int kMostDays = 36'500;
+  absl::Duration duration;
+  if (int days = 0; text.ends_with('d') && absl::SimpleAtoi(std::string(text.substr(0, text.size() - 1)), &days)) {
+    duration = absl::Hours(24) * days;
+  } else if (!absl::ParseDuration(std::string(text), &duration)) {
+    return std::nullopt;
+  }
+  if (duration < absl::ZeroDuration() || duration > absl::Hours(24) * kMostDays) return std::nullopt;
+  return absl::ToChronoMilliseconds(duration);
+}
+
+std::string FormatDuration(Duration duration) {
+  return duration == Duration::zero() ? "0s" : absl::FormatDuration(absl::FromChrono(duration));
+}
+
+}  // namespace reckon
