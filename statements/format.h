@@ -1,0 +1,82 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "domain/byte_source.h"
+#include "domain/record.h"
+#include "statements/mapping.h"
+
+namespace reckon::statements {
+
+// The record and its text last only for the call.
+using RecordSink = std::function<void(const RecordView&)>;
+
+struct ReadOptions {
+  // For times without an offset. Unset means the format's own.
+  std::optional<absl::TimeZone> zone;
+  // An iconv name. Empty means the format's own.
+  std::string encoding;
+  // If set, a file that names another merchant or account is refused.
+  std::string merchant_id;
+  // The day that the file was fetched for. Formats that write no year take it from here, else from the member's name.
+  std::optional<ReconDate> date;
+  // For the format `mapped` and the merchant's records.
+  FileMapping mapping;
+};
+
+enum class ControlTotals : uint8_t { kOk, kAbsent, kMismatch };
+constexpr auto NamesOf(ControlTotals) { return Names("ok", "absent", "mismatch"); }
+
+struct Format;
+
+struct ReadResult {
+  const Format* format = nullptr;
+  int64_t records = 0;
+  // Signed minor units: money in is positive.
+  std::map<Currency, int64_t> gross_by_currency;
+  ControlTotals control_totals = ControlTotals::kAbsent;
+  // For the first mismatch: its line, its column and both figures.
+  std::string mismatch;
+  // The kinds that the file would list if there were any: a payments-only bill says nothing about refunds.
+  KindSet covers = kAllKinds;
+};
+
+class Parser;
+class Ledger;
+
+struct Format {
+  std::string_view name;
+  // Raised whenever the same bytes would give other records.
+  int parser_version = 1;
+
+  // Defaults for a channel's settings.
+  std::string_view timezone = "UTC";
+  bool match_on_channel_ref = false;
+  Duration cutoff_window = std::chrono::minutes(10);
+  std::string_view encoding = "UTF-8";
+  std::string_view entry_name_encoding = "UTF-8";
+
+  // False where a file holds exactly one day.
+  bool spans_days = false;
+  // A refund's number is unique only within its order, so `order_ref` joins its key.
+  bool refunds_scoped_by_order = false;
+
+  // Whether a member that opens with these undecoded bytes is of this format.
+  bool (*recognises)(std::string_view name, std::string_view head) = nullptr;
+  std::unique_ptr<Parser> (*make_parser)(Ledger& ledger) = nullptr;
+};
+
+std::span<const Format* const> AllFormats();
+// Throws UsageError, which lists the names.
+const Format& FormatNamed(std::string_view name);
+
+}  // namespace reckon::statements

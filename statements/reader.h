@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "statements/format.h"
+
+namespace reckon::statements {
+
+// Reads one statement file: each member in turn (a plain file is one member), then Finish.
+// A fault is thrown as InputRefused, "line N: cause". Records reach the sink before the totals are known,
+// so nothing may count until Finish has returned without a mismatch.
+class StatementReader {
+ public:
+  // Without a format, the first bytes of the first member name it.
+  StatementReader(const Format* format, ReadOptions options, RecordSink sink);
+  ~StatementReader();
+
+  void ReadMember(std::string_view name, ByteSource& bytes);
+  ReadResult Finish();
+
+ private:
+  const Format* format_;
+  ReadOptions options_;
+  RecordSink sink_;
+  std::unique_ptr<Ledger> ledger_;
+  std::unique_ptr<Parser> parser_;
+};
+
+// The merchant's own records, from CSV, XLSX or fixed-width text. Without a zone in `options`, it is UTC.
+ReadResult ReadMerchantRecords(ByteSource& bytes, const ReadOptions& options, const RecordSink& sink);
+
+// An XLSX workbook is a ZIP, but must reach a reader whole. `head` is the first few kilobytes of the file.
+bool IsWorkbook(std::string_view head);
+
+}  // namespace reckon::statements

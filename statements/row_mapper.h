@@ -1,0 +1,35 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "domain/record.h"
+#include "statements/mapping.h"
+
+namespace reckon::statements {
+
+// Turns rows of UTF-8 text into records: those of a file, or of a query, or messages.
+class RowMapper {
+ public:
+  // Every column that `mapping` can use, as the header for sources whose rows name their own fields.
+  static std::vector<std::string> ColumnsOf(const RowMapping& mapping);
+
+  // Throws InputRefused if `header` lacks a needed column, and UsageError for a mapping that makes no sense.
+  RowMapper(const RowMapping& mapping, Side side, absl::TimeZone zone, std::span<const std::string> header);
+  ~RowMapper();
+
+  // One cell for each column of the header, empty for a null. The record borrows the cells' text and has no line.
+  // Throws InputRefused with the cause.
+  RecordView Map(std::span<const std::string_view> cells);
+
+ private:
+  class Binding;
+  std::unique_ptr<Binding> binding_;
+};
+
+}  // namespace reckon::statements
