@@ -1,0 +1,1 @@
+reckon_adapter(PRIVATE fmt::fmt absl::strings absl::cleanup)
