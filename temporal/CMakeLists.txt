@@ -1,0 +1,1 @@
+reckon_folder(temporal USES protobuf::libprotobuf)
