@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "adapters/rocketmq/settings.h"
+
+namespace reckon::rocketmq {
+
+// A message seen on the topic. The key and attempt id are empty if its sender gave none.
+struct Delivery {
+  std::string key;
+  std::string attempt_id;
+  // What the broker needs to take an acknowledgement.
+  std::string endpoint;
+  std::string message_id;
+  std::string receipt_handle;
+};
+
+// Reads our own topic back, from its oldest message on. Each message goes to one member of the group, and comes again
+// unless it is acknowledged. Receive and Ack belong to one thread; Interrupt may be called from any.
+class ConfirmingConsumer {
+ public:
+  // Connects in the background, so it neither blocks nor fails while the broker is away.
+  explicit ConfirmingConsumer(Settings settings);
+  ~ConfirmingConsumer();
+
+  // Returns as soon as there are messages, or with none after some seconds. Its errors are worth retrying.
+  std::vector<Delivery> Receive();
+
+  // Call it once the confirmations are stored. Its errors are harmless: the messages come again.
+  void Ack(std::span<const Delivery> deliveries);
+
+  // Makes a running Receive, and all later ones, return at once. Ack still works.
+  void Interrupt();
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace reckon::rocketmq
