@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "domain/coverage.h"
+#include "domain/match_key.h"
+
+namespace reckon {
+
+struct MatchRules {
+  KeyRules keys;
+  absl::TimeZone zone;
+  ReconDate start_date;
+  Duration cutoff_window = std::chrono::minutes(10);
+  int lookback_days = 35;
+
+  // The time in which a record's counterpart is expected, both ends included.
+  Span WindowAround(Instant instant) const { return {instant - cutoff_window, instant + cutoff_window + Duration(1)}; }
+};
+
+// What each side has vouched for.
+struct Completeness {
+  // The days whose statement counts, with the kinds that it covers.
+  std::map<ReconDate, KindSet> statements;
+  Coverage feed;
+
+  // Whether a counterpart to this record would have been seen by now.
+  bool CounterpartIsOverdue(const RecordFigures& record, const MatchRules& rules) const;
+};
+
+}  // namespace reckon

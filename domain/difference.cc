@@ -1,0 +1,111 @@
+#include "domain/difference.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace reckon {
+namespace {
+
+bool SameProvenance(const Finding& a, const Finding& b) {
+  const auto place = [](const Record& r) { return std::tuple(r.file_id, r.line, r.occurred_at); };
+  const auto same = [&](const std::optional<Record>& x, const std::optional<Record>& y) {
+    return x.has_value() == y.has_value() && (!x || place(*x) == place(*y));
+  };
+  return a.date == b.date && a.record_count == b.record_count && same(a.channel, b.channel) &&
+         same(a.internal, b.internal) && std::ranges::equal(a.others, b.others, {}, place, place);
+}
+
+DiffChange Open(const Finding& finding, std::optional<int64_t> predecessor_id, std::string_view cause) {
+  return {.after = {.predecessor_id = predecessor_id, .version = 1, .finding = finding}, .reason = std::string(cause)};
+}
+
+}  // namespace
+
+std::string_view Finding::Either(std::string Record::* text) const {
+  if (channel && !((*channel).*text).empty()) return (*channel).*text;
+  return internal ? std::string_view((*internal).*text) : std::string_view();
+}
+
+int64_t Finding::AmountAtRiskMinor() const {
+  const auto distance = [](int64_t a, int64_t b) { return std::abs(CheckedAdd(a, -b)); };
+  if (type == DiffType::kFeeMismatch) return distance(*channel->fee_minor, *internal->fee_minor);
+  if (type == DiffType::kAmountMismatch && channel->settled() && internal->settled()) {
+    return distance(channel->amount_minor, internal->amount_minor);
+  }
+  return std::abs(lead().amount_minor);
+}
+
+uint64_t ClaimOf(const RecordView& record) {
+  const std::string claim = fmt::format("{} {} {} {} {} {}:{} {}", Name(record.side), Name(record.kind),
+                                        Name(record.status), record.amount_minor, record.currency.code(),
+                                        record.merchant_ref.size(), record.merchant_ref, record.channel_ref);
+  return XXH3_64bits(claim.data(), claim.size());
+}
+
+Finding FindingOf(const Group& group) {
+  const Verdict& verdict = group.verdict;
+  Finding finding{.type = verdict.type,
+                  .date = verdict.lead().date,
+                  .differing = verdict.differing,
+                  .record_count = static_cast<int64_t>(group.members.size()),
+                  .fingerprint = static_cast<uint64_t>(verdict.type)};
+  if (verdict.channel != nullptr) finding.channel = Own(*verdict.channel);
+  if (verdict.internal != nullptr) finding.internal = Own(*verdict.internal);
+
+  std::vector<const RecordView*> others;
+  for (const RecordView* record : group.members) {
+    if (record != verdict.channel && record != verdict.internal) others.push_back(record);
+    if (verdict.OutcomeOf(*record) == Outcome::kNoMatchNeeded) continue;
+    // A sum, so that the order of records plays no part and a repeat still counts.
+    const int64_t fee = record->fee_minor.value_or(0);
+    finding.fingerprint += XXH3_64bits_withSeed(&fee, sizeof fee, ClaimOf(*record));
+  }
+  const auto kept = others.begin() + static_cast<ptrdiff_t>(std::min(others.size(), kMostOtherRecords));
+  std::partial_sort(others.begin(), kept, others.end(), [](auto* a, auto* b) { return Precedes(*a, *b); });
+  std::for_each(others.begin(), kept, [&](const RecordView* record) { finding.others.push_back(Own(*record)); });
+  return finding;
+}
+
+DiffChange Advance(Difference difference, DiffEvent event, std::string reason, std::string_view actor) {
+  const DiffStatus before = difference.status;
+  const auto next = NextStatus(before, event);
+  if (!next) {
+    throw DiffConflict(
+        fmt::format("difference {} is {}, so {} is not possible", difference.id, Name(before), Name(event)));
+  }
+  difference.status = *next;
+  ++difference.version;
+  if (*next != before || event == DiffEvent::kWait) difference.note = reason;
+  if (actor != kSystemActor) difference.handled_by = actor;
+  if (*next != DiffStatus::kManualRepairing) difference.requested_action.reset();
+  difference.closed_by_person |= event == DiffEvent::kIgnore || event == DiffEvent::kSettleByHand;
+  return {before, std::move(difference), event, std::string(actor), std::move(reason)};
+}
+
+std::optional<DiffChange> Rejudge(const Difference* latest, const Finding* finding, std::string_view cause) {
+  if (finding == nullptr) {
+    if (latest == nullptr || !IsOpen(latest->status)) return std::nullopt;
+    return Advance(*latest, DiffEvent::kRecordsAgree, fmt::format("the records no longer differ after {}", cause));
+  }
+  if (latest == nullptr) return Open(*finding, std::nullopt, cause);
+
+  const bool material = latest->finding.fingerprint != finding->fingerprint;
+  if (latest->closed_by_person) return material ? std::optional(Open(*finding, latest->id, cause)) : std::nullopt;
+
+  Difference updated = *latest;
+  updated.finding = *finding;
+  if (!IsOpen(latest->status)) {
+    return Advance(std::move(updated), DiffEvent::kReopen, fmt::format("the records differ again after {}", cause));
+  }
+  if (!material && SameProvenance(latest->finding, *finding)) return std::nullopt;
+  // A person's request was for the records that they saw.
+  if (material) updated.requested_action.reset();
+  return Advance(
+      std::move(updated), material ? DiffEvent::kNewEvidence : DiffEvent::kAnnotate,
+      fmt::format("{} after {}", material ? "the records changed" : "the same evidence was read again", cause));
+}
+
+}  // namespace reckon

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "domain/difference_states.h"
+#include "domain/second_level.h"
+
+namespace reckon {
+
+enum class RepairAction : uint8_t { kRecordPayment, kConfirmSuccess, kReleaseFunds, kRefund };
+constexpr auto NamesOf(RepairAction) { return Names("RECORD_PAYMENT", "CONFIRM_SUCCESS", "RELEASE_FUNDS", "REFUND"); }
+
+// What the records of a group say. A change of `fingerprint` is materially new evidence.
+struct Finding {
+  DiffType type = DiffType::kChannelOnly;
+  ReconDate date;
+  FieldSet differing;
+  std::optional<Record> channel;
+  std::optional<Record> internal;
+  // The group's further records, up to kMostOtherRecords.
+  std::vector<Record> others;
+  int64_t record_count = 0;
+  uint64_t fingerprint = 0;
+
+  const Record& lead() const { return channel ? *channel : *internal; }
+  // A reference or label from the statement's record, else from ours.
+  std::string_view Either(std::string Record::* text) const;
+  // The money that is in doubt, in the lead record's currency.
+  int64_t AmountAtRiskMinor() const;
+};
+
+inline constexpr size_t kMostOtherRecords = 50;
+
+Finding FindingOf(const Group& group);
+
+// Identifies what a record claims, wherever and whenever it was read.
+uint64_t ClaimOf(const RecordView& record);
+
+struct Difference {
+  int64_t id = 0;
+  int64_t group_id = 0;
+  // The difference that a person closed before new evidence opened this one.
+  std::optional<int64_t> predecessor_id;
+  int64_t version = 0;
+  DiffStatus status = DiffStatus::kInit;
+  Finding finding;
+  // Why it is in its status.
+  std::string note;
+  std::string ticket;
+  // The person who last acted on it. Automation leaves such a difference alone.
+  std::string handled_by;
+  bool closed_by_person = false;
+  std::optional<RepairAction> requested_action;
+  // How often in a row the channel gave no usable answer.
+  int unanswered = 0;
+  Instant opened_at;
+};
+
+inline constexpr std::string_view kSystemActor = "reckon";
+
+// One step in a difference's life, as it is stored and audited. `before` is empty for a new difference.
+struct DiffChange {
+  std::optional<DiffStatus> before;
+  Difference after;
+  DiffEvent event = DiffEvent::kOpen;
+  std::string actor{kSystemActor};
+  std::string reason;
+};
+
+// Throws DiffConflict if the state machine has no such transition.
+DiffChange Advance(Difference difference, DiffEvent event, std::string reason, std::string_view actor = kSystemActor);
+
+// What a fresh judgement means for a group's latest difference. `finding` is null if the group shows none, and
+// `cause` says what prompted the judgement. A new difference comes back without an id.
+std::optional<DiffChange> Rejudge(const Difference* latest, const Finding* finding, std::string_view cause);
+
+}  // namespace reckon

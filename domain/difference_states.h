@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "domain/errors.h"
+#include "domain/names.h"
+
+namespace reckon {
+
+enum class DiffStatus : uint8_t {
+  kInit,
+  kAutoRepairing,
+  kAutoRepairSuccess,
+  kAutoRepairFailed,
+  kWaitManualReview,
+  kManualRepairing,
+  kFixed,
+  kIgnored,
+};
+constexpr auto NamesOf(DiffStatus) {
+  return Names("INIT", "AUTO_REPAIRING", "AUTO_REPAIR_SUCCESS", "AUTO_REPAIR_FAILED", "WAIT_MANUAL_REVIEW",
+               "MANUAL_REPAIRING", "FIXED", "IGNORED");
+}
+constexpr bool IsOpen(DiffStatus status) { return status != DiffStatus::kFixed && status != DiffStatus::kIgnored; }
+
+enum class DiffEvent : uint8_t {
+  kOpen,
+  kNewEvidence,
+  kRecordsAgree,
+  kReopen,
+  kWait,
+  kClaim,
+  kStoreIntent,
+  kRepairApplied,
+  kRepairFailed,
+  kSendToPeople,
+  kRequestRepair,
+  kSettleByHand,
+  kIgnore,
+  kAnnotate,
+};
+constexpr auto NamesOf(DiffEvent) {
+  return Names("open", "new_evidence", "records_agree", "reopen", "wait", "claim", "store_intent", "repair_applied",
+               "repair_failed", "send_to_people", "request_repair", "settle_by_hand", "ignore", "annotate");
+}
+
+std::optional<DiffStatus> NextStatus(DiffStatus status, DiffEvent event);
+
+// Someone else changed the difference first, or its status does not allow the step.
+class DiffConflict : public InputRefused {
+ public:
+  using InputRefused::InputRefused;
+};
+
+}  // namespace reckon

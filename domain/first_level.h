@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "domain/totals.h"
+#include "domain/verdict.h"
+
+namespace reckon {
+
+// Calls `visit` once for the records under each key. `hash` is a parameter so that tests can make every key collide.
+void ForEachKey(std::span<const RecordView> records, const KeyRules& rules, const std::function<void(Members)>& visit,
+                RefHash (*hash)(std::string_view) = HashReference);
+
+struct FirstLevelResult {
+  Totals totals;
+  std::vector<const RecordView*> left_over;
+};
+
+// Settles the clean pairs and unpaid attempts among one day's records, which must hold whole keys.
+FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const KeyRules& rules);
+
+struct RevisionChanges {
+  int64_t added = 0;
+  int64_t removed = 0;
+  int64_t changed = 0;
+};
+
+// `records` holds whole keys of two revisions of a statement, the earlier one's first.
+void CountChanges(std::span<const RecordView> records, size_t earlier_count, const KeyRules& rules,
+                  RevisionChanges& changes);
+
+}  // namespace reckon

@@ -1,0 +1,105 @@
+#include "domain/repair_strategies.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace reckon {
+namespace {
+
+bool BillSaysPaid(const Finding& f) { return f.channel && f.channel->kind == Kind::kPayment && f.channel->settled(); }
+
+bool OnlyStatusDiffers(const Finding& f) {
+  FieldSet others = f.differing;
+  others.reset(static_cast<size_t>(Field::kStatus)).reset(static_cast<size_t>(Field::kFee));
+  return f.type == DiffType::kStatusMismatch && others.none();
+}
+
+bool IsLostOrder(const Finding& f) { return f.type == DiffType::kChannelOnly && BillSaysPaid(f); }
+
+bool IsLostCallback(const Finding& f) {
+  return OnlyStatusDiffers(f) && BillSaysPaid(f) && f.internal->status != Status::kClosed;
+}
+
+bool IsStuckAfterFailure(const Finding& f) {
+  return OnlyStatusDiffers(f) && f.internal->status == Status::kProcessing && f.channel->status == Status::kFailed;
+}
+
+// Money that the channel took and our records do not claim. Of a double payment, that is the later one.
+bool IsUnwantedPayment(const Finding& f) {
+  if (!BillSaysPaid(f) || f.type == DiffType::kRepairEvidenceGone) return false;
+  const bool paid_twice = std::ranges::any_of(f.others, [&](const Record& other) {
+    return other.side == Side::kChannel && other.settled() && other.channel_ref != f.channel->channel_ref;
+  });
+  return !f.internal || !f.internal->settled() || (paid_twice && f.internal->channel_ref != f.channel->channel_ref);
+}
+
+struct Strategy {
+  bool (*suits)(const Finding&);
+  Status channel_must_say;
+  bool automatic;
+};
+
+// Indexed by RepairAction.
+constexpr std::array kStrategies = {
+    Strategy{IsLostOrder, Status::kSuccess, true},
+    Strategy{IsLostCallback, Status::kSuccess, true},
+    Strategy{IsStuckAfterFailure, Status::kFailed, true},
+    Strategy{IsUnwantedPayment, Status::kSuccess, false},
+};
+
+const Strategy& StrategyOf(RepairAction action) { return kStrategies.at(static_cast<size_t>(action)); }
+
+}  // namespace
+
+bool Suits(RepairAction action, const Finding& finding) { return StrategyOf(action).suits(finding); }
+
+std::optional<RepairAction> AutomaticActionFor(const Finding& finding) {
+  for (size_t i = 0; i < kStrategies.size(); ++i) {
+    if (kStrategies[i].automatic && kStrategies[i].suits(finding)) return static_cast<RepairAction>(i);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ObjectionTo(RepairAction action, const Finding& finding, const ChannelAnswer& answer) {
+  if (answer.kind == ChannelAnswer::Kind::kUnknown) return "the channel gave no usable answer: " + answer.problem;
+  if (answer.kind == ChannelAnswer::Kind::kNoSuchTrade) return "the channel knows no such trade";
+
+  const Record& billed = *finding.channel;
+  const auto differs = [](std::string_view field, const auto& said, const auto& expected) {
+    return fmt::format("the channel says the {} is {}, but the statement says {}", field, said, expected);
+  };
+  const auto status = Name(StrategyOf(action).channel_must_say);
+  if (answer.refunded_minor != 0) {
+    return fmt::format("the channel says {} was refunded", FormatMoney(answer.refunded_minor, billed.currency));
+  }
+  if (answer.status != status) return differs("status", answer.status, status);
+  if (answer.currency != billed.currency.code()) return differs("currency", answer.currency, billed.currency.code());
+  if (answer.amount_minor != billed.amount_minor) {
+    return differs("amount", FormatMoney(answer.amount_minor, billed.currency),
+                   FormatMoney(billed.amount_minor, billed.currency));
+  }
+  for (const auto& [field, said, known] :
+       {std::tuple("merchant_ref", &answer.merchant_ref, finding.Either(&Record::merchant_ref)),
+        std::tuple("channel_ref", &answer.channel_ref, finding.Either(&Record::channel_ref))}) {
+    if (!known.empty() && *said != known) return differs(field, fmt::format("\"{}\"", *said), known);
+  }
+  return std::nullopt;
+}
+
+std::optional<ReturnedRecord> ReturnedBy(const RecordView& record) {
+  if (record.status == Status::kFailed || record.status == Status::kClosed) return std::nullopt;
+  const auto own = record.merchant_ref.empty() ? record.channel_ref : record.merchant_ref;
+  switch (record.kind) {
+    case Kind::kRefund:
+    case Kind::kChargeback:
+    case Kind::kPaymentReversal:
+      return ReturnedRecord{Kind::kPayment, record.order_ref.empty() ? own : record.order_ref};
+    case Kind::kRefundReversal: return ReturnedRecord{Kind::kRefund, own};
+    case Kind::kPayoutReversal: return ReturnedRecord{Kind::kPayout, own};
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace reckon

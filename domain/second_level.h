@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "domain/completeness.h"
+#include "domain/totals.h"
+#include "domain/verdict.h"
+
+namespace reckon {
+
+// Records that the second level moves from the first level's outcome to another.
+struct Move {
+  ReconDate date;
+  Side side;
+  Currency currency;
+  Outcome from;
+  Outcome to;
+
+  bool operator<(const Move& other) const {
+    return std::tie(date, side, currency, from, to) <
+           std::tie(other.date, other.side, other.currency, other.from, other.to);
+  }
+};
+
+// Points into the records that it was formed from.
+struct Group {
+  MatchKey key;
+  ReconDate first_date;
+  ReconDate last_date;
+  std::vector<const RecordView*> members;
+  // Whether the first level left any member over on a day whose statement counts. If not, its outcomes stand.
+  bool left_over = false;
+  // A settled record without the key's reference, still alone: it may belong to any keyed record, even a matched one.
+  bool seeks_host = false;
+  Verdict verdict;
+  std::map<Move, Tally> moves;
+};
+
+// Forms and judges the groups among `records`, which must hold every current record of each group.
+std::vector<Group> JudgeGroups(std::span<const RecordView> records, const MatchRules& rules,
+                               const Completeness& completeness);
+
+}  // namespace reckon

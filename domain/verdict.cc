@@ -1,0 +1,101 @@
+#include "domain/verdict.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+#include <utility>
+
+namespace reckon {
+namespace {
+
+// In the order in which they name a difference.
+constexpr std::array kTypeByField = {DiffType::kAmbiguousMatch, DiffType::kCurrencyMismatch, DiffType::kAmountMismatch,
+                                     DiffType::kStatusMismatch, DiffType::kFeeMismatch};
+
+bool FeesDiffer(const RecordView& channel, const RecordView& internal) {
+  const auto fee_currency = [](const RecordView& r) { return r.settlement_currency.value_or(r.currency); };
+  return channel.fee_minor && internal.fee_minor && fee_currency(channel) == fee_currency(internal) &&
+         channel.fee_minor != internal.fee_minor;
+}
+
+FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, const KeyRules& rules) {
+  const auto theirs = OtherReference(channel, rules);
+  const auto ours = OtherReference(internal, rules);
+  FieldSet fields;
+  const auto set = [&](Field field, bool differs) { fields[static_cast<size_t>(field)] = differs; };
+  set(Field::kReference, !theirs.empty() && !ours.empty() && theirs != ours);
+  set(Field::kCurrency, channel.currency != internal.currency);
+  set(Field::kAmount, channel.amount_minor != internal.amount_minor);
+  set(Field::kStatus, channel.status != internal.status);
+  set(Field::kFee, FeesDiffer(channel, internal));
+  return fields;
+}
+
+bool AllSettlementOnly(Members group) {
+  return std::ranges::all_of(group, [](const RecordView* record) { return record->settlement_only; });
+}
+
+}  // namespace
+
+Risk RiskOf(DiffType type) {
+  switch (type) {
+    case DiffType::kDuplicateRecord:
+    case DiffType::kChannelOnly:
+    case DiffType::kInternalOnly:
+    case DiffType::kRepairEvidenceGone: return Risk::kP0;
+    case DiffType::kFeeMismatch: return Risk::kP2;
+    default: return Risk::kP1;
+  }
+}
+
+bool Precedes(const RecordView& a, const RecordView& b) {
+  const auto order = [](const RecordView& r) {
+    return std::tuple(r.side, r.settled(), r.occurred_at, r.status, r.amount_minor, r.currency, r.fee_minor,
+                      r.channel_ref, r.merchant_ref, r.payment_id, r.line);
+  };
+  return order(a) < order(b);
+}
+
+Verdict Judge(Members group, const KeyRules& rules) {
+  Verdict verdict;
+  std::array<int64_t, 2> settled{};
+  for (const RecordView* record : group) {
+    const RecordView*& deciding = record->side == Side::kChannel ? verdict.channel : verdict.internal;
+    if (deciding == nullptr || Precedes(*deciding, *record)) deciding = record;
+    settled[static_cast<size_t>(record->side)] += record->settled() ? 1 : 0;
+  }
+  const bool paired = verdict.channel != nullptr && verdict.internal != nullptr;
+  if (paired) verdict.differing = DifferingFields(*verdict.channel, *verdict.internal, rules);
+  const auto conclude = [&](Outcome outcome, DiffType type = {}) {
+    verdict.outcome = outcome;
+    verdict.type = type;
+    return verdict;
+  };
+
+  if (AllSettlementOnly(group)) return conclude(Outcome::kNoMatchNeeded);
+  if (settled[0] > 1 || settled[1] > 1) return conclude(Outcome::kDifference, DiffType::kDuplicateRecord);
+  if (paired && verdict.internal->status == Status::kProcessing && verdict.channel->status == Status::kFailed) {
+    return conclude(Outcome::kDifference, DiffType::kStatusMismatch);
+  }
+  if (settled[0] + settled[1] == 0) return conclude(Outcome::kNoMatchNeeded);
+  if (!paired) {
+    return conclude(Outcome::kSuspended, verdict.channel != nullptr ? DiffType::kChannelOnly : DiffType::kInternalOnly);
+  }
+  for (size_t field = 0; field < kTypeByField.size(); ++field) {
+    if (verdict.differing[field]) return conclude(Outcome::kDifference, kTypeByField[field]);
+  }
+  return conclude(Outcome::kMatched);
+}
+
+Verdict JudgeAtFirstLevel(Members slice, const KeyRules& rules) {
+  Verdict verdict = Judge(slice, rules);
+  if (AllSettlementOnly(slice)) return verdict;
+  // The channel's failure may meet a record of ours that is still processing on another day.
+  const bool unpaid = verdict.outcome == Outcome::kNoMatchNeeded &&
+                      (verdict.channel == nullptr || verdict.channel->status != Status::kFailed);
+  const bool final = (verdict.outcome == Outcome::kMatched || unpaid) && !KeyOf(*slice.front(), rules).keyless;
+  if (!final) verdict.outcome = Outcome::kLeftOver;
+  return verdict;
+}
+
+}  // namespace reckon

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <span>
+
+#include "domain/match_key.h"
+#include "domain/record.h"
+
+namespace reckon {
+
+// Raised whenever the same records could get another verdict.
+inline constexpr int kAlgorithmVersion = 1;
+
+// Where a record ends up. kLeftOver is the first level's word for "the second level will say".
+enum class Outcome : uint8_t { kMatched, kSuspended, kDifference, kNoMatchNeeded, kLeftOver };
+constexpr auto NamesOf(Outcome) { return Names("MATCHED", "SUSPENDED", "DIFFERENCE", "NO_MATCH_NEEDED", "LEFT_OVER"); }
+
+enum class DiffType : uint8_t {
+  kDuplicateRecord,
+  kChannelOnly,
+  kInternalOnly,
+  kAmbiguousMatch,
+  kCurrencyMismatch,
+  kAmountMismatch,
+  kStatusMismatch,
+  kFeeMismatch,
+  kRepairEvidenceGone,
+};
+constexpr auto NamesOf(DiffType) {
+  return Names("DUPLICATE_RECORD", "CHANNEL_ONLY", "INTERNAL_ONLY", "AMBIGUOUS_MATCH", "CURRENCY_MISMATCH",
+               "AMOUNT_MISMATCH", "STATUS_MISMATCH", "FEE_MISMATCH", "REPAIR_EVIDENCE_GONE");
+}
+
+enum class Risk : uint8_t { kP0, kP1, kP2 };
+constexpr auto NamesOf(Risk) { return Names("P0", "P1", "P2"); }
+Risk RiskOf(DiffType type);
+
+enum class Field : uint8_t { kReference, kCurrency, kAmount, kStatus, kFee };
+constexpr auto NamesOf(Field) { return Names("reference", "currency", "amount", "status", "fee"); }
+// Indexed by Field.
+using FieldSet = std::bitset<NamesOf(Field{}).size()>;
+
+struct Verdict {
+  Outcome outcome = Outcome::kNoMatchNeeded;
+  // What a difference is, or what a suspension will become.
+  DiffType type = DiffType::kChannelOnly;
+  // Each side's settled record, else its latest.
+  const RecordView* channel = nullptr;
+  const RecordView* internal = nullptr;
+  FieldSet differing;
+
+  // The record that dates and names the group.
+  const RecordView& lead() const { return channel != nullptr ? *channel : *internal; }
+  // Unpaid attempts beside the pair need no match, whatever became of the pair.
+  Outcome OutcomeOf(const RecordView& member) const {
+    return member.settled() || &member == channel || &member == internal ? outcome : Outcome::kNoMatchNeeded;
+  }
+};
+
+using Members = std::span<const RecordView* const>;
+
+// The table in docs/matching.md. A one-sided group comes out as suspended: completeness is not known here.
+Verdict Judge(Members group, const KeyRules& rules);
+
+// Judges one day's records under one key; the outcome is kLeftOver unless other days could add nothing but a repeat.
+Verdict JudgeAtFirstLevel(Members slice, const KeyRules& rules);
+
+// A total order that does not depend on where a record was stored, with each side's deciding record last.
+bool Precedes(const RecordView& a, const RecordView& b);
+
+}  // namespace reckon
