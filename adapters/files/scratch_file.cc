@@ -1,0 +1,48 @@
+#include "adapters/files/scratch_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "adapters/files/digest.h"
+
+namespace reckon {
+namespace {
+
+constexpr int64_t kFlushBytes = int64_t{8} << 20;
+
+}  // namespace
+
+ScratchFile::ScratchFile(const std::filesystem::path& folder)
+    : path_(folder / (RandomHex() + ".tmp")), file_(FileDescriptor::Open(path_, O_WRONLY | O_CREAT | O_EXCL)) {}
+
+ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
+
+void ScratchFile::Append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(file_.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) ThrowSystemError("cannot write " + path_.string());
+    bytes.remove_prefix(static_cast<size_t>(written));
+    size_ += written;
+  }
+  if (size_ - flushed_ >= kFlushBytes) {
+    // Only a hint: the disk works while we do, and the closing fsync has little left to wait for.
+    sync_file_range(file_.get(), flushed_, size_ - flushed_, SYNC_FILE_RANGE_WRITE);
+    flushed_ = size_;
+  }
+}
+
+bool ScratchFile::TakeOver(const std::filesystem::path& other) {
+  if (std::rename(other.c_str(), path_.c_str()) != 0) {
+    if (errno == ENOENT) return false;
+    ThrowSystemError("cannot move " + other.string());
+  }
+  file_ = FileDescriptor::Open(path_, O_WRONLY | O_APPEND);
+  size_ = flushed_ = static_cast<int64_t>(std::filesystem::file_size(path_));
+  return true;
+}
+
+}  // namespace reckon
