@@ -41,7 +41,8 @@ struct Format;
 struct ReadResult {
   const Format* format = nullptr;
   int64_t records = 0;
-  // Signed minor units: money in is positive.
+  // Signed minor units, money in positive, of every row as the file states it. Not always the sum of the records:
+  // where a row also gives what the customer paid, the record holds that.
   std::map<Currency, int64_t> gross_by_currency;
   ControlTotals control_totals = ControlTotals::kAbsent;
   // For the first mismatch: its line, its column and both figures.
@@ -51,7 +52,7 @@ struct ReadResult {
 };
 
 class Parser;
-class Ledger;
+class Reading;
 
 struct Format {
   std::string_view name;
@@ -70,9 +71,9 @@ struct Format {
   // A refund's number is unique only within its order, so `order_ref` joins its key.
   bool refunds_scoped_by_order = false;
 
-  // Whether a member that opens with these undecoded bytes is of this format.
-  bool (*recognises)(std::string_view name, std::string_view head) = nullptr;
-  std::unique_ptr<Parser> (*make_parser)(Ledger& ledger) = nullptr;
+  // Whether a member that opens with this text is of this format.
+  bool (*recognises)(std::string_view head) = nullptr;
+  std::unique_ptr<Parser> (*make_parser)(Reading& reading) = nullptr;
 };
 
 std::span<const Format* const> AllFormats();

@@ -23,7 +23,7 @@ class StatementReader {
   const Format* format_;
   ReadOptions options_;
   RecordSink sink_;
-  std::unique_ptr<Ledger> ledger_;
+  std::unique_ptr<Reading> reading_;
   std::unique_ptr<Parser> parser_;
 };
 

@@ -1,0 +1,149 @@
+#include "statements/amounts.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+
+#include <array>
+#include <string>
+
+#include "statements/text.h"
+
+namespace reckon::statements {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kGroupDigits = 3;
+
+struct Symbol {
+  std::string_view text;
+  std::string_view currencies;
+};
+constexpr auto kSymbols = std::to_array<Symbol>({
+    {"US$", "USD"},
+    {"HK$", "HKD"},
+    {"R$", "BRL"},
+    {"$", "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP"},
+    {"€", "EUR"},
+    {"£", "GBP"},
+    {"¥", "CNY CNH JPY"},
+    {"￥", "CNY CNH JPY"},
+    {"元", "CNY CNH TWD"},
+    {"円", "JPY"},
+    {"₹", "INR"},
+    {"₩", "KRW"},
+});
+
+bool TakeAtEitherEnd(std::string_view& text, std::string_view mark) {
+  if (!Take(text, mark)) {
+    if (!text.ends_with(mark)) return false;
+    text.remove_suffix(mark.size());
+  }
+  text = Trim(text);
+  return true;
+}
+
+bool TakeMinus(std::string_view& text) {
+  if (text.starts_with('(') && text.ends_with(')')) {
+    text = Trim(text.substr(1, text.size() - 2));
+    return true;
+  }
+  return TakeAtEitherEnd(text, "-") || TakeAtEitherEnd(text, "−");
+}
+
+void DropSymbol(std::string_view& text, Currency currency) {
+  if (TakeAtEitherEnd(text, currency.code())) return;
+  for (const auto& symbol : kSymbols) {
+    if (Contains(symbol.currencies, currency.code()) && TakeAtEitherEnd(text, symbol.text)) return;
+  }
+}
+
+// 1,234 and 1.234, but a point before as many digits as the currency has is Reckon's own spelling.
+bool ReadsBothWays(std::string_view number, int exponent) {
+  if (number.size() <= kGroupDigits + 1 || number.size() > 2 * kGroupDigits + 1) return false;
+  const size_t at = number.size() - kGroupDigits - 1;
+  const bool marked = number[at] == ',' || (number[at] == '.' && exponent != kGroupDigits);
+  return marked && number[0] != '0' && IsDigits(number.substr(0, at)) && IsDigits(number.substr(at + 1));
+}
+
+// The last mark is the decimal one, unless it comes twice.
+char DecimalMarkOf(std::string_view number) {
+  const size_t last = number.find_last_of(".,");
+  if (last == kNone) return '.';
+  if (number.find(number[last]) == last) return number[last];
+  return number[last] == '.' ? ',' : '.';
+}
+
+// Groups are of three digits, or in India of two before the last.
+std::optional<std::string> Ungrouped(std::string_view whole) {
+  const size_t first = whole.find_first_of("., '");
+  if (first == kNone) return std::string(whole);
+  if (first == 0 || first > kGroupDigits || whole[0] == '0') return std::nullopt;
+  const char separator = whole[first];
+  std::string digits(whole.substr(0, first));
+  for (whole.remove_prefix(first); !whole.empty();) {
+    whole.remove_prefix(1);
+    const auto group = whole.substr(0, whole.find(separator));
+    whole.remove_prefix(group.size());
+    if (!IsDigits(group) || (group.size() != kGroupDigits && (group.size() != 2 || whole.empty()))) return std::nullopt;
+    digits.append(group);
+  }
+  return digits;
+}
+
+[[noreturn]] void RefuseNumber(std::string_view column, std::string_view text, std::string_view plain, int exponent) {
+  if (text.empty()) Refuse("{} is empty", column);
+  const size_t point = plain.find('.');
+  if (point != kNone && ParseDecimal(plain.substr(0, point + 1 + exponent), exponent) &&
+      IsDigits(plain.substr(point + 1))) {
+    Refuse("{} {} has more than {} decimal places", column, Quoted(text), exponent);
+  }
+  Refuse("{} {} is not an amount", column, Quoted(text));
+}
+
+int64_t ReadSpelledAmount(std::string_view column, std::string_view text, Currency currency, int exponent,
+                          std::optional<char> decimal_mark) {
+  auto bare = text;
+  bool negative = TakeMinus(bare);
+  DropSymbol(bare, currency);
+  if (!negative) negative = TakeMinus(bare);
+  if (!negative) Take(bare, "+");
+  std::string spaced(bare);
+  absl::StrReplaceAll({{"\u00a0", " "}, {"\u202f", " "}, {"\u2009", " "}, {"’", "'"}}, &spaced);
+  const std::string_view number = spaced;
+  if (!decimal_mark && ReadsBothWays(number, exponent)) {
+    Refuse("{} {} is ambiguous: the mark may stand before decimals or between thousands; set decimal_mark", column,
+           Quoted(text));
+  }
+  const size_t mark = number.find(decimal_mark.value_or(DecimalMarkOf(number)));
+  auto plain = Ungrouped(number.substr(0, mark));
+  if (!plain && decimal_mark) Refuse("{} {} does not fit decimal_mark \"{}\"", column, Quoted(text), *decimal_mark);
+  if (!plain || plain->starts_with('-') || plain->starts_with('+')) RefuseNumber(column, text, "", exponent);
+  if (mark != kNone) plain->append(".").append(number.substr(mark + 1));
+  const auto units = ParseDecimal(*plain, exponent);
+  if (!units) RefuseNumber(column, text, *plain, exponent);
+  return negative ? -*units : *units;
+}
+
+}  // namespace
+
+Currency ReadCurrency(std::string_view column, std::string_view text) {
+  if (const auto currency = Currency::Find(text)) return *currency;
+  if (const auto currency = Currency::Find(absl::AsciiStrToUpper(std::string(text)))) return *currency;
+  Refuse("{} {} is not an ISO 4217 currency", column, Quoted(text));
+}
+
+int64_t ReadDecimal(std::string_view column, std::string_view text, int exponent) {
+  if (const auto units = ParseDecimal(text, exponent)) return *units;
+  RefuseNumber(column, text, text, exponent);
+}
+
+int64_t ReadAmount(std::string_view column, std::string_view text, Currency currency, int exponent,
+                   std::optional<char> decimal_mark) {
+  const bool three_decimals = text.size() > kGroupDigits && text[text.size() - kGroupDigits - 1] == '.';
+  if (decimal_mark == '.' || (!decimal_mark && !three_decimals)) {
+    if (const auto units = ParseDecimal(text, exponent)) return *units;
+  }
+  return ReadSpelledAmount(column, text, currency, exponent, decimal_mark);
+}
+
+}  // namespace reckon::statements

@@ -1,0 +1,137 @@
+#include "statements/csv.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include <bit>
+
+namespace reckon::statements {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+void SkipPadding(std::string_view& text, char delimiter) {
+  while (!text.empty() && text[0] != delimiter && (text[0] == ' ' || text[0] == '\t')) text.remove_prefix(1);
+}
+
+}  // namespace
+
+Cells Splitter::Split(std::string_view line, char delimiter) {
+  if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
+  std::string_view* out = cells_.data();
+  const char* const end = line.data() + line.size();
+  const char* cell = line.data();
+  const char* at = cell;
+  const auto cut = [&](const char* stop) {
+    *out++ = {cell, static_cast<size_t>(stop - cell)};
+    cell = stop + 1;
+  };
+#ifdef __SSE2__
+  // Cells are too short for a memchr call each to pay off.
+  constexpr int kLane = 16;
+  constexpr int kBlock = 64;
+  const __m128i wanted = _mm_set1_epi8(delimiter);
+  while (end - at >= kLane) {
+    const char* const block = at;
+    uint64_t hits = 0;
+    for (; at - block < kBlock && end - at >= kLane; at += kLane) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
+      hits |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, wanted))) << (at - block);
+    }
+    for (; hits != 0; hits &= hits - 1) cut(block + std::countr_zero(hits));
+  }
+#endif
+  for (; at < end; ++at) {
+    if (*at == delimiter) cut(at);
+  }
+  *out++ = {cell, static_cast<size_t>(end - cell)};
+  return {cells_.data(), out};
+}
+
+bool Splitter::TakeQuoted(std::string_view& rest) {
+  for (size_t quote = rest.find('"'); quote != kNone; quote = rest.find('"')) {
+    unquoted_.append(rest.substr(0, quote));
+    rest.remove_prefix(quote + 1);
+    if (!Take(rest, "\"")) return true;
+    unquoted_.push_back('"');
+  }
+  return false;
+}
+
+Cells Splitter::SplitQuoted(std::string_view line, char delimiter) {
+  open_ = false;
+  if (line.find('"') == kNone) return Split(line, delimiter);
+  if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
+  // Cells point into it, so it must not move.
+  unquoted_.clear();
+  unquoted_.reserve(line.size());
+  for (size_t count = 0;; line.remove_prefix(1)) {
+    SkipPadding(line, delimiter);
+    if (Take(line, "\"")) {
+      const size_t start = unquoted_.size();
+      open_ = !TakeQuoted(line);
+      SkipPadding(line, delimiter);
+      if (open_ || (!line.empty() && line[0] != delimiter)) return {};
+      cells_[count++] = std::string_view(unquoted_).substr(start);
+    } else {
+      cells_[count] = line.substr(0, line.find(delimiter));
+      line.remove_prefix(cells_[count++].size());
+    }
+    if (line.empty()) return {cells_.data(), count};
+  }
+}
+
+Header CsvReader::FindHeader(HeaderSearch::Needs needs, std::optional<char> delimiter) {
+  HeaderSearch search(std::move(needs));
+  const std::string candidates = delimiter ? std::string(1, *delimiter) : ",;\t|";
+  std::string_view line;
+  for (int tried = 0; tried < HeaderSearch::kMostLines && lines_.NextFilled(line); ++tried) {
+    for (const char candidate : candidates) {
+      const Cells cells = splitter_.SplitQuoted(line, candidate);
+      if (!search.IsHeader(cells.empty() ? Cells(&line, 1) : cells, lines_.position().line)) continue;
+      delimiter_ = candidate;
+      return Header(cells);
+    }
+  }
+  search.GiveUp();
+}
+
+Cells CsvReader::RowFrom(std::string_view line) {
+  constexpr uint32_t kMostLinesInRow = 1000;
+  Cells cells = splitter_.SplitQuoted(line, delimiter_);
+  if (splitter_.open()) {
+    const uint32_t first = lines_.position().line;
+    joined_ = line;
+    while (splitter_.open() && joined_.size() <= kMaxLineBytes && lines_.position().line - first < kMostLinesInRow &&
+           lines_.Next(line)) {
+      joined_.append("\n").append(line);
+      if (Contains(line, "\"")) cells = splitter_.SplitQuoted(joined_, delimiter_);
+    }
+    lines_.position().line = first;
+    if (splitter_.open()) Refuse("a quote opens here and is never closed");
+  }
+  if (cells.empty()) Refuse("text follows a closing quote; a quote within quotes must be doubled");
+  return cells;
+}
+
+bool CsvReader::Next(Cells& cells) {
+  for (std::string_view line; lines_.Next(line);) {
+    cells = RowFrom(line);
+    if (!IsBlank(cells)) return true;
+  }
+  return false;
+}
+
+void CsvReader::CheckWidth(const Header& header, Cells cells) {
+  if (first_width_ == 0) first_width_ = cells.size();
+  size_t named = header.size();
+  while (named > 0 && header.names()[named - 1].empty()) --named;
+  if (cells.size() != first_width_ && cells.size() == header.size() && first_width_ > header.size()) {
+    Refuse("the row has {} columns, but the first row has {}", cells.size(), first_width_);
+  }
+  const bool padded = cells.size() == first_width_ && cells.size() >= named && IsBlank(cells.subspan(named));
+  if (!padded) header.CheckWidth(cells.size());
+}
+
+}  // namespace reckon::statements

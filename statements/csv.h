@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "statements/header.h"
+#include "statements/lines.h"
+
+namespace reckon::statements {
+
+// Cuts lines into cells, which last until the next call.
+class Splitter {
+ public:
+  // Quotes have no meaning.
+  Cells Split(std::string_view line, char delimiter);
+  // RFC 4180. Empty if the quotes are out of order.
+  Cells SplitQuoted(std::string_view line, char delimiter);
+  // After SplitQuoted: the line ended within quotes.
+  bool open() const { return open_; }
+
+ private:
+  bool TakeQuoted(std::string_view& rest);
+
+  std::vector<std::string_view> cells_;
+  std::string unquoted_;
+  bool open_ = false;
+};
+
+class CsvReader {
+ public:
+  explicit CsvReader(LineReader& lines) : lines_(lines) {}
+
+  // Skips titles, and learns the delimiter unless it is given.
+  Header FindHeader(HeaderSearch::Needs needs, std::optional<char> delimiter = std::nullopt);
+  // Skips blank rows. The position is left at the row's first line.
+  bool Next(Cells& cells);
+  // For a line that the caller took from the same reader.
+  Cells RowFrom(std::string_view line);
+  // A shifted row must not pass, so only empty cells that every row has may lie past the header.
+  void CheckWidth(const Header& header, Cells cells);
+
+ private:
+  LineReader& lines_;
+  char delimiter_ = ',';
+  Splitter splitter_;
+  std::string joined_;
+  size_t first_width_ = 0;
+};
+
+}  // namespace reckon::statements

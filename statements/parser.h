@@ -1,0 +1,78 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "statements/format.h"
+#include "statements/lines.h"
+#include "statements/times.h"
+
+namespace reckon::statements {
+
+// What a format implements. One object reads one file, and refuses it with Refuse.
+class Parser {
+ public:
+  explicit Parser(Reading& reading) : reading_(reading) {}
+  virtual ~Parser() = default;
+  virtual void ReadMember(std::string_view name, ByteSource& bytes) = 0;
+  virtual void Finish() {}
+
+ protected:
+  Reading& reading_;
+};
+
+template <class FormatParser>
+std::unique_ptr<Parser> MakeParser(Reading& reading) {
+  return std::make_unique<FormatParser>(reading);
+}
+
+// One file being read: its settings, the place reached, and the result so far.
+class Reading {
+ public:
+  Reading(const Format& format, const ReadOptions& options, const RecordSink& sink);
+
+  const ReadOptions& options() const { return options_; }
+  absl::TimeZone zone() const { return zone_; }
+  std::string_view encoding() const;
+  Position& position() { return position_; }
+  const ReadResult& result() const { return result_; }
+
+  LineReader Lines(ByteSource& bytes) { return {bytes, encoding(), position_}; }
+  TimeReader& times() { return times_; }
+
+  // Checks the record, gives it the current line unless it has one, and hands it on.
+  void Emit(RecordView& record) { Emit(record, record.currency, record.signed_amount_minor()); }
+  // For a row whose own figure is not the record's amount.
+  void Emit(RecordView& record, Currency currency, int64_t gross_minor);
+  // For a record from a RowMapper, which has checked it.
+  void EmitMapped(RecordView& record);
+
+  // The file names its owner by these; one must be the configured merchant_id, if there is one.
+  void CheckMerchant(std::initializer_list<std::string_view> names) const;
+  // One control total, in units of 10^-exponent.
+  void CheckTotal(std::string_view name, int64_t stated, int64_t found, int exponent);
+  // The file contradicts itself at the current line. Reading goes on, so that its figures can be shown.
+  void Mismatch(std::string_view cause);
+  // Adds to the kinds that the file covers. Without a call, it covers all.
+  void Cover(KindSet kinds);
+
+ private:
+  void Count(RecordView& record, Currency currency, int64_t gross_minor);
+
+  const ReadOptions& options_;
+  const RecordSink& sink_;
+  absl::TimeZone zone_;
+  TimeReader times_;
+  Position position_;
+  ReadResult result_;
+  bool covers_declared_ = false;
+};
+
+KindSet KindsOf(std::initializer_list<Kind> kinds);
+
+// Sets kind and amount from money in (positive) or out. Money that goes against `kind` is its reversal.
+void SetMovement(RecordView& record, Kind kind, int64_t signed_minor);
+
+}  // namespace reckon::statements

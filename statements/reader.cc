@@ -1,0 +1,78 @@
+#include "statements/reader.h"
+
+#include "statements/formats/mapped.h"
+#include "statements/parser.h"
+
+namespace reckon::statements {
+namespace {
+
+constexpr size_t kHeadBytes = 8192;
+
+std::string HeadOf(ByteSource& bytes) {
+  std::string head(kHeadBytes, '\0');
+  head.resize(ReadFully(bytes, head));
+  return head;
+}
+
+const Format& Recognise(std::string_view head, const ReadOptions& options) {
+  if (head.empty()) Refuse("line 1: the file is empty");
+  for (const Format* format : AllFormats()) {
+    MemorySource bytes(head);
+    Decoder text(bytes, options.encoding.empty() ? format->encoding : options.encoding);
+    if (format->recognises(HeadOf(text))) return *format;
+  }
+  Refuse("line 1: no known format opens with {}; name the format", Quoted(head.substr(0, head.find('\n'))));
+}
+
+// Puts the line in front of a refusal that lacks it.
+template <class Step>
+void NamingTheLine(Reading& reading, Step step) {
+  try {
+    step();
+  } catch (const InputRefused& refusal) {
+    const std::string_view cause = refusal.what();
+    if (cause.starts_with("line ")) throw;
+    const auto [line, unfinished] = reading.position();
+    Refuse("line {}: {}{}", line, cause, unfinished ? " (the file ends within this line, so it may be cut)" : "");
+  }
+}
+
+}  // namespace
+
+StatementReader::StatementReader(const Format* format, ReadOptions options, RecordSink sink)
+    : format_(format), options_(std::move(options)), sink_(std::move(sink)) {}
+
+StatementReader::~StatementReader() = default;
+
+void StatementReader::ReadMember(std::string_view name, ByteSource& bytes) {
+  const std::string head = format_ == nullptr ? HeadOf(bytes) : "";
+  if (format_ == nullptr) format_ = &Recognise(head, options_);
+  if (!parser_) {
+    reading_ = std::make_unique<Reading>(*format_, options_, sink_);
+    parser_ = format_->make_parser(*reading_);
+  }
+  MemorySource whole(head, &bytes);
+  reading_->position() = {};
+  NamingTheLine(*reading_, [&] { parser_->ReadMember(name, whole); });
+}
+
+ReadResult StatementReader::Finish() {
+  if (!parser_) Refuse("the archive holds no file");
+  NamingTheLine(*reading_, [&] { parser_->Finish(); });
+  return reading_->result();
+}
+
+ReadResult ReadMerchantRecords(ByteSource& bytes, const ReadOptions& options, const RecordSink& sink) {
+  Reading reading(FormatNamed("mapped"), options, sink);
+  NamingTheLine(reading, [&] { ReadMapped(bytes, Side::kInternal, reading); });
+  return reading.result();
+}
+
+bool IsWorkbook(std::string_view head) {
+  const auto has = [&](std::string_view member) { return Contains(head, member); };
+  return head.starts_with("PK\x03\x04") &&
+         (has("[Content_Types].xml") || has("_rels/.rels") || has("docProps/app.xml") || has("xl/work") ||
+          has("xl/_rels/") || has("xl/theme/") || has("xl/drawings/"));
+}
+
+}  // namespace reckon::statements

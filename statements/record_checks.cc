@@ -1,0 +1,50 @@
+#include "statements/record_checks.h"
+
+#include <array>
+
+#include "statements/text.h"
+
+namespace reckon::statements {
+namespace {
+
+// 4.2E+27 or 4E+27. 4E27 may be a real id.
+bool IsScientific(std::string_view text) {
+  if (text.size() < 4 || !IsDigit(text[0]) || IsDigit(text[1])) return false;
+  const size_t e = text.find_first_of("Ee");
+  if (e == std::string_view::npos) return false;
+  const bool has_fraction = e > 2 && (text[1] == '.' || text[1] == ',') && IsDigits(text.substr(2, e - 2));
+  auto power = text.substr(e + 1);
+  const bool has_sign = Take(power, "+");
+  return IsDigits(power) && (has_fraction || (e == 1 && has_sign));
+}
+
+bool IsSpreadsheetError(std::string_view text) {
+  static constexpr auto kErrors =
+      std::to_array<std::string_view>({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"});
+  return text[0] == '#' && std::ranges::count(kErrors, text) > 0;
+}
+
+void CheckText(std::string_view text) {
+  if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
+  if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
+  if (IsScientific(text)) {
+    Refuse("a spreadsheet turned the id {} into a number and lost its digits; export that column as text",
+           Quoted(text));
+  }
+  if (IsSpreadsheetError(text)) Refuse("{} is a spreadsheet's error, not a value", Quoted(text));
+}
+
+}  // namespace
+
+void CheckRecord(const RecordView& record) {
+  ForEachText(
+      [](std::string_view text) {
+        if (!text.empty()) CheckText(text);
+      },
+      record);
+  if (record.merchant_ref.empty() && record.channel_ref.empty() && !record.settlement_only) {
+    Refuse("the row has neither the merchant's reference nor the channel's");
+  }
+}
+
+}  // namespace reckon::statements

@@ -1,0 +1,102 @@
+#include "statements/times.h"
+
+#include <chrono>
+
+#include "domain/money.h"
+#include "statements/text.h"
+
+namespace reckon::statements {
+namespace {
+
+// Anything outside is a misread, such as milliseconds taken for seconds.
+constexpr int kFirstYear = 1980;
+constexpr int kLastYear = 2199;
+constexpr int64_t kSecondsPerDay = 86'400;
+constexpr int64_t kMillisPerSecond = 1000;
+
+bool IsPlausible(Instant instant) {
+  using std::chrono::sys_days;
+  using std::chrono::year;
+  return instant >= sys_days(year(kFirstYear) / 1 / 1) && instant < sys_days(year(kLastYear + 1) / 1 / 1);
+}
+
+}  // namespace
+
+TimeReader::TimeReader(absl::TimeZone zone, std::string_view format) : zone_(zone) {
+  if (format == "dmy") {
+    order_ = DateOrder::kDayFirst;
+  } else if (format == "mdy") {
+    order_ = DateOrder::kMonthFirst;
+  } else if (format == "epoch_seconds") {
+    units_per_second_ = 1;
+  } else if (format == "epoch_millis") {
+    units_per_second_ = kMillisPerSecond;
+  } else if (format == "epoch_micros") {
+    units_per_second_ = kMillisPerSecond * 1000;
+  } else if (Contains(format, "%")) {
+    pattern_ = format;
+  } else if (!format.empty()) {
+    throw UsageError(fmt::format(
+        "time_format \"{}\" is not dmy, mdy, epoch_seconds, epoch_millis, epoch_micros or a strptime pattern", format));
+  }
+}
+
+std::optional<Instant> TimeReader::ReadByFormat(std::string_view text) const {
+  if (counts_from_epoch()) {
+    constexpr int kPlaces = 3;
+    const size_t point = text.find('.');
+    if (point != std::string_view::npos && IsDigits(text.substr(point + 1))) text = text.substr(0, point + 1 + kPlaces);
+    const auto thousandths = ParseDecimal(text, kPlaces);
+    return thousandths ? std::optional(FromUnixMillis(*thousandths / units_per_second_)) : std::nullopt;
+  }
+  absl::Time time;
+  if (!absl::ParseTime(pattern_, std::string(text), zone_, &time, nullptr)) return std::nullopt;
+  return FromUnixMillis(absl::ToUnixMillis(time));
+}
+
+Instant TimeReader::Read(std::string_view column, std::string_view text) {
+  if (text.empty()) Refuse("{} is empty", column);
+  if (counts_from_epoch() || !pattern_.empty()) {
+    const auto instant = ReadByFormat(text);
+    if (instant && IsPlausible(*instant)) return *instant;
+    // Workbooks and databases give their own dates in ISO 8601, whatever they display.
+    if (!ParseDate(text.substr(0, 10))) Refuse("{} {} does not fit time_format", column, Quoted(text));
+  }
+  const auto time = ParseWrittenTime(text, order_);
+  if (!time) Refuse("{} {} is not a time; write 2026-08-18T10:30:00+08:00 or set time_format", column, Quoted(text));
+  if (time->ambiguous) {
+    Refuse("{} {} is ambiguous: which part is the day? Set time_format to dmy or mdy", column, Quoted(text));
+  }
+  return Place(column, text, *time);
+}
+
+std::optional<int> TimeReader::SteadyOffset(int64_t day) {
+  auto& known = offsets_[static_cast<size_t>(day) % offsets_.size()];
+  if (known.day != day) {
+    const auto offset_on = [&](int64_t at) { return zone_.At(absl::FromUnixSeconds(at * kSecondsPerDay)).offset; };
+    const int offset = offset_on(day - 1);
+    known = {day, offset == offset_on(day + 2) ? std::optional(offset) : std::nullopt};
+  }
+  return known.seconds;
+}
+
+Instant TimeReader::Place(std::string_view column, std::string_view text, const WrittenTime& time) {
+  const auto date = std::chrono::year(time.year) / time.month / time.day;
+  if (!date.ok() || time.year < kFirstYear || time.year > kLastYear || time.hour > 23 || time.minute > 59 ||
+      time.second > 59) {
+    Refuse("{} {} is not a real time from {} to {}", column, Quoted(text), kFirstYear, kLastYear);
+  }
+  const int64_t day = std::chrono::sys_days(date).time_since_epoch().count();
+  const int clock = (time.hour * 60 + time.minute) * 60 + time.second;
+  if (const auto offset = time.offset_seconds ? time.offset_seconds : SteadyOffset(day)) {
+    return FromUnixMillis((day * kSecondsPerDay + clock - *offset) * kMillisPerSecond + time.millisecond);
+  }
+  const auto found = zone_.At(absl::CivilSecond(time.year, time.month, time.day, time.hour, time.minute, time.second));
+  if (found.kind == absl::TimeZone::TimeInfo::SKIPPED && clock != 0) {
+    Refuse("{} {} does not exist in {}, whose clocks skip it; check timezone", column, Quoted(text), zone_.name());
+  }
+  // An hour that comes twice lies within one day, so taking the first moves no record to another.
+  return FromUnixMillis(absl::ToUnixMillis(found.pre) + time.millisecond);
+}
+
+}  // namespace reckon::statements

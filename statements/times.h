@@ -1,0 +1,44 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "domain/calendar.h"
+#include "statements/time_spelling.h"
+
+namespace reckon::statements {
+
+// Turns text into instants. A time without an offset is in `zone`, and a date alone is the start of its day.
+class TimeReader {
+ public:
+  // `format` is the setting time_format. Throws UsageError for one that makes no sense.
+  explicit TimeReader(absl::TimeZone zone, std::string_view format = "");
+
+  // Both name `column` and `text` when they refuse.
+  Instant Read(std::string_view column, std::string_view text);
+  Instant Place(std::string_view column, std::string_view text, const WrittenTime& time);
+
+  bool counts_from_epoch() const { return units_per_second_ != 0; }
+
+ private:
+  struct DayOffset {
+    int64_t day = -1;
+    // Empty on a day when the clocks change.
+    std::optional<int> seconds;
+  };
+
+  std::optional<Instant> ReadByFormat(std::string_view text) const;
+  std::optional<int> SteadyOffset(int64_t day);
+
+  absl::TimeZone zone_;
+  DateOrder order_ = DateOrder::kUnknown;
+  std::string pattern_;
+  int64_t units_per_second_ = 0;
+  std::array<DayOffset, 512> offsets_;
+};
+
+}  // namespace reckon::statements
