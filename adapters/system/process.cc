@@ -23,13 +23,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string>& overrides) {
+std::vector<std::string> EnvironmentFor(const ProcessOptions& options) {
   std::vector<std::string> entries;
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     std::string entry = *inherited;
-    if (!overrides.contains(entry.substr(0, entry.find('=')))) entries.push_back(std::move(entry));
+    const std::string name = entry.substr(0, entry.find('='));
+    const bool kept = !options.clean_environment || name == "PATH" || name == "HOME" || name == "LD_LIBRARY_PATH";
+    if (kept && !options.environment.contains(name)) entries.push_back(std::move(entry));
   }
-  for (const auto& [name, value] : overrides) entries.push_back(std::string(name).append("=").append(value));
+  for (const auto& [name, value] : options.environment) entries.push_back(std::string(name).append("=").append(value));
   return entries;
 }
 
@@ -86,7 +88,7 @@ Process::Process(const ProcessOptions& options, int output_fd) {
   posix_spawnattr_setflags(&attributes, options.detach ? kResetSignals | POSIX_SPAWN_SETSID : kResetSignals);
 
   std::vector<std::string> arguments = options.argv;
-  std::vector<std::string> environment = EnvironmentWith(options.environment);
+  std::vector<std::string> environment = EnvironmentFor(options);
   const int error = posix_spawnp(&pid_, arguments.at(0).c_str(), &actions, &attributes,
                                  NullTerminated(arguments).data(), NullTerminated(environment).data());
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + arguments[0]);
@@ -142,19 +144,28 @@ ProcessResult RunAndCapture(const ProcessOptions& options) {
 }
 
 std::optional<fs::path> FindProgram(const std::string& name, const std::vector<fs::path>& extra_folders) {
+  const std::vector<fs::path> found = FindPrograms({name}, extra_folders);
+  if (found.empty()) return std::nullopt;
+  return found.front();
+}
+
+std::vector<fs::path> FindPrograms(const std::vector<std::string>& names, const std::vector<fs::path>& extra_folders) {
   const char* search_path = std::getenv("PATH");
   const std::vector<std::string> on_path =
       absl::StrSplit(search_path != nullptr ? search_path : "", ':', absl::SkipEmpty());
   std::vector<fs::path> folders(on_path.begin(), on_path.end());
   folders.insert(folders.end(), extra_folders.begin(), extra_folders.end());
+  std::vector<fs::path> found;
   for (const fs::path& folder : folders) {
-    const fs::path candidate = folder / name;
-    std::error_code unreadable;
-    if (fs::is_regular_file(candidate, unreadable) && ::access(candidate.c_str(), X_OK) == 0) {
-      return fs::absolute(candidate);
+    for (const std::string& name : names) {
+      const fs::path candidate = folder / name;
+      std::error_code unreadable;
+      if (fs::is_regular_file(candidate, unreadable) && ::access(candidate.c_str(), X_OK) == 0) {
+        found.push_back(fs::absolute(candidate));
+      }
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 fs::path ExecutableDirectory() { return fs::read_symlink("/proc/self/exe").parent_path(); }

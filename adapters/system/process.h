@@ -17,6 +17,7 @@ struct ProcessOptions {
   std::filesystem::path working_directory;         // Ours if empty.
   std::filesystem::path log_file;                  // Both output streams are appended to it; discarded if empty.
   bool detach = false;                             // A session of its own, out of reach of the terminal's Ctrl-C.
+  bool clean_environment = false;                  // Of our variables, it gets only those that locate programs.
 };
 
 struct ProcessResult {
@@ -62,6 +63,10 @@ ProcessResult RunAndCapture(const ProcessOptions& options);
 // The absolute path of an executable on PATH, else in one of `extra_folders`.
 std::optional<std::filesystem::path> FindProgram(const std::string& name,
                                                  const std::vector<std::filesystem::path>& extra_folders = {});
+
+// Every executable with one of these names, folder by folder in the same order.
+std::vector<std::filesystem::path> FindPrograms(const std::vector<std::string>& names,
+                                                const std::vector<std::filesystem::path>& extra_folders);
 
 // The folder that holds the running program.
 std::filesystem::path ExecutableDirectory();
