@@ -22,6 +22,7 @@ struct ActivityOptions {
   Duration schedule_to_close{};                          // All attempts. 0 is no limit.
   Duration heartbeat_timeout = std::chrono::seconds(8);  // How long a dead worker goes unnoticed.
   RetryPolicy retry;
+  bool shielded = false;  // The workflow's cancellation waits until this activity has ended. For clean-up.
 };
 
 // What happens to a running child when its parent closes. kAbandon also shields it from the parent's cancellation.
