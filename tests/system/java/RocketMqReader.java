@@ -1,0 +1,43 @@
+import java.time.Duration;
+import java.util.Map;
+import org.apache.rocketmq.client.apis.ClientConfiguration;
+import org.apache.rocketmq.client.apis.ClientServiceProvider;
+import org.apache.rocketmq.client.apis.StaticSessionCredentialsProvider;
+import org.apache.rocketmq.client.apis.consumer.FilterExpression;
+
+/** Reads a topic with the official RocketMQ 5 client. */
+public final class RocketMqReader {
+  public static void main(String[] arguments) throws Exception {
+    Commands.serve(words -> read(words[0], words[1], words[2], words[3], words[4], Integer.parseInt(words[5])));
+  }
+
+  private static void read(String endpoint, String accessKey, String secretKey, String topic, String group, int count)
+      throws Exception {
+    var configuration = ClientConfiguration.newBuilder()
+        .setEndpoints(endpoint)
+        .enableSsl(false)
+        .setRequestTimeout(Duration.ofSeconds(60));
+    if (!accessKey.isEmpty()) {
+      configuration.setCredentialProvider(new StaticSessionCredentialsProvider(accessKey, secretKey));
+    }
+    var builder = ClientServiceProvider.loadService().newSimpleConsumerBuilder()
+        .setClientConfiguration(configuration.build())
+        .setConsumerGroup(group)
+        .setSubscriptionExpressions(Map.of(topic, FilterExpression.SUB_ALL))
+        .setAwaitDuration(Duration.ofSeconds(10));
+    try (var consumer = builder.build()) {
+      for (int left = count; left > 0; ) {
+        // The group is used once, so nothing needs acknowledging.
+        var messages = consumer.receive(Math.min(left, 32), Duration.ofHours(1));
+        if (messages.isEmpty()) throw new IllegalStateException(left + " stored messages were not delivered");
+        for (var message : messages) {
+          byte[] body = new byte[message.getBody().remaining()];
+          message.getBody().get(body);
+          Commands.row(String.join(" ", message.getKeys()), message.getTag().orElse(null),
+              message.getProperties().get("attempt_id"), body);
+        }
+        left -= messages.size();
+      }
+    }
+  }
+}
