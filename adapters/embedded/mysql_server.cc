@@ -40,7 +40,7 @@ fs::path ServerThatMade(const fs::path& data) {
 
 fs::path MariaDbInstaller(const fs::path& server) {
   // That of the same installation comes before any other on PATH.
-  const fs::path beside = fs::canonical(server).parent_path().parent_path() / "bin/mariadb-install-db";
+  fs::path beside = fs::canonical(server).parent_path().parent_path() / "bin/mariadb-install-db";
   if (fs::exists(beside)) return beside;
   if (const auto on_path = FindProgram("mariadb-install-db")) return *on_path;
   throw UsageError("mariadb-install-db is missing: install mariadb-server-core, or run infra/setup.sh");
