@@ -38,10 +38,11 @@ void MakePrivateFolders(const fs::path& folder) {
 
 // After a crash at any point, `target` is what it was before or the whole new file.
 void Publish(const fs::path& scratch_file, const fs::path& target) {
-  fs::permissions(scratch_file, fs::perms::owner_read);
   Sync(scratch_file);
   MakePrivateFolders(target.parent_path());
   fs::rename(scratch_file, target);
+  // Not sooner: a download killed before the rename must be able to open its file again.
+  fs::permissions(target, fs::perms::owner_read);
   Sync(target.parent_path());
 }
 
@@ -83,7 +84,7 @@ class VerifiedSource final : public ByteSource {
 class LocalWorkFileWriter final : public WorkFileWriter {
  public:
   LocalWorkFileWriter(const fs::path& scratch_folder, fs::path target)
-      : file_(scratch_folder), target_(std::move(target)) {}
+      : file_(ScratchFile::UniquePath(scratch_folder)), target_(std::move(target)) {}
 
   void Write(std::string_view bytes) override {
     if (buffer_.size() + bytes.size() > kBufferBytes) Flush();
@@ -116,7 +117,7 @@ FileStore::FileStore(const fs::path& root) : root_(fs::absolute(root)) {
 
 StoredFile FileStore::Put(const fs::path& local_file) {
   const auto source = OpenLocalFile(local_file);
-  ScratchFile copy(ScratchFolder());
+  ScratchFile copy(ScratchFile::UniquePath(ScratchFolder()));
   Digest digest(DigestKind::kSha256);
   std::vector<char> buffer(kBufferBytes);
   while (const size_t size = source->Read(buffer)) {

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 
 #include "adapters/files/digest.h"
 
@@ -15,10 +14,19 @@ constexpr int64_t kFlushBytes = int64_t{8} << 20;
 
 }  // namespace
 
-ScratchFile::ScratchFile(const std::filesystem::path& folder)
-    : path_(folder / (RandomHex() + ".tmp")), file_(FileDescriptor::Open(path_, O_WRONLY | O_CREAT | O_EXCL)) {}
+std::filesystem::path ScratchFile::UniquePath(const std::filesystem::path& folder) {
+  return folder / (RandomHex() + ".tmp");
+}
 
-ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
+ScratchFile::ScratchFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      file_(FileDescriptor::Open(path_, O_WRONLY | O_CREAT | O_APPEND)),
+      size_(static_cast<int64_t>(std::filesystem::file_size(path_))),
+      flushed_(size_) {}
+
+ScratchFile::~ScratchFile() {
+  if (!kept_ || size_ == 0) unlink(path_.c_str());
+}
 
 void ScratchFile::Append(std::string_view bytes) {
   while (!bytes.empty()) {
@@ -35,14 +43,9 @@ void ScratchFile::Append(std::string_view bytes) {
   }
 }
 
-bool ScratchFile::TakeOver(const std::filesystem::path& other) {
-  if (std::rename(other.c_str(), path_.c_str()) != 0) {
-    if (errno == ENOENT) return false;
-    ThrowSystemError("cannot move " + other.string());
-  }
-  file_ = FileDescriptor::Open(path_, O_WRONLY | O_APPEND);
-  size_ = flushed_ = static_cast<int64_t>(std::filesystem::file_size(path_));
-  return true;
+void ScratchFile::Clear() {
+  if (ftruncate(file_.get(), 0) != 0) ThrowSystemError("cannot empty " + path_.string());
+  size_ = flushed_ = 0;
 }
 
 }  // namespace reckon

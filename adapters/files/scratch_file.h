@@ -8,19 +8,21 @@
 
 namespace reckon {
 
-// A file that only grows, under a name that nobody else uses. It is removed with this object unless it has been moved
-// away from path() by then.
+// A file that is written from start to end. Unless kept, or moved away from path(), it is removed with this object.
 class ScratchFile {
  public:
-  explicit ScratchFile(const std::filesystem::path& folder);
+  // A path in `folder` that nobody else uses.
+  static std::filesystem::path UniquePath(const std::filesystem::path& folder);
+
+  // Goes on from the end of what `path` already holds. The caller must be its only user.
+  explicit ScratchFile(std::filesystem::path path);
   ScratchFile(const ScratchFile&) = delete;
   ScratchFile& operator=(const ScratchFile&) = delete;
   ~ScratchFile();
 
   void Append(std::string_view bytes);
-  // Moves `other` here in place of what this holds, and goes on from its end. False if `other` is gone, so of several
-  // callers one wins.
-  bool TakeOver(const std::filesystem::path& other);
+  void Clear();
+  void set_kept(bool kept) { kept_ = kept; }
 
   const std::filesystem::path& path() const { return path_; }
   int64_t size() const { return size_; }
@@ -28,8 +30,9 @@ class ScratchFile {
  private:
   std::filesystem::path path_;
   FileDescriptor file_;
-  int64_t size_ = 0;
-  int64_t flushed_ = 0;
+  int64_t size_;
+  int64_t flushed_;
+  bool kept_ = false;
 };
 
 }  // namespace reckon

@@ -54,6 +54,14 @@ std::string UrlEscape(std::string_view text) {
   return escaped.get();
 }
 
+std::string UrlUnescape(std::string_view text) {
+  if (text.empty()) return {};
+  int size = 0;
+  const CurlText decoded(curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
+  if (!decoded) throw std::bad_alloc();
+  return {decoded.get(), static_cast<size_t>(size)};
+}
+
 bool IsLoopbackUrl(std::string_view url) {
   const auto parsed = ParseUrl(url);
   if (!parsed) return false;
@@ -62,14 +70,16 @@ bool IsLoopbackUrl(std::string_view url) {
   return parsed->host == "localhost" || parsed->host == "[::1]";
 }
 
-std::string PrintableUrl(std::string_view url) {
+std::string WithoutCredentials(std::string_view url) {
   CurlUrl parsed(url);
-  if (!parsed.Valid()) return "(a malformed URL)";
-  for (const CURLUPart part :
-       {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_OPTIONS, CURLUPART_QUERY, CURLUPART_FRAGMENT}) {
-    parsed.Remove(part);
-  }
+  for (const CURLUPart part : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_OPTIONS}) parsed.Remove(part);
   return parsed.Get(CURLUPART_URL);
+}
+
+std::string PrintableUrl(std::string_view url) {
+  if (!CurlUrl(url).Valid()) return "(a malformed URL)";
+  const std::string anonymous = WithoutCredentials(url);
+  return anonymous.substr(0, anonymous.find_first_of("?#"));
 }
 
 }  // namespace reckon

@@ -19,9 +19,14 @@ std::optional<Url> ParseUrl(std::string_view url);
 
 // Percent-encodes all but letters, digits and "-._~", so the result is safe in a path segment and in a query.
 std::string UrlEscape(std::string_view text);
+// Decodes %XX, and leaves all else as it is.
+std::string UrlUnescape(std::string_view text);
 
 // True for "localhost", 127.0.0.0/8 and [::1]. No name is looked up.
 bool IsLoopbackUrl(std::string_view url);
+
+// Of a URL that ParseUrl takes.
+std::string WithoutCredentials(std::string_view url);
 
 // Without user, password, query and fragment, any of which may be a secret.
 std::string PrintableUrl(std::string_view url);

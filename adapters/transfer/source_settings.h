@@ -13,11 +13,11 @@ namespace reckon {
 // Where a channel's statements come from. Secrets are values here, and paths are absolute. Messages name a setting by
 // its field.
 struct SourceSettings {
-  // file://, http(s)://, ftp(s):// or sftp://, with {date} or {date:%Y%m%d}.
+  // file://, http(s)://, ftp(s)://, ftpes:// or sftp://, with {date} or {date:%Y%m%d}.
   std::string url;
   // `user` and `password` serve FTP and SFTP too, and may instead be part of the URL.
   HttpAuth auth;
-  // For https:// and ftps://: trusted instead of the system's authorities.
+  // For https://, ftps:// and ftpes://: trusted instead of the system's authorities.
   std::filesystem::path ca_file;
 
   // For sftp://: a private key, unless there is a password.
