@@ -5,6 +5,7 @@
 
 #include <array>
 #include <string>
+#include <utility>
 
 #include "statements/text.h"
 
@@ -100,6 +101,18 @@ std::optional<std::string> Ungrouped(std::string_view whole) {
   Refuse("{} {} is not an amount", column, Quoted(text));
 }
 
+// A spreadsheet rounds what it shows as 1.23E+05, so the digits must reach the minor unit.
+std::optional<int64_t> ReadScientific(std::string_view column, std::string_view number, int exponent) {
+  const size_t e = number.find_first_of("Ee");
+  if (e == kNone || e < 3 || number[1] != '.' || !IsDigit(number[0])) return std::nullopt;
+  constexpr int kMostDigits = 18;
+  const auto power = ParseDecimal(number.substr(e + 1), 0);
+  if (!power || *power > kMostDigits || *power < -exponent) return std::nullopt;
+  const int places = static_cast<int>(*power) + exponent;
+  if (std::cmp_less(e - 2, places)) Refuse("{} {} may be rounded; write all its digits", column, Quoted(number));
+  return ParseDecimal(number.substr(0, e), places);
+}
+
 int64_t ReadSpelledAmount(std::string_view column, std::string_view text, Currency currency, int exponent,
                           std::optional<char> decimal_mark) {
   auto bare = text;
@@ -107,6 +120,7 @@ int64_t ReadSpelledAmount(std::string_view column, std::string_view text, Curren
   DropSymbol(bare, currency);
   if (!negative) negative = TakeMinus(bare);
   if (!negative) Take(bare, "+");
+  if (const auto units = ReadScientific(column, bare, exponent)) return negative ? -*units : *units;
   std::string spaced(bare);
   absl::StrReplaceAll({{"\u00a0", " "}, {"\u202f", " "}, {"\u2009", " "}, {"’", "'"}}, &spaced);
   const std::string_view number = spaced;
@@ -135,6 +149,12 @@ Currency ReadCurrency(std::string_view column, std::string_view text) {
 int64_t ReadDecimal(std::string_view column, std::string_view text, int exponent) {
   if (const auto units = ParseDecimal(text, exponent)) return *units;
   RefuseNumber(column, text, text, exponent);
+}
+
+int64_t ReadUnsigned(std::string_view column, std::string_view text, int exponent) {
+  const int64_t units = ReadDecimal(column, text, exponent);
+  if (units < 0) Refuse("{} {} is negative", column, Quoted(text));
+  return units;
 }
 
 int64_t ReadAmount(std::string_view column, std::string_view text, Currency currency, int exponent,

@@ -16,6 +16,9 @@ Currency ReadCurrency(std::string_view column, std::string_view text);
 // A plain decimal, as programs write it, in units of 10^-exponent.
 int64_t ReadDecimal(std::string_view column, std::string_view text, int exponent);
 
+// For formats that give the direction apart.
+int64_t ReadUnsigned(std::string_view column, std::string_view text, int exponent);
+
 // An amount as people write it: grouped digits, either decimal mark, the currency's sign, brackets for a minus.
 int64_t ReadAmount(std::string_view column, std::string_view text, Currency currency, int exponent,
                    std::optional<char> decimal_mark);

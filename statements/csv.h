@@ -30,7 +30,7 @@ class Splitter {
 
 class CsvReader {
  public:
-  explicit CsvReader(LineReader& lines) : lines_(lines) {}
+  explicit CsvReader(LineReader& lines, char delimiter = ',') : lines_(lines), delimiter_(delimiter) {}
 
   // Skips titles, and learns the delimiter unless it is given.
   Header FindHeader(HeaderSearch::Needs needs, std::optional<char> delimiter = std::nullopt);
@@ -43,7 +43,7 @@ class CsvReader {
 
  private:
   LineReader& lines_;
-  char delimiter_ = ',';
+  char delimiter_;
   Splitter splitter_;
   std::string joined_;
   size_t first_width_ = 0;

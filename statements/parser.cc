@@ -83,6 +83,11 @@ void Reading::Cover(KindSet kinds) {
   covers_declared_ = true;
 }
 
+Meaning MeaningOf(std::string_view word, std::span<const Meaning> meanings) {
+  const auto found = std::ranges::find(meanings, word, &Meaning::word);
+  return found != meanings.end() ? *found : Meaning{word};
+}
+
 KindSet KindsOf(std::initializer_list<Kind> kinds) {
   KindSet set;
   for (const Kind kind : kinds) set.set(static_cast<size_t>(kind));
@@ -92,6 +97,11 @@ KindSet KindsOf(std::initializer_list<Kind> kinds) {
 void SetMovement(RecordView& record, Kind kind, int64_t signed_minor) {
   record.kind = DirectionOf(kind) * signed_minor < 0 ? OppositeOf(kind) : kind;
   record.amount_minor = DirectionOf(record.kind) * signed_minor;
+}
+
+void SetMovement(RecordView& record, const Meaning& meaning, int64_t signed_minor) {
+  SetMovement(record, meaning.kind, signed_minor);
+  record.settlement_only = meaning.settlement_only;
 }
 
 }  // namespace reckon::statements

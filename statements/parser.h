@@ -70,9 +70,20 @@ class Reading {
   bool covers_declared_ = false;
 };
 
+// What a channel's word for a row means.
+struct Meaning {
+  std::string_view word;
+  Kind kind = Kind::kAdjustment;
+  bool settlement_only = false;
+};
+
+// Channels add words without notice. Where the file gives the direction, a new one is an adjustment for people to see.
+Meaning MeaningOf(std::string_view word, std::span<const Meaning> meanings);
+
 KindSet KindsOf(std::initializer_list<Kind> kinds);
 
 // Sets kind and amount from money in (positive) or out. Money that goes against `kind` is its reversal.
 void SetMovement(RecordView& record, Kind kind, int64_t signed_minor);
+void SetMovement(RecordView& record, const Meaning& meaning, int64_t signed_minor);
 
 }  // namespace reckon::statements

@@ -18,6 +18,22 @@ bool IsScientific(std::string_view text) {
   return IsDigits(power) && (has_fraction || (e == 1 && has_sign));
 }
 
+// 4,200,002. With points, only where it is too long to be a real id of that shape.
+bool IsGroupedNumber(std::string_view text) {
+  constexpr size_t kGroup = 3;
+  constexpr size_t kLongestDottedId = 15;
+  size_t lead = 0;
+  while (lead < kGroup && lead < text.size() && IsDigit(text[lead])) ++lead;
+  if (lead == 0 || lead == text.size() || IsDigit(text[lead])) return false;
+  const bool dots_count = text.size() > kLongestDottedId;
+  for (text.remove_prefix(lead); !text.empty(); text.remove_prefix(kGroup)) {
+    const bool marked =
+        Take(text, ",") || Take(text, "\u00a0") || Take(text, "\u202f") || (dots_count && Take(text, "."));
+    if (!marked || text.size() < kGroup || !IsDigits(text.substr(0, kGroup))) return false;
+  }
+  return true;
+}
+
 bool IsSpreadsheetError(std::string_view text) {
   static constexpr auto kErrors =
       std::to_array<std::string_view>({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"});
@@ -27,9 +43,8 @@ bool IsSpreadsheetError(std::string_view text) {
 void CheckText(std::string_view text) {
   if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
   if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
-  if (IsScientific(text)) {
-    Refuse("a spreadsheet turned the id {} into a number and lost its digits; export that column as text",
-           Quoted(text));
+  if (IsScientific(text) || IsGroupedNumber(text)) {
+    Refuse("a spreadsheet turned the id {} into a number; export that column as text", Quoted(text));
   }
   if (IsSpreadsheetError(text)) Refuse("{} is a spreadsheet's error, not a value", Quoted(text));
 }

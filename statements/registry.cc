@@ -9,6 +9,16 @@ namespace reckon::statements {
 // clang-format off
 #define RECKON_FORMATS(FORMAT) \
   FORMAT(kWechatTrade) \
+  FORMAT(kWechatFundflow) \
+  FORMAT(kAlipayTrade) \
+  FORMAT(kAlipayAccount) \
+  FORMAT(kUnionpay) \
+  FORMAT(kAdyenSettlement) \
+  FORMAT(kStripeItemized) \
+  FORMAT(kPaypalStl) \
+  FORMAT(kCamt053) \
+  FORMAT(kMt940) \
+  FORMAT(kBai2) \
   FORMAT(kMapped)
 // clang-format on
 

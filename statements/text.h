@@ -38,6 +38,14 @@ constexpr bool Take(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+// What stands after the first `open` and before the next `close`. Empty without both.
+constexpr std::string_view Between(std::string_view text, std::string_view open, std::string_view close) {
+  const size_t start = text.find(open);
+  if (start == text.npos) return {};
+  text.remove_prefix(start + open.size());
+  return Contains(text, close) ? text.substr(0, text.find(close)) : std::string_view();
+}
+
 // The value of a few digits that were already checked.
 constexpr int NumberOf(std::string_view digits) {
   int number = 0;

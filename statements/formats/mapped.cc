@@ -12,6 +12,11 @@
 namespace reckon::statements {
 namespace {
 
+std::string_view FirstFilled(Cells cells) {
+  const auto filled = std::ranges::find_if(cells, [](std::string_view cell) { return !Trim(cell).empty(); });
+  return filled != cells.end() ? Trim(*filled) : std::string_view();
+}
+
 // The rows below a header, and the footer that ends them.
 class Table {
  public:
@@ -23,14 +28,12 @@ class Table {
   const RowMapper& mapper() const { return mapper_; }
 
   bool IsFooter(Cells cells) const {
-    if (!mapping_.footer) return false;
-    const auto filled = std::ranges::find_if(cells, [](std::string_view cell) { return !Trim(cell).empty(); });
-    return filled != cells.end() && Trim(*filled).starts_with(mapping_.footer->starts_with);
+    return mapping_.footer && FirstFilled(cells).starts_with(mapping_.footer->starts_with);
   }
 
   void ReadRow(Cells cells) {
     if (ended_) Refuse("a row follows the footer");
-    auto record = mapper_.Map(cells);
+    auto record = Map(cells);
     if (mapping_.footer) Tally(record);
     reading_.EmitMapped(record);
   }
@@ -60,6 +63,18 @@ class Table {
   }
 
  private:
+  RecordView Map(Cells cells) {
+    try {
+      return mapper_.Map(cells);
+    } catch (const InputRefused&) {
+      for (const std::string_view word : {"total", "totals", "grand total", "sum", "合计", "总计"}) {
+        if (SameIgnoringCase(FirstFilled(cells), word))
+          Refuse("this is a row of totals; remove it, or describe it as the footer");
+      }
+      throw;
+    }
+  }
+
   void Tally(const RecordView& record) {
     const bool summed = mapping_.footer->amount_cell != 0 || mapping_.footer->fee_cell != 0;
     if (summed && rows_ > 0 && record.currency.exponent() != currency_.exponent()) {

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "statements/parser.h"
+
+namespace reckon::statements {
+
+// Banks book by the day, and some days after the merchant's instruction.
+inline constexpr Duration kBankCutoffWindow = std::chrono::days(4);
+
+// A line of a bank statement, in whatever format.
+struct BankEntry {
+  uint32_t line = 0;
+  Currency currency;
+  // Money in is positive.
+  int64_t signed_minor = 0;
+  bool is_reversal = false;
+  bool is_bank_charge = false;
+  Status status = Status::kSuccess;
+  Instant booked_at;
+  std::string customer_ref;
+  std::string bank_ref;
+};
+
+// Whether a reference is blank, or one of the words that banks write for none.
+bool IsNoReference(std::string_view reference);
+
+// Turns entries into records: money in is a payment and money out a payout.
+class BankAccount {
+ public:
+  explicit BankAccount(Reading& reading) : reading_(reading) {}
+
+  // Starts a statement, and checks that it is of the configured account.
+  void Open(std::string_view account, std::string_view statement);
+  void Emit(const BankEntry& entry);
+
+ private:
+  Reading& reading_;
+  std::string account_;
+  std::string statement_;
+  int64_t entries_ = 0;
+};
+
+// YYMMDD. A day past the month's end, which banks write for interest, is its last.
+WrittenTime ReadBankDate(std::string_view name, std::string_view text);
+
+}  // namespace reckon::statements

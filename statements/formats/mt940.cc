@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "statements/amounts.h"
+#include "statements/formats/bank_entry.h"
+
+namespace reckon::statements {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kDateSize = 6;
+
+std::string_view TakeFront(std::string_view& text, size_t size) {
+  const auto front = text.substr(0, size);
+  text.remove_prefix(front.size());
+  return front;
+}
+
+int64_t TakeAmount(std::string_view& text, Currency currency) {
+  std::string number(TakeFront(text, text.find_first_not_of("0123456789,.")));
+  std::ranges::replace(number, ',', '.');
+  return ReadDecimal("the amount", number, currency.exponent());
+}
+
+// ":61:…" gives "61".
+std::optional<std::string_view> TakeTag(std::string_view& line) {
+  if (!line.starts_with(':')) return std::nullopt;
+  const auto tag = Between(line, ":", ":");
+  const bool numbered =
+      tag.size() >= 2 && IsDigits(tag.substr(0, 2)) && (tag.size() == 2 || (tag.size() == 3 && IsLetter(tag[2])));
+  if (!numbered && tag != "NS") return std::nullopt;
+  line.remove_prefix(tag.size() + 2);
+  return tag;
+}
+
+// SEPA's end-to-end id, from "/EREF/…/" or from "EREF+…" in German subfields, which wrap at "?21".
+std::string EndToEndId(std::string_view details) {
+  if (const size_t at = details.find("/EREF/"); at != kNone) {
+    const auto rest = details.substr(at + 6);
+    size_t end = rest.find('/');
+    // The id may hold slashes of its own; a code is capitals between two.
+    for (; end != kNone; end = rest.find('/', end + 1)) {
+      const auto code = rest.substr(end + 1, rest.find('/', end + 1) - end - 1);
+      if (code.size() <= 4 && std::ranges::all_of(code, [](char c) { return c >= 'A' && c <= 'Z'; })) break;
+    }
+    return std::string(Trim(rest.substr(0, end)));
+  }
+  const size_t at = details.find("EREF+");
+  if (at == kNone) return {};
+  constexpr size_t kFullSubfield = 22;
+  auto rest = details.substr(at + 5);
+  std::string id(TakeFront(rest, rest.find('?')));
+  if (id.size() == kFullSubfield && Take(rest, "?2") && !rest.empty()) {
+    const auto more = rest.substr(1, rest.find('?') - 1);
+    if (more.find('+') != 4) id.append(more);
+  }
+  for (const std::string_view next : {"KREF+", "MREF+", "CRED+", "SVWZ+"})
+    id.resize(std::min(id.size(), id.find(next)));
+  return std::string(Trim(id));
+}
+
+class Mt940Parser : public Parser {
+ public:
+  using Parser::Parser;
+
+  void ReadMember(std::string_view /*name*/, ByteSource& bytes) override {
+    auto lines = reading_.Lines(bytes);
+    bool has_statement = false;
+    bool in_details = false;
+    for (std::string_view line; lines.Next(line);) {
+      // Transmission adds control bytes and an envelope.
+      while (!line.empty() && (line[0] == '\x01' || line[0] == '\x03')) line.remove_prefix(1);
+      if (const size_t body = line.find("{4:"); body != kNone) line.remove_prefix(body + 3);
+      const auto tag = TakeTag(line);
+      if (tag) {
+        in_details = tag == "86";
+        has_statement = has_statement || tag->starts_with("60");
+        ReadField(*tag, Trim(line));
+      }
+      if (in_details && entry_) details_.append(line);
+      if (details_.size() > kMaxLineBytes) Refuse("the :86: text is longer than the limit of {} bytes", kMaxLineBytes);
+    }
+    EndEntry();
+    if (!has_statement) Refuse("the file has no opening balance (:60F:), so it is not an MT940 statement");
+    RequireClosed();
+  }
+
+ private:
+  struct Balance {
+    Currency currency;
+    int64_t minor = 0;
+  };
+
+  void ReadField(std::string_view tag, std::string_view text) {
+    if (tag == "20") {
+      EndEntry();
+      RequireClosed();
+      begun_ = true;
+    } else if (tag == "25") {
+      account_number_ = text;
+    } else if (tag.starts_with("28")) {
+      statement_number_ = text;
+    } else if (tag.starts_with("60")) {
+      EndEntry();
+      if (balance_) RequireClosed();
+      account_.Open(account_number_, statement_number_);
+      balance_ = ReadBalance(text);
+    } else if (tag == "61") {
+      EndEntry();
+      BeginEntry(text);
+    } else if (tag.starts_with("62")) {
+      EndEntry();
+      Close(ReadBalance(text));
+    }
+  }
+
+  static Balance ReadBalance(std::string_view text) {
+    const auto whole = text;
+    const bool debit = Take(text, "D");
+    if ((!debit && !Take(text, "C")) || !IsDigits(TakeFront(text, kDateSize)))
+      Refuse("{} is not a balance", Quoted(whole));
+    const auto currency = ReadCurrency("the balance's currency", TakeFront(text, 3));
+    const int64_t amount = TakeAmount(text, currency);
+    return {currency, debit ? -amount : amount};
+  }
+
+  void Close(const Balance& closing) {
+    if (!balance_) return reading_.Mismatch("a closing balance has no opening balance");
+    if (closing.currency != balance_->currency) {
+      reading_.Mismatch(fmt::format("the closing balance is in {}, but the opening balance in {}",
+                                    closing.currency.code(), balance_->currency.code()));
+    }
+    reading_.CheckTotal("the closing balance", closing.minor, balance_->minor, closing.currency.exponent());
+    balance_.reset();
+    begun_ = false;
+  }
+
+  void RequireClosed() {
+    if (balance_ || begun_) reading_.Mismatch("the statement is cut: it ends before its closing balance (:62F:)");
+    balance_.reset();
+    begun_ = false;
+  }
+
+  void BeginEntry(std::string_view text) {
+    if (!balance_) Refuse("an entry (:61:) has no opening balance before it, and so no currency");
+    BankEntry entry{.line = reading_.position().line, .currency = balance_->currency};
+    entry.booked_at = TakeDates(text);
+    entry.is_reversal = Take(text, "R");
+    const bool debit = Take(text, "D");
+    if (!debit && !Take(text, "C")) Refuse("the entry has no mark C, D, RC or RD before {}", Quoted(text));
+    // The funds code.
+    if (!text.empty() && IsLetter(text[0])) text.remove_prefix(1);
+    text = Trim(text);
+    const int64_t amount = TakeAmount(text, entry.currency);
+    // RC undoes a credit, so the money goes out.
+    entry.signed_minor = debit != entry.is_reversal ? -amount : amount;
+    const auto type = TakeFront(text, 4);
+    entry.is_bank_charge = type.ends_with("CHG") || type.ends_with("COM");
+    constexpr size_t kReferenceSize = 16;
+    const auto own = TakeFront(text, text.find("//"));
+    // Some banks pad the reference and run on with a name.
+    entry.customer_ref =
+        Trim(own.size() > kReferenceSize && own[kReferenceSize - 1] == ' ' ? own.substr(0, kReferenceSize) : own);
+    if (Take(text, "//")) entry.bank_ref = Trim(text);
+    balance_->minor = CheckedAdd(balance_->minor, entry.signed_minor);
+    entry_ = std::move(entry);
+  }
+
+  // The booking date, if there is one, has no year: it takes the one nearest to the value date.
+  Instant TakeDates(std::string_view& text) {
+    constexpr int kHalfYear = 6;
+    std::string digits(TakeFront(text, kDateSize));
+    auto date = ReadBankDate("the value date", digits);
+    if (text.size() >= 4 && IsDigits(text.substr(0, 4))) {
+      const int months_later = NumberOf(text.substr(0, 2)) - date.month;
+      const int year = date.year + (months_later < -kHalfYear ? 1 : 0) - (months_later > kHalfYear ? 1 : 0);
+      digits = fmt::format("{:02}{}", year % 100, TakeFront(text, 4));
+      date = ReadBankDate("the booking date", digits);
+    }
+    text = Trim(text);
+    return reading_.times().Place("the date", digits, date);
+  }
+
+  void EndEntry() {
+    if (!entry_) return;
+    // These say that the reference is in the details.
+    static constexpr auto kPointers = std::to_array<std::string_view>({"EREF", "KREF", "KREF+", "MARF", "PREF"});
+    if (std::ranges::count(kPointers, std::string_view(entry_->customer_ref)) > 0) entry_->customer_ref.clear();
+    if (auto id = EndToEndId(details_); !IsNoReference(id)) entry_->customer_ref = std::move(id);
+    // A fault in the entry is on its line, not on the one that ended it.
+    const Position reached = std::exchange(reading_.position(), {entry_->line});
+    account_.Emit(*entry_);
+    reading_.position() = reached;
+    entry_.reset();
+    details_.clear();
+  }
+
+  BankAccount account_{reading_};
+  std::string account_number_;
+  std::string statement_number_;
+  bool begun_ = false;
+  // Runs from the opening balance to the closing one.
+  std::optional<Balance> balance_;
+  std::optional<BankEntry> entry_;
+  std::string details_;
+};
+
+}  // namespace
+
+extern const Format kMt940{
+    .name = "mt940",
+    .cutoff_window = kBankCutoffWindow,
+    .spans_days = true,
+    .recognises =
+        [](std::string_view head) {
+          return Contains(head, ":25:") && (Contains(head, ":60F:") || Contains(head, ":60M:"));
+        },
+    .make_parser = MakeParser<Mt940Parser>,
+};
+
+}  // namespace reckon::statements

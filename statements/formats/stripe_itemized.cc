@@ -1,0 +1,133 @@
+#include <array>
+
+#include "statements/amounts.h"
+#include "statements/csv.h"
+#include "statements/parser.h"
+
+namespace reckon::statements {
+namespace {
+
+constexpr auto kCategories = std::to_array<Meaning>({
+    {"charge", Kind::kPayment},
+    {"charge_failure", Kind::kPaymentReversal},
+    {"partial_capture_reversal", Kind::kPaymentReversal},
+    {"refund", Kind::kRefund},
+    {"refund_failure", Kind::kRefundReversal},
+    {"dispute", Kind::kChargeback},
+    {"dispute_reversal", Kind::kChargebackReversal},
+    {"transfer", Kind::kPayout},
+    {"transfer_reversal", Kind::kPayoutReversal},
+    {"payout", Kind::kPayout, true},
+    {"payout_reversal", Kind::kPayoutReversal, true},
+    {"fee", Kind::kFee, true},
+    {"network_cost", Kind::kFee, true},
+    {"tax", Kind::kFee, true},
+    {"topup", Kind::kAdjustment, true},
+    {"topup_reversal", Kind::kAdjustment, true},
+    {"risk_reserved_funds", Kind::kAdjustment, true},
+    {"payout_minimum_balance_hold", Kind::kAdjustment, true},
+    {"payout_minimum_balance_release", Kind::kAdjustment, true},
+});
+
+// The column that the mapping names, else the first of Stripe's own.
+Column Chosen(const Header& header, const RowMapping& mapping, Field field,
+              std::initializer_list<std::string_view> usual) {
+  const auto named = mapping.columns.find(field);
+  return named != mapping.columns.end() ? header.Require(named->second) : header.FindAny(usual);
+}
+
+class Report {
+ public:
+  Report(const Header& header, Reading& reading)
+      : reading_(reading),
+        mapping_(reading.options().mapping.row),
+        id_(header.Require("balance_transaction_id")),
+        category_(header.Require("reporting_category")),
+        currency_(header.Require("currency")),
+        gross_(header.Require("gross")),
+        fee_(header.Require("fee")),
+        net_(header.Require("net")),
+        time_(header.FindAny({"created_utc", "created"})),
+        source_(header.Find("source_id")),
+        payment_(Chosen(header, mapping_, Field::kChannelRef, {"charge_id", "source_id", "payment_intent_id"})),
+        order_(Chosen(header, mapping_, Field::kMerchantRef, {"payment_metadata[merchant_ref]"})),
+        refund_(header.Find("refund_metadata[merchant_ref]")),
+        paid_(header.Find("customer_facing_amount")),
+        paid_currency_(header.Find("customer_facing_currency")),
+        payout_(header.Find("automatic_payout_id")),
+        times_(time_.name == "created_utc" ? absl::UTCTimeZone() : reading.zone(), mapping_.time_format) {}
+
+  void ReadRow(Cells cells) {
+    const auto currency = ReadCurrency(currency_.name, currency_.In(cells));
+    const int64_t gross = Amount(gross_, cells, currency);
+    RecordView record;
+    record.fee_minor = Amount(fee_, cells, currency);
+    record.net_minor = Amount(net_, cells, currency);
+    if (const int64_t net = CheckedAdd(gross, -*record.fee_minor); net != record.net_minor) {
+      reading_.Mismatch(fmt::format("net is {}, but gross less fee is {}", FormatMoney(*record.net_minor, currency),
+                                    FormatMoney(net, currency)));
+    }
+    // The merchant's records hold what the customer paid, not what it was converted to.
+    record.currency = paid_.In(cells).empty() ? currency : ReadCurrency(paid_currency_.name, paid_currency_.In(cells));
+    int64_t movement = gross;
+    if (record.currency != currency) {
+      record.settlement_currency = currency;
+      movement = std::abs(Amount(paid_, cells, record.currency)) * (gross < 0 ? -1 : 1);
+    }
+    const auto meaning = MeaningOf(category_.In(cells), kCategories);
+    SetMovement(record, meaning, movement);
+    SetReferences(meaning.kind, cells, record);
+    record.payout_batch = payout_.In(cells);
+    record.occurred_at = times_.Read(time_.name, time_.In(cells));
+    reading_.Emit(record, currency, gross);
+  }
+
+ private:
+  int64_t Amount(const Column& column, Cells cells, Currency currency) const {
+    return ReadAmount(column.name, column.In(cells), currency, currency.exponent(), mapping_.decimal_mark);
+  }
+
+  void SetReferences(Kind kind, Cells cells, RecordView& record) const {
+    (kind == Kind::kPayment ? record.merchant_ref : record.order_ref) = order_.In(cells);
+    if (kind == Kind::kRefund || kind == Kind::kRefundReversal) record.merchant_ref = refund_.In(cells);
+    if (kind == Kind::kPayment) record.channel_ref = payment_.In(cells);
+    // One source can have many adjustments.
+    if (record.channel_ref.empty() && kind != Kind::kAdjustment) record.channel_ref = source_.In(cells);
+    if (record.channel_ref.empty()) record.channel_ref = id_.In(cells);
+  }
+
+  Reading& reading_;
+  const RowMapping& mapping_;
+  Column id_, category_, currency_, gross_, fee_, net_, time_, source_, payment_, order_, refund_;
+  Column paid_, paid_currency_, payout_;
+  TimeReader times_;
+};
+
+class StripeParser : public Parser {
+ public:
+  using Parser::Parser;
+
+  void ReadMember(std::string_view /*name*/, ByteSource& bytes) override {
+    auto lines = reading_.Lines(bytes);
+    CsvReader csv(lines);
+    const Header header = csv.FindHeader({{"balance_transaction_id"}, {"created_utc", "created"}});
+    Report report(header, reading_);
+    for (Cells cells; csv.Next(cells);) {
+      csv.CheckWidth(header, cells);
+      report.ReadRow(cells);
+    }
+  }
+};
+
+}  // namespace
+
+extern const Format kStripeItemized{
+    .name = "stripe_itemized",
+    .match_on_channel_ref = true,
+    .cutoff_window = std::chrono::hours(1),
+    .spans_days = true,
+    .recognises = [](std::string_view head) { return Contains(head, "balance_transaction_id"); },
+    .make_parser = MakeParser<StripeParser>,
+};
+
+}  // namespace reckon::statements
