@@ -56,24 +56,30 @@ PendingActivity DescribeActivity(const wire::PendingActivity& pending) {
   return activity;
 }
 
-std::optional<wire::Event> WaitForCloseEvent(const Connection& connection, const wire::Run& run,
+std::optional<wire::Event> WaitForCloseEvent(const Client& client, const WorkflowRef& workflow,
                                              Clock::time_point deadline) {
+  const Connection& connection = *client.connection();
   auto request = connection.New<wire::GetWorkflowExecutionHistoryRequest>();
-  *request.mutable_execution() = run;
+  *request.mutable_execution() = ToWire(workflow);
   request.set_history_event_filter_type(wire::HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT);
-  do {
+  request.set_wait_new_event(true);
+  while (true) {
     wire::HistoryPage page;
-    request.set_wait_new_event(true);
     const auto wait = std::chrono::ceil<Duration>(deadline - Clock::now());
     if (wait <= 0ms || !connection.LongPoll(request, page, wait).ok()) {
-      // A plain call, so that neither a short timeout nor an outage passes for "still running".
-      if (Clock::now() < deadline) connection.Pause();
-      request.set_wait_new_event(false);
-      page = connection.Call<wire::HistoryPage>(request);
+      // Asked outright, so that neither a short timeout nor an outage passes for "still running".
+      const WorkflowDescription latest = client.Describe(workflow);
+      if (latest.status != WorkflowStatus::kRunning) {
+        request.mutable_execution()->set_run_id(latest.run_id);
+        page = connection.Call<wire::HistoryPage>(request);
+      } else if (Clock::now() < deadline) {
+        connection.Pause();
+      } else {
+        return std::nullopt;
+      }
     }
     if (!page.history().events().empty()) return page.history().events(0);
-  } while (Clock::now() < deadline);
-  return std::nullopt;
+  }
 }
 
 WorkflowResult ResultOf(const wire::Event& close) {
@@ -180,10 +186,10 @@ WorkflowDescription Client::Describe(const WorkflowRef& workflow) const {
 WorkflowResult Client::Wait(const WorkflowRef& workflow, Duration timeout) const {
   // Bounded, so that Duration::max() does not overflow the clock.
   const auto deadline = Clock::now() + std::min<Duration>(timeout, std::chrono::years(100));
-  wire::Run run = ToWire(workflow);
-  while (const auto close = WaitForCloseEvent(*connection_, run, deadline)) {
+  WorkflowRef run = workflow;
+  while (const auto close = WaitForCloseEvent(*this, run, deadline)) {
     if (close->event_type() != wire::EVENT_TYPE_WORKFLOW_EXECUTION_CONTINUED_AS_NEW) return ResultOf(*close);
-    run.set_run_id(close->workflow_execution_continued_as_new_event_attributes().new_execution_run_id());
+    run.run_id = close->workflow_execution_continued_as_new_event_attributes().new_execution_run_id();
   }
   return {WorkflowStatus::kRunning, {kTimedOutType, "the workflow is still running"}};
 }

@@ -1,5 +1,8 @@
 #include "temporal/schedules.h"
 
+#include <absl/time/clock.h>
+#include <absl/time/time.h>
+
 #include <algorithm>
 
 #include "temporal/internal/connection.h"
@@ -9,14 +12,40 @@ namespace reckon::temporal {
 namespace {
 
 constexpr int kMaxUpdateTries = 5;
+// The span, around each Put, in which daylight saving is allowed for.
+constexpr int kDaysBack = 10 * 365;
+constexpr int kDaysAhead = 20 * 365;
+
+wire::Calendar& AddCalendar(int hour, int minute, wire::ScheduleSpec& spec) {
+  wire::Calendar& calendar = *spec.add_calendar();
+  calendar.set_hour(std::to_string(hour));
+  calendar.set_minute(std::to_string(minute));
+  return calendar;
+}
+
+// The server makes no run on a day when the clocks jump over the time. Each such day gets a run next to the jump.
+void AddSkippedDays(const DailyAt& daily, wire::ScheduleSpec& spec) {
+  absl::TimeZone zone;
+  if (!absl::LoadTimeZone(daily.time_zone, &zone)) throw std::invalid_argument("unknown time zone " + daily.time_zone);
+  const absl::CivilDay today(absl::ToCivilDay(absl::Now(), zone));
+  for (absl::CivilDay day = today - kDaysBack; day < today + kDaysAhead; ++day) {
+    const auto time = zone.At(absl::CivilMinute(day.year(), day.month(), day.day(), daily.hour, daily.minute));
+    if (time.kind != absl::TimeZone::TimeInfo::SKIPPED) continue;
+    absl::CivilMinute run = absl::ToCivilMinute(time.trans, zone);
+    if (absl::CivilDay(run) != day) run = absl::ToCivilMinute(time.trans - absl::Minutes(1), zone);
+    wire::Calendar& calendar = AddCalendar(run.hour(), run.minute(), spec);
+    calendar.set_day_of_month(std::to_string(run.day()));
+    calendar.set_month(std::to_string(run.month()));
+    calendar.set_year(std::to_string(run.year()));
+  }
+}
 
 wire::Schedule MakeSchedule(const ScheduleOptions& options, const Message& input) {
   wire::Schedule schedule;
   wire::ScheduleSpec& spec = *schedule.mutable_spec();
   if (const auto* daily = std::get_if<DailyAt>(&options.when)) {
-    wire::Calendar& calendar = *spec.add_calendar();
-    calendar.set_hour(std::to_string(daily->hour));
-    calendar.set_minute(std::to_string(daily->minute));
+    AddCalendar(daily->hour, daily->minute, spec);
+    AddSkippedDays(*daily, spec);
     spec.set_timezone_name(daily->time_zone);
   } else {
     *spec.add_interval()->mutable_interval() = ToWire(std::get<Duration>(options.when));

@@ -9,6 +9,7 @@
 
 namespace reckon::temporal {
 
+// On a day when the clocks jump over this time, the run is at the jump.
 struct DailyAt {
   int hour = 0;
   int minute = 0;
@@ -32,7 +33,7 @@ class Schedules {
  public:
   explicit Schedules(const Client& client) : connection_(client.connection()) {}
 
-  // Creates or updates. A paused schedule stays paused.
+  // Creates or updates. A paused schedule stays paused. Throws std::invalid_argument for an unknown zone.
   void Put(const std::string& id, const ScheduleOptions& options, const Message& input) const;
   ScheduleDescription Describe(const std::string& id) const;
   // The ids, sorted. The list follows Put and Delete with a short delay.

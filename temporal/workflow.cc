@@ -14,11 +14,15 @@ struct WorkflowContext::Wait {
 Task<bool> WorkflowContext::Await(std::function<bool()> condition, std::optional<Duration> timeout) {
   if (condition()) co_return true;
   const SharedOutcome timer = timeout ? StartTimer(*timeout) : nullptr;
-  const std::function<bool()> until = [&] { return condition() || (timer && timer->ready); };
+  bool holds = false;  // Remembered, so that a condition that takes what it waits for is not asked again.
+  const std::function<bool()> until = [&] {
+    holds = condition();
+    return holds || (timer && timer->ready);
+  };
   const Wait wait{*this, until};
   co_await wait;
   if (timer) CancelTimer(timer);
-  co_return condition();
+  co_return holds;
 }
 
 void WorkflowContext::ContinueAsNew(const Message& input) { throw ContinueAsNewRequest{ToJson(input)}; }

@@ -58,6 +58,9 @@ void Execution::ThrowIfInterrupted() {
 
 // An exception that is not caught here is a bug in the workflow, and fails only the task.
 void Execution::Close() {
+  const auto close_as_cancelled = [this] {
+    Queue(wire::COMMAND_TYPE_CANCEL_WORKFLOW_EXECUTION).mutable_cancel_workflow_execution_command_attributes();
+  };
   try {
     const wire::Payloads result = ToPayloads(task_->await_resume());
     wire::Command& command = Queue(wire::COMMAND_TYPE_COMPLETE_WORKFLOW_EXECUTION);
@@ -67,8 +70,10 @@ void Execution::Close() {
     *command.mutable_fail_workflow_execution_command_attributes()->mutable_failure() = ToWire(failure);
   } catch (const Cancelled&) {
     if (!cancel_requested_) throw;
-    Queue(wire::COMMAND_TYPE_CANCEL_WORKFLOW_EXECUTION).mutable_cancel_workflow_execution_command_attributes();
+    close_as_cancelled();
   } catch (const ContinueAsNewRequest& next) {
+    // The next run would know nothing of the request.
+    if (cancel_requested_ && !cancel_delivered_) return close_as_cancelled();
     wire::Command& command = Queue(wire::COMMAND_TYPE_CONTINUE_AS_NEW_WORKFLOW_EXECUTION);
     *command.mutable_continue_as_new_workflow_execution_command_attributes()->mutable_input() = ToPayloads(next.json);
   }
