@@ -62,6 +62,10 @@ ReadResult StatementReader::Finish() {
   return reading_->result();
 }
 
+const Format& RecogniseFormat(ByteSource& bytes, const ReadOptions& options) {
+  return Recognise(HeadOf(bytes), options);
+}
+
 ReadResult ReadMerchantRecords(ByteSource& bytes, const ReadOptions& options, const RecordSink& sink) {
   Reading reading(FormatNamed("mapped"), options, sink);
   NamingTheLine(reading, [&] { ReadMapped(bytes, Side::kInternal, reading); });

@@ -27,6 +27,9 @@ class StatementReader {
   std::unique_ptr<Parser> parser_;
 };
 
+// Reads the first bytes of a member. Throws InputRefused if they show no known format.
+const Format& RecogniseFormat(ByteSource& bytes, const ReadOptions& options);
+
 // The merchant's own records, from CSV, XLSX or fixed-width text. Without a zone in `options`, it is UTC.
 ReadResult ReadMerchantRecords(ByteSource& bytes, const ReadOptions& options, const RecordSink& sink);
 
