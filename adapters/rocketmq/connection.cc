@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/time/clock.h>
 #include <fmt/core.h>
-#include <google/protobuf/message_lite.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>

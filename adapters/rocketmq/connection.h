@@ -1,5 +1,7 @@
 #pragma once
 
+#include <google/protobuf/message_lite.h>
+
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -7,10 +9,6 @@
 #include <string_view>
 
 #include "adapters/rocketmq/settings.h"
-
-namespace google::protobuf {
-class MessageLite;
-}
 
 namespace reckon::rocketmq {
 
