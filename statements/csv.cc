@@ -123,15 +123,4 @@ bool CsvReader::Next(Cells& cells) {
   return false;
 }
 
-void CsvReader::CheckWidth(const Header& header, Cells cells) {
-  if (first_width_ == 0) first_width_ = cells.size();
-  size_t named = header.size();
-  while (named > 0 && header.names()[named - 1].empty()) --named;
-  if (cells.size() != first_width_ && cells.size() == header.size() && first_width_ > header.size()) {
-    Refuse("the row has {} columns, but the first row has {}", cells.size(), first_width_);
-  }
-  const bool padded = cells.size() == first_width_ && cells.size() >= named && IsBlank(cells.subspan(named));
-  if (!padded) header.CheckWidth(cells.size());
-}
-
 }  // namespace reckon::statements

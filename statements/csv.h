@@ -38,15 +38,12 @@ class CsvReader {
   bool Next(Cells& cells);
   // For a line that the caller took from the same reader.
   Cells RowFrom(std::string_view line);
-  // A shifted row must not pass, so only empty cells that every row has may lie past the header.
-  void CheckWidth(const Header& header, Cells cells);
 
  private:
   LineReader& lines_;
   char delimiter_;
   Splitter splitter_;
   std::string joined_;
-  size_t first_width_ = 0;
 };
 
 }  // namespace reckon::statements

@@ -21,9 +21,11 @@ bool IsBlank(Cells cells) {
 }
 
 Header::Header(Cells cells) {
+  if (cells.size() > kMaxColumns) Refuse("the line has more than the limit of {} columns", kMaxColumns);
   for (const auto cell : cells) {
     names_.emplace_back(Trim(cell));
     folded_.push_back(Fold(cell));
+    if (!names_.back().empty()) named_ = names_.size();
   }
 }
 
@@ -50,8 +52,9 @@ Column Header::Require(std::string_view name) const {
 
 bool Header::Has(std::string_view name) const { return std::ranges::count(folded_, Fold(name)) > 0; }
 
-void Header::CheckWidth(size_t cells) const {
-  if (cells != size()) Refuse("the row has {} columns, but the header has {}", cells, size());
+void Header::CheckWidth(Cells cells) const {
+  if (cells.size() == named_ || (cells.size() == size() && IsBlank(cells.subspan(named_)))) return;
+  Refuse("the row has {} columns, but the header has {}", cells.size(), named_);
 }
 
 bool HeaderSearch::IsHeader(Cells cells, uint32_t line) {

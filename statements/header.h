@@ -13,6 +13,9 @@ namespace reckon::statements {
 
 using Cells = std::span<const std::string_view>;
 
+// As many as a spreadsheet has.
+inline constexpr size_t kMaxColumns = 16'384;
+
 bool IsBlank(Cells cells);
 
 // A place in a row. One that the header lacks reads as empty.
@@ -40,11 +43,14 @@ class Header {
 
   const std::vector<std::string>& names() const { return names_; }
   size_t size() const { return names_.size(); }
-  void CheckWidth(size_t cells) const;
+  // Refuses a row that a bare delimiter may have shifted, even if it ends in an empty cell.
+  void CheckWidth(Cells cells) const;
 
  private:
   std::vector<std::string> names_;
   std::vector<std::string> folded_;
+  // Without the nameless columns that a trailing delimiter makes.
+  size_t named_ = 0;
 };
 
 // Looks for the header among the titles that people put above it.

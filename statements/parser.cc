@@ -88,6 +88,12 @@ Meaning MeaningOf(std::string_view word, std::span<const Meaning> meanings) {
   return found != meanings.end() ? *found : Meaning{word};
 }
 
+Column ChosenColumn(const Header& header, const RowMapping& mapping, Field field,
+                    std::initializer_list<std::string_view> usual) {
+  const auto named = mapping.columns.find(field);
+  return named != mapping.columns.end() ? header.Require(named->second) : header.FindAny(usual);
+}
+
 KindSet KindsOf(std::initializer_list<Kind> kinds) {
   KindSet set;
   for (const Kind kind : kinds) set.set(static_cast<size_t>(kind));

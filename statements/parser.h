@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "statements/format.h"
+#include "statements/header.h"
 #include "statements/lines.h"
 #include "statements/times.h"
 
@@ -79,6 +80,10 @@ struct Meaning {
 
 // Channels add words without notice. Where the file gives the direction, a new one is an adjustment for people to see.
 Meaning MeaningOf(std::string_view word, std::span<const Meaning> meanings);
+
+// For a format that lets the merchant choose a column: the one that the mapping names, else the first usual one.
+Column ChosenColumn(const Header& header, const RowMapping& mapping, Field field,
+                    std::initializer_list<std::string_view> usual);
 
 KindSet KindsOf(std::initializer_list<Kind> kinds);
 

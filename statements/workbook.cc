@@ -10,10 +10,10 @@
 #include <memory>
 #include <optional>
 
+#include "statements/header.h"
+
 namespace reckon::statements {
 namespace {
-
-constexpr size_t kMostColumns = 16'384;
 
 template <class Number>
 std::optional<Number> ParseNumber(std::string_view text) {
@@ -32,7 +32,7 @@ std::string AsShown(std::string_view stored) {
 // "AB12" is column 27, from zero.
 size_t ColumnOf(std::string_view reference) {
   size_t column = 0;
-  for (size_t at = 0; at < reference.size() && IsLetter(reference[at]) && column <= kMostColumns; ++at) {
+  for (size_t at = 0; at < reference.size() && IsLetter(reference[at]) && column <= kMaxColumns; ++at) {
     column = column * 26 + static_cast<size_t>(reference[at] & 0x1f);
   }
   return column - 1;
@@ -125,7 +125,7 @@ class Workbook::SheetReader : public XmlHandler {
     } else if (path == "/c") {
       const auto reference = attributes.Get("r");
       const size_t column = reference.empty() ? cells_.size() : ColumnOf(reference);
-      if (column < cells_.size() || column >= kMostColumns) Refuse("the cell {} is out of place", Quoted(reference));
+      if (column < cells_.size() || column >= kMaxColumns) Refuse("the cell {} is out of place", Quoted(reference));
       cells_.resize(column + 1);
       type_ = attributes.Get("t");
     }

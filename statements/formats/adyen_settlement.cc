@@ -66,7 +66,8 @@ class Batch {
         net_credit_(header.Require("Net Credit (NC)")),
         commission_(header.Find("Commission (NC)")),
         fee_parts_{header.Find("Markup (NC)"), header.Find("Scheme Fees (NC)"), header.Find("Interchange (NC)")},
-        number_(header.Find("Batch Number")) {}
+        number_(header.Find("Batch Number")),
+        capture_(ChosenColumn(header, reading.options().mapping.row, Field::kChannelRef, {"Psp Reference"})) {}
 
   void ReadRow(Cells cells) {
     cells_ = cells;
@@ -95,8 +96,11 @@ class Batch {
   // What a batch takes in, it pays out or hands to the next.
   void CheckBalance() const {
     for (const auto& [currency, balance] : balances_) {
-      const auto name = fmt::format("the net {} of a whole batch, with its payout,", currency.code());
-      reading_.CheckTotal(name, 0, balance, currency.exponent());
+      if (balance != 0) {
+        reading_.Mismatch(fmt::format("the batch is cut or altered: {} less {} comes to {}, not to zero",
+                                      net_credit_.name, net_debit_.name, FormatMoney(balance, currency)));
+      }
+      reading_.CheckTotal("the batch's balance", 0, balance, currency.exponent());
     }
   }
 
@@ -139,7 +143,7 @@ class Batch {
     const bool first_step = meaning.kind == Kind::kPayment || meaning.kind == Kind::kPayout;
     if (first_step && record.merchant_ref.empty()) {
       record.merchant_ref = order;
-      record.channel_ref = psp;
+      record.channel_ref = capture_.In(cells_).empty() ? psp : capture_.In(cells_);
       return;
     }
     record.order_ref = order;
@@ -172,7 +176,7 @@ class Batch {
   Column merchant_, psp_, order_, time_, zone_, type_, modification_, own_modification_;
   Column gross_currency_, gross_debit_, gross_credit_, net_currency_, net_debit_, net_credit_, commission_;
   std::array<Column, 3> fee_parts_;
-  Column number_;
+  Column number_, capture_;
   Cells cells_;
   std::string reference_;
   std::map<Currency, int64_t> balances_;
@@ -188,7 +192,7 @@ class AdyenParser : public Parser {
     const Header header = csv.FindHeader({{"Psp Reference"}, {"Type"}});
     Batch batch(header, reading_);
     for (Cells cells; csv.Next(cells);) {
-      csv.CheckWidth(header, cells);
+      header.CheckWidth(cells);
       batch.ReadRow(cells);
     }
     batch.CheckBalance();

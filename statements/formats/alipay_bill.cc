@@ -45,7 +45,7 @@ void AlipayParser::ReadDetails(LineReader& lines) {
   for (std::string_view line; lines.NextFilled(line);) {
     if (line.starts_with('#')) return ReadFoot(lines, line);
     const Cells cells = csv.RowFrom(line);
-    csv.CheckWidth(header, cells);
+    header.CheckWidth(cells);
     ReadRow(cells);
   }
   Refuse("the file is cut: it ends before its totals");

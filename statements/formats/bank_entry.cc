@@ -6,7 +6,7 @@ namespace reckon::statements {
 
 bool IsNoReference(std::string_view reference) {
   static constexpr auto kWords =
-      std::to_array<std::string_view>({"NONREF", "NOREF", "NOTPROVIDED", "NOT PROVIDED", "N/A"});
+      std::to_array<std::string_view>({"NONREF", "N", "NOREF", "NOTPROVIDED", "NOT PROVIDED", "N/A"});
   return reference.find_first_not_of('0') == std::string_view::npos ||
          std::ranges::any_of(kWords, [&](std::string_view word) { return SameIgnoringCase(word, reference); });
 }

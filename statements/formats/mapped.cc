@@ -47,10 +47,7 @@ class Table {
                           exponent);
     };
     const bool minor = mapping_.row.units == Units::kMinor;
-    const auto exponent_of = [&](Field field) {
-      // Without rows there is no currency, and any number of zeros will do.
-      return minor || !mapper_.IndexOf(field) ? 0 : currency_.exponent();
-    };
+    const auto exponent_of = [&](Field field) { return minor || !mapper_.IndexOf(field) ? 0 : currency_.exponent(); };
     check("the footer's count", footer.count_cell, rows_, 0);
     check("the footer's amount", footer.amount_cell, amounts_, exponent_of(Field::kAmount));
     check("the footer's fee", footer.fee_cell, fees_, exponent_of(Field::kFee));
@@ -106,7 +103,7 @@ void ReadDelimited(ByteSource& bytes, Side side, Reading& reading) {
     if (table.IsFooter(cells)) {
       table.ReadFooter(cells);
     } else {
-      csv.CheckWidth(header, cells);
+      header.CheckWidth(cells);
       table.ReadRow(cells);
     }
   }
@@ -191,11 +188,13 @@ class WorkbookTable {
 
  private:
   void ReadRow(const Workbook::Sheet& sheet, std::span<SheetCell> row) {
-    if (&sheet == sheet_) SpellNumbers(row);
     cells_.clear();
     for (const auto& cell : row) cells_.emplace_back(cell.text);
     if (IsBlank(cells_)) return;
-    if (&sheet == sheet_) return table_->IsFooter(cells_) ? table_->ReadFooter(cells_) : table_->ReadRow(cells_);
+    if (&sheet == sheet_) {
+      SpellNumbers(row);
+      return table_->IsFooter(cells_) ? table_->ReadFooter(cells_) : table_->ReadRow(cells_);
+    }
     if (++titles_ > HeaderSearch::kMostLines || !search_.IsHeader(cells_, reading_.position().line)) return;
     if (table_) Refuse("the sheets {} and {} both hold records; set sheet", Quoted(sheet_->name), Quoted(sheet.name));
     sheet_ = &sheet;
@@ -203,17 +202,19 @@ class WorkbookTable {
   }
 
   // Writes numbers as the mapping expects text to be written.
-  void SpellNumbers(std::span<SheetCell> row) const {
+  void SpellNumbers(std::span<SheetCell> row) {
     const auto time = table_->mapper().IndexOf(Field::kTime);
     const auto date = table_->mapper().IndexOf(Field::kDate);
+    const bool footer = table_->IsFooter(cells_);
     for (size_t i = 0; i < row.size(); ++i) {
       if (!row[i].is_number) continue;
       auto& text = row[i].text;
-      if (i == time || i == date) {
+      if (!footer && (i == time || i == date)) {
         text = book_.TimeOf(text);
       } else {
         std::ranges::replace(text, '.', mapping_.row.decimal_mark.value_or('.'));
       }
+      cells_[i] = text;
     }
   }
 

@@ -116,12 +116,14 @@ class Mt940Parser : public Parser {
     }
   }
 
-  static Balance ReadBalance(std::string_view text) {
+  Balance ReadBalance(std::string_view text) const {
     const auto whole = text;
     const bool debit = Take(text, "D");
     if ((!debit && !Take(text, "C")) || !IsDigits(TakeFront(text, kDateSize)))
       Refuse("{} is not a balance", Quoted(whole));
-    const auto currency = ReadCurrency("the balance's currency", TakeFront(text, 3));
+    // Some banks name the currency only when they open.
+    const bool unnamed = balance_ && !text.empty() && IsDigit(text[0]);
+    const auto currency = unnamed ? balance_->currency : ReadCurrency("the balance's currency", TakeFront(text, 3));
     const int64_t amount = TakeAmount(text, currency);
     return {currency, debit ? -amount : amount};
   }

@@ -132,7 +132,7 @@ class PaypalParser : public Parser {
     // Rows may differ from the header in their empty tails. A shifted one fails on its codes and amounts.
     if (cells.size() <= body.fee_currency.index ||
         !IsBlank(cells.subspan(std::min(body.header.size(), cells.size())))) {
-      body.header.CheckWidth(cells.size());
+      body.header.CheckWidth(cells);
     }
     RecordView record;
     record.currency = ReadCurrency(body.currency.name, body.currency.In(cells));

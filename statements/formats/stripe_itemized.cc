@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdlib>
 
 #include "statements/amounts.h"
 #include "statements/csv.h"
@@ -29,13 +30,6 @@ constexpr auto kCategories = std::to_array<Meaning>({
     {"payout_minimum_balance_release", Kind::kAdjustment, true},
 });
 
-// The column that the mapping names, else the first of Stripe's own.
-Column Chosen(const Header& header, const RowMapping& mapping, Field field,
-              std::initializer_list<std::string_view> usual) {
-  const auto named = mapping.columns.find(field);
-  return named != mapping.columns.end() ? header.Require(named->second) : header.FindAny(usual);
-}
-
 class Report {
  public:
   Report(const Header& header, Reading& reading)
@@ -49,8 +43,8 @@ class Report {
         net_(header.Require("net")),
         time_(header.FindAny({"created_utc", "created"})),
         source_(header.Find("source_id")),
-        payment_(Chosen(header, mapping_, Field::kChannelRef, {"charge_id", "source_id", "payment_intent_id"})),
-        order_(Chosen(header, mapping_, Field::kMerchantRef, {"payment_metadata[merchant_ref]"})),
+        payment_(ChosenColumn(header, mapping_, Field::kChannelRef, {"charge_id", "source_id", "payment_intent_id"})),
+        order_(ChosenColumn(header, mapping_, Field::kMerchantRef, {"payment_metadata[merchant_ref]"})),
         refund_(header.Find("refund_metadata[merchant_ref]")),
         paid_(header.Find("customer_facing_amount")),
         paid_currency_(header.Find("customer_facing_currency")),
@@ -113,7 +107,7 @@ class StripeParser : public Parser {
     const Header header = csv.FindHeader({{"balance_transaction_id"}, {"created_utc", "created"}});
     Report report(header, reading_);
     for (Cells cells; csv.Next(cells);) {
-      csv.CheckWidth(header, cells);
+      header.CheckWidth(cells);
       report.ReadRow(cells);
     }
   }

@@ -29,7 +29,7 @@ void WechatBill::Split(std::string_view line) {
     }
     cells_ = rejoined_;
   }
-  header_.CheckWidth(cells_.size());
+  header_.CheckWidth(cells_);
 }
 
 bool WechatBill::NextRow() {

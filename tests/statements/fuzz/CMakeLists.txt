@@ -1,0 +1,18 @@
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+foreach(library domain statements)
+  target_compile_options(${library} PRIVATE -g ${sanitizers} -fsanitize=fuzzer-no-link)
+  target_link_options(${library} INTERFACE ${sanitizers})
+endforeach()
+
+# Every format has a fixture, and so a program.
+file(GLOB fixtures CONFIGURE_DEPENDS "../fixtures/*.in")
+add_custom_target(fuzzers)
+foreach(fixture ${fixtures} merchant_records)
+  get_filename_component(format "${fixture}" NAME_WE)
+  add_executable(fuzz_${format} fuzz_reader.cc)
+  target_compile_definitions(fuzz_${format} PRIVATE RECKON_FUZZ_FORMAT="${format}")
+  target_compile_options(fuzz_${format} PRIVATE -g ${sanitizers} -fsanitize=fuzzer)
+  target_link_options(fuzz_${format} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${format} PRIVATE statements reckon_warnings)
+  add_dependencies(fuzzers fuzz_${format})
+endforeach()
