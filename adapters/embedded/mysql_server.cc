@@ -47,9 +47,10 @@ fs::path MariaDbInstaller(const fs::path& server) {
 }
 
 // Relative paths start at the data folder. They keep the socket's name short, and a colon out of the tmpdir list.
+// The redo log holds a load of two million rows. A larger one is faster, but takes its full size on disk.
 Arguments StorageOptions(Flavour flavour, const fs::path& data) {
   return {"--datadir=" + data.string(), "--tmpdir=../tmp",
-          flavour == Flavour::kMariaDb ? "--innodb-log-file-size=256M" : "--innodb-redo-log-capacity=256M"};
+          flavour == Flavour::kMariaDb ? "--innodb-log-file-size=512M" : "--innodb-redo-log-capacity=512M"};
 }
 
 void Append(Arguments& arguments, const Arguments& more) {

@@ -52,10 +52,12 @@ bool Exited(pid_t pid) {
          (status.find("State:\tZ") != std::string::npos && status.find("Threads:\t1\n") != std::string::npos);
 }
 
-void SignalAndWait(const std::vector<pid_t>& pids, int signal, std::chrono::seconds limit) {
+// Returns whether all of them exited.
+bool SignalAndWait(const std::vector<pid_t>& pids, int signal, std::chrono::seconds limit) {
   for (const pid_t pid : pids) ::kill(pid, signal);
   const auto deadline = Clock::now() + limit;
   while (!std::ranges::all_of(pids, Exited) && Clock::now() < deadline) std::this_thread::sleep_for(kPollInterval);
+  return std::ranges::all_of(pids, Exited);
 }
 
 std::string LastLines(const fs::path& file) {
@@ -118,9 +120,13 @@ void Server::InitialiseDataFolder() {
 }
 
 void Server::Stop() {
-  fs::remove(started_marker());
-  if (stop_grace_.count() > 0) SignalAndWait(Processes(), SIGTERM, stop_grace_);
-  SignalAndWait(Processes(), SIGKILL, kKillLimit);
+  // Only a server that had started in full is asked nicely: MariaDB hangs if SIGTERM comes while it starts.
+  const bool started = fs::remove(started_marker());
+  if (started && stop_grace_.count() > 0) SignalAndWait(Processes(), SIGTERM, stop_grace_);
+  // A set-up script can start another child just before it is killed.
+  for (std::vector<pid_t> left = Processes(); !left.empty(); left = Processes()) {
+    if (!SignalAndWait(left, SIGKILL, kKillLimit)) Fail(fmt::format("cannot be stopped (process {})", left.front()));
+  }
   child_.reset();
 }
 

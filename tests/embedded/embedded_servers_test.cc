@@ -224,6 +224,15 @@ TEST_F(Embedded, AnInterruptedInitialisationIsRedone) {
   }
 }
 
+TEST_F(Embedded, ACommandKilledWhileItsServersStartLosesNothing) {
+  WriteState(EmbeddedServers(data_, kBoth));
+  Process command({.argv = {Holder(), data_, "both", "abandon"}});
+  WaitUntil([&] { return !Running("mysql").empty(); });
+  ::kill(command.pid(), SIGKILL);
+  command.Wait();
+  ExpectState(EmbeddedServers(data_, kBoth));
+}
+
 TEST_F(Embedded, AnOrdinaryUserCanUseALongRelativePathWithSpaces) {
   Arguments argv = {"./holder", "my data: 账单/" + std::string(120, 'x'), "both"};
   // Root's own folders may be closed to that user, so the programs go beside the data.
