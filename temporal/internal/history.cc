@@ -60,7 +60,8 @@ bool IsAt(const wire::History& history, int index, wire::EventType type) {
 // The markers that were recorded by the workflow task that starts at `index`.
 std::set<std::string> MarkersOfTask(const wire::History& history, int index) {
   std::set<std::string> markers;
-  while (++index < history.events_size() && !IsAt(history, index, wire::EVENT_TYPE_WORKFLOW_TASK_STARTED)) {
+  for (++index; index < history.events_size(); ++index) {
+    if (IsAt(history, index, wire::EVENT_TYPE_WORKFLOW_TASK_STARTED)) break;
     if (IsAt(history, index, wire::EVENT_TYPE_MARKER_RECORDED)) {
       markers.insert(history.events(index).marker_recorded_event_attributes().marker_name());
     }

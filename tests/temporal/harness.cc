@@ -115,6 +115,6 @@ Task<Text> Receive(WorkflowContext& context, std::string signal) {
   co_return *value;
 }
 
-Task<Text> WaitForFinish(WorkflowContext& context, Text /*input*/) { return Receive(context, "finish"); }
+Task<Text> WaitForFinish(WorkflowContext& context, Text /*input*/) { co_return co_await Receive(context, "finish"); }
 
 }  // namespace reckon::temporal
