@@ -11,6 +11,9 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+// A poll can miss the close of a workflow, and then answers only when it expires after 20 s.
+constexpr Duration kLongestClosePoll = 2s;
+
 grpc::Status Ping(const Connection& connection) {
   wire::Ignored response;
   return connection.CallOnce(wire::GetSystemInfoRequest(), response, 3s);
@@ -65,7 +68,7 @@ std::optional<wire::Event> WaitForCloseEvent(const Client& client, const Workflo
   request.set_wait_new_event(true);
   while (true) {
     wire::HistoryPage page;
-    const auto wait = std::chrono::ceil<Duration>(deadline - Clock::now());
+    const auto wait = std::min(std::chrono::ceil<Duration>(deadline - Clock::now()), kLongestClosePoll);
     if (wait <= 0ms || !connection.LongPoll(request, page, wait).ok()) {
       // Asked outright, so that neither a short timeout nor an outage passes for "still running".
       const WorkflowDescription latest = client.Describe(workflow);
