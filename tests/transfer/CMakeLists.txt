@@ -1,0 +1,1 @@
+reckon_test_program(USES transfer_adapter fmt::fmt)
