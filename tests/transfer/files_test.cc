@@ -164,6 +164,7 @@ TEST(Unpack, ReadsAPipe) {
   const auto writer = std::async(std::launch::async, [&, bytes = Archive("pair.zip")] { WriteFile(pipe, bytes); });
   std::string names;
   Unpack(*OpenLocalFile(pipe), "pipe", {}, [&](const std::string& name, ByteSource&) { names += name; });
+  writer.wait();
   EXPECT_EQ(names, "a.csvb.csv");
 }
 
