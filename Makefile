@@ -31,7 +31,7 @@ demo: setup-build reckon
 test: setup-test configure-tests
 	$(NINJA)
 	$(CTEST)
-	.tools/venv/bin/python -m pytest tests/system
+	tests/system/private_network.sh .tools/venv/bin/python -m pytest --numprocesses 3 --dist loadfile tests/system
 
 quick: configure-tests
 	$(NINJA) $$($(CTEST) -L quick --show-only 2>/dev/null | sed -n 's/^ *Test *#[0-9]*: \(.*\)/\1_test/p')

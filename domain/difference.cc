@@ -69,6 +69,13 @@ Finding FindingOf(const Group& group) {
   return finding;
 }
 
+Finding FindingOfLostEvidence(const Group* group, const Finding& last_known, uint64_t claim) {
+  Finding finding = group != nullptr ? FindingOf(*group) : last_known;
+  finding.type = DiffType::kRepairEvidenceGone;
+  finding.fingerprint = group != nullptr ? finding.fingerprint ^ claim : claim;
+  return finding;
+}
+
 DiffChange Advance(Difference difference, DiffEvent event, std::string reason, std::string_view actor) {
   const DiffStatus before = difference.status;
   const auto next = NextStatus(before, event);
@@ -81,7 +88,7 @@ DiffChange Advance(Difference difference, DiffEvent event, std::string reason, s
   if (*next != before || event == DiffEvent::kWait) difference.note = reason;
   if (actor != kSystemActor) difference.handled_by = actor;
   if (*next != DiffStatus::kManualRepairing) difference.requested_action.reset();
-  difference.closed_by_person |= event == DiffEvent::kIgnore || event == DiffEvent::kSettleByHand;
+  difference.closed_by_person |= !IsOpen(*next) && IsOpen(before) && event != DiffEvent::kRecordsAgree;
   return {before, std::move(difference), event, std::string(actor), std::move(reason)};
 }
 

@@ -28,6 +28,9 @@ struct Finding {
   const Record& lead() const { return channel ? *channel : *internal; }
   // A reference or label from the statement's record, else from ours.
   std::string_view Either(std::string Record::* text) const;
+  std::string_view TenantOr(std::string_view channel_tenant) const {
+    return internal && !internal->tenant.empty() ? std::string_view(internal->tenant) : channel_tenant;
+  }
   // The money that is in doubt, in the lead record's currency.
   int64_t AmountAtRiskMinor() const;
 };
@@ -35,6 +38,8 @@ struct Finding {
 inline constexpr size_t kMostOtherRecords = 50;
 
 Finding FindingOf(const Group& group);
+// For a repair whose statement row, `claim`, is no longer there. `group` is null if no record is left at all.
+Finding FindingOfLostEvidence(const Group* group, const Finding& last_known, uint64_t claim);
 
 // Identifies what a record claims, wherever and whenever it was read.
 uint64_t ClaimOf(const RecordView& record);

@@ -30,19 +30,22 @@ enum class DiffEvent : uint8_t {
   kRecordsAgree,
   kReopen,
   kWait,
+  kReconsider,
   kClaim,
   kStoreIntent,
   kRepairApplied,
   kRepairFailed,
   kSendToPeople,
   kRequestRepair,
+  kRefundApplied,
   kSettleByHand,
   kIgnore,
   kAnnotate,
 };
 constexpr auto NamesOf(DiffEvent) {
-  return Names("open", "new_evidence", "records_agree", "reopen", "wait", "claim", "store_intent", "repair_applied",
-               "repair_failed", "send_to_people", "request_repair", "settle_by_hand", "ignore", "annotate");
+  return Names("open", "new_evidence", "records_agree", "reopen", "wait", "reconsider", "claim", "store_intent",
+               "repair_applied", "repair_failed", "send_to_people", "request_repair", "refund_applied",
+               "settle_by_hand", "ignore", "annotate");
 }
 
 std::optional<DiffStatus> NextStatus(DiffStatus status, DiffEvent event);

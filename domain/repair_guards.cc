@@ -69,7 +69,7 @@ RepairDecision DecideRepair(const Difference& difference, const DiffFacts& facts
   }
   if (!IsSwitchedOn(*action, finding, *guards)) return to_people(fmt::format("{} is switched off", Name(*action)));
   if (facts.repaired_before) return to_people("a repair was already sent for these records");
-  if (facts.returned) return to_people("a refund, reversal or chargeback is known for the order");
+  if (facts.returned) return to_people(std::string(kReturnIsKnown));
 
   const Record& billed = *finding.channel;
   if (const int64_t cap = guards->max_amount.MinorUnits(billed.currency); billed.amount_minor > cap) {

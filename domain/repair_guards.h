@@ -61,6 +61,8 @@ struct DiffFacts {
   bool repaired_before = false;
 };
 
+inline constexpr std::string_view kReturnIsKnown = "a refund, reversal or chargeback is known for the order";
+
 struct RepairDecision {
   enum class Step : uint8_t { kRepair, kWait, kPeople };
 

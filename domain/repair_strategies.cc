@@ -1,6 +1,7 @@
 #include "domain/repair_strategies.h"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -88,16 +89,19 @@ std::optional<std::string> ObjectionTo(RepairAction action, const Finding& findi
   return std::nullopt;
 }
 
-std::optional<ReturnedRecord> ReturnedBy(const RecordView& record) {
+uint64_t ReturnKey(Kind kind, std::string_view reference) {
+  return XXH3_64bits_withSeed(reference.data(), reference.size(), static_cast<uint64_t>(kind));
+}
+
+std::optional<uint64_t> ReturnedBy(const RecordView& record) {
   if (record.status == Status::kFailed || record.status == Status::kClosed) return std::nullopt;
   const auto own = record.merchant_ref.empty() ? record.channel_ref : record.merchant_ref;
   switch (record.kind) {
     case Kind::kRefund:
     case Kind::kChargeback:
-    case Kind::kPaymentReversal:
-      return ReturnedRecord{Kind::kPayment, record.order_ref.empty() ? own : record.order_ref};
-    case Kind::kRefundReversal: return ReturnedRecord{Kind::kRefund, own};
-    case Kind::kPayoutReversal: return ReturnedRecord{Kind::kPayout, own};
+    case Kind::kPaymentReversal: return ReturnKey(Kind::kPayment, record.order_ref.empty() ? own : record.order_ref);
+    case Kind::kRefundReversal: return ReturnKey(Kind::kRefund, own);
+    case Kind::kPayoutReversal: return ReturnKey(Kind::kPayout, own);
     default: return std::nullopt;
   }
 }

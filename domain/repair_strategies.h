@@ -31,11 +31,9 @@ std::optional<RepairAction> AutomaticActionFor(const Finding& finding);
 // Why the channel's answer does not bear the action out; empty if every field does.
 std::optional<std::string> ObjectionTo(RepairAction action, const Finding& finding, const ChannelAnswer& answer);
 
-// The record of which a refund, reversal or chargeback takes money back.
-struct ReturnedRecord {
-  Kind kind;
-  std::string_view reference;
-};
-std::optional<ReturnedRecord> ReturnedBy(const RecordView& record);
+// Stands for the record of this kind and reference, in the index of what has been refunded, reversed or charged back.
+uint64_t ReturnKey(Kind kind, std::string_view reference);
+// The key of the record whose money this one takes back, if it does.
+std::optional<uint64_t> ReturnedBy(const RecordView& record);
 
 }  // namespace reckon

@@ -47,7 +47,7 @@ class GroupFormer {
     group.left_over |= counts;
     for (const RecordView* record : slice) {
       FirstOutcome(record) = left_over ? Outcome::kLeftOver : verdict.OutcomeOf(*record);
-      group.seeks_host |= counts && group.key.keyless && record->settled();
+      if (counts && group.key.keyless && record->settled()) group.sought_references = {group.key.reference};
       group.members.push_back(record);
     }
   }
@@ -76,13 +76,17 @@ class GroupFormer {
     std::vector<std::pair<Group*, Group*>> joins;
     for (Group& group : groups_) {
       if (!group.key.keyless) continue;
-      if (Group* host = ChooseHost(group, carriers[group.key])) joins.emplace_back(&group, host);
+      Group* host = ChooseHost(group, carriers[group.key]);
+      if (host == nullptr) continue;
+      if (host->left_over) group.sought_references.clear();
+      joins.emplace_back(&group, host);
     }
     for (const auto& [guest, host] : joins) {
       host->members.insert(host->members.end(), guest->members.begin(), guest->members.end());
       host->first_date = std::min(host->first_date, guest->first_date);
       host->last_date = std::max(host->last_date, guest->last_date);
       host->left_over |= guest->left_over;
+      std::ranges::copy(guest->sought_references, std::back_inserter(host->sought_references));
       guest->members.clear();
     }
   }
@@ -96,15 +100,15 @@ class GroupFormer {
     for (const Carrier& carrier : carriers) {
       const bool near = carrier.record->date >= guest.first_date - rules_.lookback_days &&
                         carrier.record->date <= guest.last_date + rules_.lookback_days;
-      const bool open = carrier.group->left_over || guest.seeks_host;
+      const bool open = carrier.group->left_over || !guest.sought_references.empty();
       if (near && open && (best == nullptr || rank(carrier) < rank(*best))) best = &carrier;
     }
     return best != nullptr ? best->group : nullptr;
   }
 
   void Conclude(Group& group) {
-    if (!group.left_over) return;
     Verdict& verdict = group.verdict = Judge(group.members, rules_.keys);
+    if (!group.left_over) return;
     if (verdict.outcome == Outcome::kSuspended && completeness_.CounterpartIsOverdue(verdict.lead(), rules_)) {
       verdict.outcome = Outcome::kDifference;
     }

@@ -32,10 +32,13 @@ struct Group {
   std::vector<const RecordView*> members;
   // Whether the first level left any member over on a day whose statement counts. If not, its outcomes stand.
   bool left_over = false;
-  // A settled record without the key's reference, still alone: it may belong to any keyed record, even a matched one.
-  bool seeks_host = false;
+  // The references of its settled keyless records that no left-over record carries. Such a record may repeat one
+  // that the first level settled, so the caller must supply every record that carries the reference.
+  std::vector<std::string_view> sought_references;
   Verdict verdict;
   std::map<Move, Tally> moves;
+
+  bool Is(Outcome outcome) const { return left_over && verdict.outcome == outcome; }
 };
 
 // Forms and judges the groups among `records`, which must hold every current record of each group.

@@ -36,6 +36,7 @@ else
   on '\.sh$|\.ci/run$' shellcheck
   on '\.py$' .tools/venv/bin/ruff check --quiet
   on '\.py$' .tools/venv/bin/ruff format --quiet --diff
+  on '^(examples|infra|bench)/.*\.py$' .tools/venv/bin/mypy --strict --no-error-summary
   on '\.cc$' .tools/venv/bin/python infra/tidy.py --jobs "${JOBS:-$(infra/jobs.sh)}"
 fi
 exit "$status"

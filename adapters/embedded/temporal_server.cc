@@ -28,6 +28,8 @@ constexpr std::array kDynamicConfig = {
     R"(history.transferProcessorUpdateAckInterval="1s")",
     R"(history.timerProcessorUpdateAckInterval="1s")",
     R"(history.visibilityProcessorUpdateAckInterval="1s")",
+    // Commands come and go as workers, and without this a task sent to one that has just left is late by seconds.
+    "frontend.enableCancelWorkerPollsOnShutdown=true",
 };
 
 std::string TemporalProgram() {

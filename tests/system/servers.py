@@ -23,6 +23,7 @@ TEMPORAL_SETTINGS = [
     'history.timerProcessorMaxTimeShift="20ms"',
     "matching.numTaskqueueReadPartitions=1",
     "matching.numTaskqueueWritePartitions=1",
+    "frontend.enableCancelWorkerPollsOnShutdown=true",
 ]
 
 

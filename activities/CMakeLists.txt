@@ -1,0 +1,1 @@
+reckon_folder(activities USES adapters workflows PRIVATE spdlog::spdlog)

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "activities/activities.h"
+#include "adapters/files/digest.h"
+#include "domain/errors.h"
+
+namespace reckon::activities {
+namespace {
+
+using mysql::Connection;
+using store::Batch;
+using store::BatchState;
+using store::Stage;
+
+std::optional<Batch> LatestBatch(Connection& db, const Call& call, ReconDate date) {
+  auto batches = store::BatchesOfDays(db, call.channel, date, date);
+  return batches.empty() ? std::nullopt : std::optional(std::move(batches.back()));
+}
+
+// Returns the batch to go on with, unless the statement has to be fetched again.
+std::optional<Batch> Rewind(Connection& db, const Call& call, const messages::DayRequest& request) {
+  const auto batch = LatestBatch(db, call, DateIn(request.date()));
+  if (!batch) return std::nullopt;
+  if (const auto stage = FindByName<Stage>(request.from_stage())) {
+    // A statement that counts is evidence. It is fetched again beside itself, and replaced only if it differs.
+    const bool beside = batch->counts.has_value() && *stage < Stage::kSnapshot;
+    store::ResetTasksFrom(db, batch->id, beside ? Stage::kSnapshot : *stage,
+                          request.has_shard() ? std::optional(request.shard()) : std::nullopt);
+    if (beside) return std::nullopt;
+  }
+  return store::HasSucceeded(db, {batch->id, Stage::kDownload}) ? batch : std::nullopt;
+}
+
+std::string ContentKeyOf(Connection& db, const Call& call, const Batch& batch) {
+  Digest key(DigestKind::kSha256);
+  key.Update(call.config.statement.fingerprint);
+  for (const auto& file : store::FindSourceFiles(db, {"batch_id = ?", batch.id})) key.Update(file.sha256);
+  return key.FinishHex();
+}
+
+// Keeps what earlier runs made of the same content, and nothing else.
+void PrepareDraft(Connection& db, const Call& call, Batch& draft, const std::string& content_key) {
+  if (draft.content_key != content_key) {
+    store::ResetTasksFrom(db, draft.id, Stage::kParse);
+    store::EmptyDraft(db, draft);
+    call.files().RemoveWorkFiles(RowsFileOf(draft));
+    store::UpdateBatch(db, draft.id, {"content_key = ?", content_key});
+  } else if (!store::HasSucceeded(db, {draft.id, Stage::kImport}) && !call.files().HasWorkFile(RowsFileOf(draft))) {
+    store::ResetTasksFrom(db, draft.id, Stage::kParse);
+  }
+}
+
+void ListWhatIsDue(Connection& db, const Batch& batch, messages::DayPlan& plan) {
+  std::set<std::pair<Stage, int>> done;
+  for (const store::Task& task : store::TasksOf(db, batch.id)) {
+    if (task.state == store::TaskState::kSucceeded) done.emplace(task.key.stage, task.key.shard);
+  }
+  for (int shard = 0; shard < batch.shard_count; ++shard) {
+    if (!done.contains({Stage::kMatch, shard})) plan.add_shards(shard);
+  }
+  for (const auto name : NamesOf(Stage{})) {
+    const auto stage = FromName<Stage>(name);
+    const bool due = stage == Stage::kMatch ? !plan.shards().empty() : !done.contains({stage, 0});
+    if (due && stage >= Stage::kParse) plan.add_stages(std::string(name));
+  }
+}
+
+}  // namespace
+
+messages::OpenedDay OpenDay(const Call& call, const messages::DayRequest& request) {
+  const ReconDate date = DateIn(request.date());
+  if (date < call.channel.rules.start_date) {
+    throw UsageError(fmt::format("{} is before the start_date of {}", request.date(), request.channel()));
+  }
+  messages::OpenedDay opened;
+  opened.set_bill_wait_ms(request.has_wait_ms() ? request.wait_ms() : call.config.bill_wait.count());
+  opened.set_feed_wait_ms(request.has_wait_ms() ? request.wait_ms() : call.config.feed_wait.count());
+  const auto db = call.Db();
+  db->Transact([&] {
+    std::optional<Batch> batch = request.resume() ? Rewind(*db, call, request) : std::nullopt;
+    opened.set_fetch(!batch);
+    if (!batch) {
+      batch = store::OpenDraft(*db, call.channel, date, call.config.shards);
+      store::ResetTask(*db, batch->id, Stage::kProbe);
+      store::ResetTask(*db, batch->id, Stage::kDownload);
+      store::UpdateBatch(*db, batch->id, {"state = ?, error = NULL", BatchState::kBillDownloading});
+    }
+    if (!batch->counts) store::UpdateBatch(*db, batch->id, {"repairs_allowed = ?", !request.without_repairs()});
+    opened.set_batch_id(batch->id);
+  });
+  return opened;
+}
+
+messages::DayPlan PlanDay(const Call& call, const messages::DayRequest& request) {
+  messages::DayPlan plan;
+  const auto db = call.Db();
+  db->Transact([&] {
+    plan.Clear();
+    Batch batch = LatestBatch(*db, call, DateIn(request.date())).value();
+    if (!batch.counts) {
+      const std::string content_key = ContentKeyOf(*db, call, batch);
+      const auto counting = store::CountingBatch(*db, call.channel, batch.date);
+      if (counting && counting->content_key == content_key) {
+        store::DeleteDraft(*db, batch);
+        batch = *counting;
+      } else {
+        PrepareDraft(*db, call, batch, content_key);
+      }
+    }
+    plan.set_batch_id(batch.id);
+    plan.set_batch_no(batch.batch_no);
+    ListWhatIsDue(*db, batch, plan);
+    plan.set_unchanged(plan.stages().empty());
+    if (!plan.unchanged()) store::UpdateBatch(*db, batch.id, {"state = ?, error = NULL", BatchState::kReconciling});
+  });
+  return plan;
+}
+
+messages::Nothing FailDay(const Call& call, const messages::FailedDay& failed) {
+  const auto date = ParseDate(failed.date());
+  const auto db = call.Db();
+  db->Transact([&] {
+    const auto batch = date ? LatestBatch(*db, call, *date) : std::nullopt;
+    if (!batch || batch->summed_up()) return;
+    store::FailUnfinishedTasks(*db, batch->id, failed.cause());
+    // After a cancel, only repairs already sent are seen through.
+    store::UpdateBatch(*db, batch->id,
+                       {"state = ?, error = ?, repairs_allowed = repairs_allowed AND NOT ?", BatchState::kFailed,
+                        failed.cause(), failed.cancelled() && batch->counts.has_value()});
+  });
+  return {};
+}
+
+messages::DayRequest DayBefore(const Call& call, const messages::DateRequest& request) {
+  const MatchRules& rules = call.channel.rules;
+  const ReconDate date = DateOf(FromUnixMillis(request.at_unix_ms()), rules.zone) - 1;
+  messages::DayRequest day;
+  day.set_channel(request.channel());
+  if (date >= rules.start_date) day.set_date(FormatDate(date));
+  return day;
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "activities/activities.h"
+#include "adapters/store/buckets.h"
+#include "adapters/store/record_rows.h"
+#include "adapters/store/schema.h"
+#include "adapters/system/parallel.h"
+#include "statements/text.h"
+
+namespace reckon::activities {
+namespace {
+
+constexpr int kConnections = 2;
+
+// Cuts the rows at the same places in every attempt. Thread-safe.
+class Chunks {
+ public:
+  explicit Chunks(std::unique_ptr<ByteSource> rows) : rows_(std::move(rows)) {}
+
+  // Empty at the end.
+  std::string Next() {
+    const std::scoped_lock lock(mutex_);
+    std::string chunk = std::move(rest_);
+    const size_t kept = chunk.size();
+    chunk.resize(mysql::kBulkBytes);
+    chunk.resize(kept + statements::ReadFully(*rows_, std::span(chunk).subspan(kept)));
+    const size_t whole_rows = chunk.rfind('\n') + 1;
+    rest_ = chunk.substr(whole_rows);
+    chunk.resize(whole_rows);
+    return chunk;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unique_ptr<ByteSource> rows_;
+  std::string rest_;
+};
+
+}  // namespace
+
+// Each chunk is one transaction, so a later attempt skips those that are there. No result reads a draft's rows.
+StageResult Import(const StageCall& call) {
+  store::EnsurePartitions(*call.Db(), Side::kChannel, {call.batch.date});
+  Chunks chunks(call.files().OpenWorkFile(RowsFileOf(call.batch)));
+  std::atomic<int64_t> rows = 0;
+  RepeatInParallel(kConnections, [&] {
+    call.activity.ThrowIfStopped();
+    const std::string chunk = chunks.Next();
+    if (chunk.empty()) return false;
+    const auto db = call.Db();
+    db->Transact([&] {
+      call.attempt.CheckFence(*db);
+      if (!store::HasFirstBillRow(*db, chunk)) store::LoadBillRows(*db, chunk);
+    });
+    rows += std::ranges::count(chunk, '\n');
+    return true;
+  });
+
+  const auto earlier = store::CountingBatch(*call.Db(), call.channel, call.batch.date);
+  const auto changes =
+      earlier ? store::CompareRevisions(*call.Db(), call.channel, *earlier, call.batch) : RevisionChanges();
+  const StageResult result = call.Finish([&](mysql::Connection& db) {
+    store::UpdateBatch(
+        db, call.batch.id,
+        {"rows_added = ?, rows_removed = ?, rows_changed = ?", changes.added, changes.removed, changes.changed});
+    const std::string stored = fmt::format("{} rows", rows.load());
+    if (!earlier) return stored;
+    return fmt::format("{}; against {}: {} added, {} removed, {} changed", stored, earlier->batch_no, changes.added,
+                       changes.removed, changes.changed);
+  });
+  call.files().RemoveWorkFiles(RowsFileOf(call.batch));
+  return result;
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,31 @@
+#include <fmt/core.h>
+
+#include "activities/activities.h"
+#include "adapters/store/buckets.h"
+
+namespace reckon::activities {
+
+StageResult Match(const StageCall& call) {
+  const int shard = call.request.shard();
+  std::vector<store::MatchedBucket> buckets;
+  int64_t records = 0;
+  int64_t left_over = 0;
+  {
+    const auto db = call.Db();
+    const int end = FirstBucketOf(shard + 1, call.batch.shard_count);
+    for (int bucket = FirstBucketOf(shard, call.batch.shard_count); bucket < end; ++bucket) {
+      call.activity.ThrowIfStopped();
+      buckets.push_back(store::MatchBucket(*db, call.channel, call.batch, bucket, call.batch.feed_position));
+      for (const auto& [key, tally] : buckets.back().totals) {
+        records += tally.count;
+        if (key.outcome == Outcome::kLeftOver) left_over += tally.count;
+      }
+    }
+  }
+  return call.Finish([&](mysql::Connection& db) {
+    store::StoreBuckets(db, call.batch.id, buckets);
+    return fmt::format("{} records, {} left over", records, left_over);
+  });
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include "activities/activities.h"
+#include "adapters/intake/read_files.h"
+#include "adapters/spool/record_sorter.h"
+#include "adapters/store/record_rows.h"
+#include "domain/errors.h"
+#include "domain/statement_day.h"
+
+namespace reckon::activities {
+namespace {
+
+using statements::ControlTotals;
+
+// Checks a day's files and sorts their records into the order of the table.
+class StatementParser {
+ public:
+  explicit StatementParser(const StageCall& call) : call_(call), sorter_(call.files().ScratchFolder()) {}
+
+  void Read(const store::SourceFile& file) {
+    statements::ReadOptions options = call_.config.statement.options;
+    options.date = call_.batch.date;
+    StatementDayCheck day(call_.batch.date, call_.channel.rules, call_.config.format->spans_days);
+    const auto result = ReadStatement(*call_.files().Open(file.sha256), file.name, call_.config.format, options,
+                                      [&](RecordView record) {
+                                        day.Add(record);
+                                        record.date = call_.batch.date;
+                                        record.file_id = file.id;
+                                        Add(record);
+                                      });
+    RequireControlTotals(result);
+    try {
+      day.Finish();
+      if (result.records > 0) RequireUnused(file);
+    } catch (const InputRefused& refusal) {
+      throw InputRefused(fmt::format("{}: {}", file.name, refusal.what()));
+    }
+    covers_ = covers_.value_or(KindSet()) | result.covers;
+    if (result.control_totals == ControlTotals::kAbsent) control_totals_ = ControlTotals::kAbsent;
+  }
+
+  void WriteRows() {
+    const auto file = call_.files().CreateWorkFile(RowsFileOf(call_.batch));
+    mysql::BulkRows rows;
+    uint32_t row_no = 0;
+    sorter_.ForEach([&](std::string_view, const RecordView& record, uint64_t hash) {
+      store::AddBillRow(rows, call_.batch.id, static_cast<RefHash>(hash), ++row_no, record);
+      if (rows.text().size() < mysql::kBulkBytes) return;
+      call_.activity.ThrowIfStopped();
+      file->Write(rows.text());
+      rows.Clear();
+    });
+    file->Write(rows.text());
+    file->Commit();
+  }
+
+  std::string StoreTotals(mysql::Connection& db) {
+    const uint32_t batch_id = call_.batch.id;
+    db.Execute({"DELETE FROM recon_batch_total WHERE batch_id = ?", batch_id});
+    mysql::RowInserter rows(db, "INSERT INTO recon_batch_total");
+    int64_t count = 0;
+    for (const auto& [currency, tally] : totals_) {
+      rows.Add(batch_id, currency, tally.count, tally.amount_minor);
+      count += tally.count;
+    }
+    rows.Flush();
+    index_.Store(db, call_.channel, batch_id, 0);
+    const statements::Format& format = *call_.config.format;
+    // An empty day has no file, and vouches for every kind.
+    store::UpdateBatch(
+        db, batch_id,
+        {"format = ?, parser_version = ?, covered_kinds = ?, control_totals = ?", format.name, format.parser_version,
+         covers_.value_or(kAllKinds).to_ulong(), covers_ ? control_totals_ : ControlTotals::kAbsent});
+    return fmt::format("{} records, control totals {}", count,
+                       Name(covers_ ? control_totals_ : ControlTotals::kAbsent));
+  }
+
+ private:
+  void Add(const RecordView& record) {
+    call_.activity.ThrowIfStopped();
+    const RefHash hash = HashOf(record, call_.channel.rules.keys);
+    std::string order;
+    AppendSortable(order, hash);
+    sorter_.Add(order, record, hash);
+    totals_[record.currency] += TallyOf(record);
+    index_.Add(record, call_.channel.rules.keys);
+  }
+
+  // The same rows twice would all be reported as duplicates.
+  void RequireUnused(const store::SourceFile& file) const {
+    const auto user = call_.Db()->Scalar<std::string>(
+        {"SELECT b.batch_no FROM recon_source_file f JOIN recon_batch b ON b.id = f.batch_id WHERE f.channel_id = ?"
+         " AND f.sha256 = ? AND f.id <> ? AND (b.id = ? OR b.counts = 1 AND b.recon_date <> ?)",
+         call_.channel.id, file.sha256, file.id, call_.batch.id, call_.batch.date});
+    if (user) throw InputRefused("the same file is already part of " + *user);
+  }
+
+  const StageCall& call_;
+  RecordSorter sorter_;
+  store::ReferenceIndex index_;
+  std::map<Currency, Tally> totals_;
+  std::optional<KindSet> covers_;
+  ControlTotals control_totals_ = ControlTotals::kOk;
+};
+
+}  // namespace
+
+StageResult Parse(const StageCall& call) {
+  StatementParser parser(call);
+  const auto files = store::FindSourceFiles(*call.Db(), {"batch_id = ?", call.batch.id});
+  for (const store::SourceFile& file : files) parser.Read(file);
+  parser.WriteRows();
+  return call.Finish([&](mysql::Connection& db) { return parser.StoreTotals(db); });
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,91 @@
+#include "activities/queues.h"
+
+#include "activities/activities.h"
+#include "domain/errors.h"
+#include "workflows/workflows.h"
+
+namespace reckon::activities {
+namespace {
+
+using store::Stage;
+
+[[noreturn]] void FailForGood(const char* type, const std::exception& error) {
+  throw temporal::ApplicationFailure(type, error.what(), /*non_retryable=*/true);
+}
+
+class Registrar {
+ public:
+  Registrar(temporal::TaskQueue& queue, Environment& environment) : queue_(queue), environment_(environment) {}
+
+  template <class In, class Out>
+  void Add(const char* name, Out (*function)(const Call&, const In&)) {
+    AddAny<In>(name, function);
+  }
+
+  void Add(Stage stage, StageFunction function) {
+    AddAny<messages::StageRequest>(std::string(Name(stage)),
+                                   [=](const Call& call, const messages::StageRequest& request) {
+                                     return RunStage(call, stage, function, request);
+                                   });
+  }
+
+ private:
+  template <class In, class Function>
+  void AddAny(const std::string& name, Function function) {
+    queue_.AddActivity<In>(
+        name, [&environment = environment_, function](temporal::ActivityContext& activity, const In& input) {
+          try {
+            return function(Call(environment, activity, input.channel()), input);
+          } catch (const InputRefused& error) {
+            FailForGood(workflows::kInputRefusedType, error);
+          } catch (const UsageError& error) {
+            FailForGood(workflows::kUsageErrorType, error);
+          } catch (const PermanentFailure& error) {
+            FailForGood(workflows::kPermanentType, error);
+          }
+        });
+  }
+
+  temporal::TaskQueue& queue_;
+  Environment& environment_;
+};
+
+}  // namespace
+
+temporal::TaskQueue MakeQueue(Queue which, Environment& environment) {
+  const WorkerConfig& limits = environment.resources.config().worker;
+  temporal::TaskQueue queue;
+  Registrar activities(queue, environment);
+  switch (which) {
+    case Queue::kWorkflows:
+      queue = workflows::WorkflowQueue();
+      activities.Add(workflows::kOpenDay, OpenDay);
+      activities.Add(workflows::kFailDay, FailDay);
+      activities.Add(workflows::kDayBefore, DayBefore);
+      break;
+    case Queue::kIngest:
+      queue = {workflows::kIngestQueue, limits.ingest_concurrency};
+      activities.Add(Stage::kProbe, Probe);
+      activities.Add(Stage::kDownload, Download);
+      activities.Add(workflows::kPlanDay, PlanDay);
+      activities.Add(Stage::kParse, Parse);
+      activities.Add(Stage::kImport, Import);
+      break;
+    case Queue::kMatch:
+      queue = {workflows::kMatchQueue, limits.match_concurrency};
+      activities.Add(Stage::kSnapshot, Snapshot);
+      activities.Add(Stage::kMatch, Match);
+      activities.Add(Stage::kSecondLevel, SecondLevel);
+      activities.Add(Stage::kSummary, Summary);
+      activities.Add(workflows::kRejudgeChannel, RejudgeChannel);
+      break;
+    case Queue::kRepair:
+      queue = {workflows::kRepairQueue, limits.repair_concurrency};
+      activities.Add(Stage::kRepair, Repair);
+      activities.Add(workflows::kRepairChannel, RepairChannel);
+      break;
+  }
+  return queue;
+}
+
+}  // namespace reckon::activities

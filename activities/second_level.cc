@@ -1,0 +1,34 @@
+#include "adapters/store/second_level.h"
+
+#include <fmt/core.h>
+
+#include "activities/activities.h"
+
+namespace reckon::activities {
+namespace {
+
+std::string Judge(const Call& call, mysql::Connection& db, std::optional<uint32_t> batch_id) {
+  const auto counts =
+      store::RunSecondLevel(db, call.environment.resources.pool(), call.channel, batch_id, call.KeepGoing());
+  return fmt::format("{} groups judged; differences: {} opened, {} closed, {} changed", counts.groups, counts.opened,
+                     counts.closed, counts.changed);
+}
+
+}  // namespace
+
+StageResult SecondLevel(const StageCall& call) {
+  return call.Finish([&](mysql::Connection& db) {
+    std::string detail = Judge(call, db, call.batch.id);
+    store::UpdateBatch(db, call.batch.id, {"state = ?", store::BatchState::kAutoRepairing});
+    return detail;
+  });
+}
+
+StageResult RejudgeChannel(const Call& call, const messages::StageRequest&) {
+  StageResult result;
+  const auto db = call.Db();
+  db->Transact([&] { result.set_detail(Judge(call, *db, std::nullopt)); });
+  return result;
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,89 @@
+#include "activities/stage.h"
+
+#include <spdlog/spdlog.h>
+
+#include "domain/errors.h"
+
+namespace reckon::activities {
+namespace {
+
+using store::TaskState;
+
+// Another worker may have a newer configuration, so this is worth a retry.
+const store::Channel& KnownChannel(Resources& resources, const std::string& name) {
+  if (!resources.config().channels.contains(name)) throw std::runtime_error("this worker has no channel " + name);
+  return resources.Channel(name);
+}
+
+void RecordFailure(const StageCall& call, const std::exception& error, std::optional<Duration> next_try) {
+  try {
+    call.attempt.Stop(*call.Db(), next_try ? TaskState::kRetrying : TaskState::kFailed, error.what(), next_try);
+  } catch (const mysql::Error& unrecorded) {
+    spdlog::warn("could not record a failure of {}: {}", call.batch.batch_no, unrecorded.what());
+  }
+}
+
+}  // namespace
+
+Call::Call(Environment& environment, temporal::ActivityContext& activity, const std::string& channel_name)
+    : environment(environment),
+      activity(activity),
+      channel(KnownChannel(environment.resources, channel_name)),
+      config(environment.resources.config().Channel(channel_name)) {}
+
+StageResult StageCall::Finish(const std::function<std::string(mysql::Connection&)>& store_results) const {
+  StageResult result;
+  const auto db = Db();
+  db->Transact([&] {
+    result.set_detail(store_results(*db));
+    attempt.Succeed(*db, result.detail());
+  });
+  return result;
+}
+
+StageResult StageCall::Finish(std::string detail) const {
+  return Finish([&](mysql::Connection&) { return detail; });
+}
+
+StageResult StageCall::Wait(const std::string& reason) const {
+  const auto next_try = request.has_next_try_ms() ? std::optional(Duration(request.next_try_ms())) : std::nullopt;
+  attempt.Stop(*Db(), TaskState::kWaiting, reason, next_try);
+  StageResult result;
+  result.set_waiting(true);
+  result.set_detail(reason);
+  return result;
+}
+
+StageResult RunStage(const Call& call, store::Stage stage, StageFunction function,
+                     const messages::StageRequest& request) {
+  auto db = call.Db();
+  const store::TaskKey key{request.batch_id(), stage, request.shard()};
+  // Its answer to Temporal was lost. A probe has no results to keep, and is asked anew each time.
+  if (stage != store::Stage::kProbe && store::HasSucceeded(*db, key)) return {};
+  const StageCall stage_call{call, request, store::GetBatch(*db, key.batch_id), store::TaskAttempt(*db, key)};
+  db.reset();
+  try {
+    StageResult result = function(stage_call);
+    if (stage != store::Stage::kMatch)
+      spdlog::info("{} {}: {}", stage_call.batch.batch_no, Name(stage), result.detail());
+    return result;
+  } catch (const PermanentFailure& error) {
+    RecordFailure(stage_call, error, std::nullopt);
+    throw;
+  } catch (const std::exception& error) {
+    RecordFailure(stage_call, error, call.activity.info().retry_delay);
+    throw;
+  }
+}
+
+ReconDate DateIn(const std::string& text) {
+  const auto date = ParseDate(text);
+  if (!date) throw UsageError("\"" + text + "\" is not a date such as 2026-08-18");
+  return *date;
+}
+
+std::string RowsFileOf(const store::Batch& batch) {
+  return fmt::format("{}-{}-{}", batch.batch_no, batch.id, batch.content_key);
+}
+
+}  // namespace reckon::activities

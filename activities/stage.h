@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "activities/environment.h"
+#include "adapters/store/batches.h"
+#include "adapters/store/tasks.h"
+#include "proto/workflow.pb.h"
+#include "temporal/activity.h"
+
+namespace reckon::activities {
+
+using messages::StageResult;
+
+// One attempt of any activity.
+struct Call {
+  Call(Environment& environment, temporal::ActivityContext& activity, const std::string& channel_name);
+
+  Environment& environment;
+  temporal::ActivityContext& activity;
+  const store::Channel& channel;
+  const ChannelConfig& config;
+
+  // Idle connections are dropped by the server, so a long step takes one only when it needs it.
+  mysql::Pool::Lease Db() const { return environment.resources.pool().Get(); }
+  FileStore& files() const { return environment.resources.files(); }
+  std::function<void()> KeepGoing() const {
+    return [this] { activity.ThrowIfStopped(); };
+  }
+};
+
+// One attempt of a stage, with its row in recon_task.
+struct StageCall : Call {
+  const messages::StageRequest& request;
+  store::Batch batch;
+  store::TaskAttempt attempt;
+
+  // Commits the stage's results and its success together, unless a later attempt has begun.
+  StageResult Finish(const std::function<std::string(mysql::Connection&)>& store_results) const;
+  StageResult Finish(std::string detail) const;
+  // The workflow will ask again, or give up.
+  StageResult Wait(const std::string& reason) const;
+};
+
+using StageFunction = StageResult (*)(const StageCall&);
+StageResult RunStage(const Call& call, store::Stage stage, StageFunction function,
+                     const messages::StageRequest& request);
+
+ReconDate DateIn(const std::string& text);
+// The parsed and sorted rows, on their way from parse to import.
+std::string RowsFileOf(const store::Batch& batch);
+
+}  // namespace reckon::activities

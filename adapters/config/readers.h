@@ -1,0 +1,32 @@
+#pragma once
+
+#include "adapters/config/config.h"
+#include "adapters/config/section.h"
+#include "domain/errors.h"
+
+// One function for each kind of table.
+namespace reckon {
+
+ChannelConfig ReadChannel(const std::string& name, const Section& section);
+RepairConfig ReadRepair(const Section& section);
+SignedEndpoint ReadSignedEndpoint(const Section& section);
+EventSettings ReadEvents(const Section& section);
+kafka::Settings ReadKafka(const Section& section);
+statements::RowMapping ReadRowMapping(const Section& section);
+statements::FileMapping ReadFileMapping(const Section& section);
+// `fetch` holds the credentials and limits, if there are any.
+SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
+                          const std::optional<Section>& fetch);
+mysql::Settings ReadMysql(const Section& section);
+
+// Puts the place in the file in front of a validator's complaint.
+template <class Check>
+void Checking(const Section& section, std::string_view key, Check check) {
+  try {
+    check();
+  } catch (const UsageError& error) {
+    section.Refuse(key, std::string("is wrong: ") + error.what());
+  }
+}
+
+}  // namespace reckon

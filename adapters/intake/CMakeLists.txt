@@ -1,0 +1,1 @@
+reckon_adapter(USES statements files_adapter config_adapter PRIVATE store_adapter)

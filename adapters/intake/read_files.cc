@@ -1,0 +1,97 @@
+#include "adapters/intake/read_files.h"
+
+#include <fmt/core.h>
+
+#include "domain/errors.h"
+#include "statements/lines.h"
+
+namespace reckon {
+namespace {
+
+using statements::Format;
+
+// A workbook is a ZIP too, but its reader needs it whole.
+void ForEachMember(ByteSource& file, const std::string& name, const Format* format, const MemberVisitor& visit) {
+  std::string head(8192, '\0');
+  head.resize(statements::ReadFully(file, head));
+  statements::MemorySource whole(head, &file);
+  if (statements::IsWorkbook(head)) return visit(name, whole);
+  // GB18030 reads ASCII and the names in Alipay's archives alike, so it serves while the format is unknown.
+  Unpack(whole, name, {.name_encoding = format != nullptr ? std::string(format->entry_name_encoding) : "GB18030"},
+         visit);
+}
+
+template <class Read>
+auto NamingTheFile(const std::string& name, Read read) {
+  try {
+    return read();
+  } catch (const InputRefused& refusal) {
+    if (std::string_view(refusal.what()).starts_with(name)) throw;
+    throw InputRefused(fmt::format("{}: {}", name, refusal.what()));
+  }
+}
+
+}  // namespace
+
+statements::ReadResult ReadStatement(ByteSource& file, const std::string& name, const Format* format,
+                                     const statements::ReadOptions& options, const statements::RecordSink& sink) {
+  return NamingTheFile(name, [&] {
+    statements::StatementReader reader(format, options, sink);
+    ForEachMember(file, name, format,
+                  [&](const std::string& member, ByteSource& bytes) { reader.ReadMember(member, bytes); });
+    auto result = reader.Finish();
+    if (!result.mismatch.empty()) result.mismatch = fmt::format("{}: {}", name, result.mismatch);
+    return result;
+  });
+}
+
+const Format& RecogniseFormat(ByteSource& file, const std::string& name, const statements::ReadOptions& options) {
+  struct Recognised {
+    const Format* format;
+  };
+  try {
+    NamingTheFile(name, [&] {
+      // Unpack would go on to read the whole file.
+      ForEachMember(file, name, nullptr, [&](const std::string&, ByteSource& bytes) {
+        throw Recognised{&statements::RecogniseFormat(bytes, options)};
+      });
+    });
+  } catch (const Recognised& recognised) {
+    return *recognised.format;
+  }
+  throw InputRefused(name + ": the archive holds no file");
+}
+
+void ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
+               const statements::RecordSink& sink) {
+  NamingTheFile(name, [&] {
+    ForEachMember(file, name, nullptr, [&](const std::string&, ByteSource& bytes) {
+      RequireControlTotals(statements::ReadMerchantRecords(bytes, options, sink));
+    });
+  });
+}
+
+void RequireControlTotals(const statements::ReadResult& result) {
+  if (result.control_totals == statements::ControlTotals::kMismatch) throw InputRefused(result.mismatch);
+}
+
+std::string ReadRawLine(ByteSource& file, const std::string& name, const Format* format,
+                        const statements::ReadOptions& options, uint32_t line, std::string_view containing) {
+  const std::string_view own_encoding = format != nullptr ? format->encoding : "UTF-8";
+  std::string found;
+  ForEachMember(file, name, format, [&](const std::string&, ByteSource& bytes) {
+    std::string head(8192, '\0');
+    head.resize(statements::ReadFully(bytes, head));
+    if (statements::IsWorkbook(head) || (!found.empty() && statements::Contains(found, containing))) return;
+    statements::MemorySource whole(head, &bytes);
+    statements::Position position;
+    statements::LineReader lines(whole, options.encoding.empty() ? own_encoding : options.encoding, position);
+    std::string_view text;
+    for (uint32_t read = 1; read <= line && lines.Next(text); ++read) {
+      if (read == line) found = text;
+    }
+  });
+  return found;
+}
+
+}  // namespace reckon

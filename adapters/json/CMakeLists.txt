@@ -1,0 +1,1 @@
+reckon_adapter(USES nlohmann_json::nlohmann_json)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <string>
+
+#include "domain/difference.h"
+
+namespace reckon::json {
+
+// Keeps its keys in the order in which they are set.
+using Value = nlohmann::ordered_json;
+
+// Text from outside may not be UTF-8; such bytes become U+FFFD.
+std::string Dump(const Value& value, int indent = -1);
+
+template <class T>
+Value OrNull(const std::optional<T>& value) {
+  return value ? Value(*value) : Value();
+}
+
+Value FieldNames(FieldSet fields);
+// Leaves out what is empty or unknown.
+Value RecordValue(const Record& record);
+// The columns that `diff`, `diffs` and events share.
+Value FindingValue(const Finding& finding);
+
+}  // namespace reckon::json

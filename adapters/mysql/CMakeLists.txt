@@ -1,0 +1,2 @@
+find_library(MYSQL_CONNECTOR mysqlcppconn REQUIRED)
+reckon_adapter(PRIVATE system_adapter ${MYSQL_CONNECTOR})

@@ -1,0 +1,41 @@
+#include "adapters/mysql/pool.h"
+
+#include <spdlog/spdlog.h>
+
+namespace reckon::mysql {
+
+Pool::Lease Pool::Get() {
+  auto connection = TakeIdle();
+  while (connection && !connection->Alive()) connection = TakeIdle();
+  if (!connection) connection = std::make_unique<Connection>(settings_);
+  return {connection.release(), [this](Connection* returned) {
+            const std::scoped_lock lock(mutex_);
+            idle_.emplace_back(returned);
+          }};
+}
+
+std::unique_ptr<Connection> Pool::TakeIdle() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_.empty()) return nullptr;
+  auto connection = std::move(idle_.back());
+  idle_.pop_back();
+  return connection;
+}
+
+// Lock names are shared by the whole server and hold at most 64 characters.
+NamedLock::NamedLock(Connection& db, std::string_view name, const std::function<void()>& while_waiting)
+    : db_(db), name_("CONCAT('reckon/', SHA2(CONCAT(DATABASE(), '/', ?), 224))", name) {
+  while (db_.Scalar<int>({"SELECT GET_LOCK(?, 1)", name_}) != 1) {
+    if (while_waiting) while_waiting();
+  }
+}
+
+NamedLock::~NamedLock() {
+  try {
+    db_.Execute({"DO RELEASE_LOCK(?)", name_});
+  } catch (const std::exception& error) {
+    spdlog::debug("a lock ended with its connection: {}", error.what());
+  }
+}
+
+}  // namespace reckon::mysql

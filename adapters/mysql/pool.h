@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "adapters/mysql/connection.h"
+
+namespace reckon::mysql {
+
+// Keeps idle connections. It sets no limit of its own: the workers' concurrency bounds it. Thread-safe.
+class Pool {
+ public:
+  // Goes back to the pool when it ends.
+  using Lease = std::unique_ptr<Connection, std::function<void(Connection*)>>;
+
+  explicit Pool(Settings settings) : settings_(std::move(settings)) {}
+  Lease Get();
+
+ private:
+  std::unique_ptr<Connection> TakeIdle();
+
+  Settings settings_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_;
+};
+
+// A lock across all workers of one database, which ends with this object or with its connection.
+class NamedLock {
+ public:
+  // Waits for the lock, and calls `while_waiting`, which may throw, about once a second.
+  NamedLock(Connection& db, std::string_view name, const std::function<void()>& while_waiting = {});
+  NamedLock(const NamedLock&) = delete;
+  NamedLock& operator=(const NamedLock&) = delete;
+  ~NamedLock();
+
+ private:
+  Connection& db_;
+  Sql name_;
+};
+
+}  // namespace reckon::mysql

@@ -1,0 +1,41 @@
+#include "adapters/mysql/sql.h"
+
+#include <stdexcept>
+
+namespace reckon::mysql {
+
+Sql Sql::Trusted(std::string_view text) {
+  Sql sql;
+  sql.text_ = text;
+  return sql;
+}
+
+Sql Sql::Identifier(std::string_view name) {
+  Sql sql("`");
+  for (const char c : name) sql.text_.append(c == '`' ? 2 : 1, c);
+  return sql.Add("`");
+}
+
+void Sql::AppendUpToMark(std::string_view& rest) {
+  const size_t mark = rest.find('?');
+  if (mark == std::string_view::npos) throw std::logic_error("more values than marks in: " + text_);
+  text_ += rest.substr(0, mark);
+  rest.remove_prefix(mark + 1);
+}
+
+// Every connection sets its own sql_mode and character set, so these escapes always mean the same.
+void Sql::Append(std::string_view bytes) {
+  text_ += "_binary'";
+  for (const char c : bytes) {
+    if (c == '\'' || c == '\\' || c == '\0') text_ += '\\';
+    text_ += c == '\0' ? '0' : c;
+  }
+  text_ += '\'';
+}
+
+void Sql::Append(Instant instant) {
+  text_ +=
+      absl::FormatTime("'%E4Y-%m-%d %H:%M:%E3S'", absl::FromUnixMillis(ToUnixMillis(instant)), absl::UTCTimeZone());
+}
+
+}  // namespace reckon::mysql

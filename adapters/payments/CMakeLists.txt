@@ -1,0 +1,1 @@
+reckon_adapter(PRIVATE http_adapter files_adapter json_adapter)

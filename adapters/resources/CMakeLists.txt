@@ -1,0 +1,1 @@
+reckon_adapter(USES config_adapter files_adapter embedded_adapter store_adapter)

@@ -1,0 +1,23 @@
+#include "adapters/resources/resources.h"
+
+#include "adapters/store/schema.h"
+
+namespace reckon {
+
+Resources::Resources(Config config, Temporal temporal)
+    : config_(std::move(config)),
+      files_(config_.file_store),
+      embedded_(config_.data_dir,
+                {.mysql = !config_.mysql, .temporal = temporal == Temporal::kNeeded && !config_.temporal}) {
+  const mysql::Settings settings = config_.mysql ? *config_.mysql : mysql::Settings{.socket = embedded_.mysql_socket()};
+  store::Migrate(settings);
+  pool_.emplace(settings);
+}
+
+const store::Channel& Resources::Channel(std::string_view name) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = channels_.find(name); known != channels_.end()) return known->second;
+  return channels_.emplace(name, store::Register(*pool_->Get(), config_.Channel(name).channel)).first->second;
+}
+
+}  // namespace reckon

@@ -1,0 +1,1 @@
+reckon_adapter(PRIVATE system_adapter)

@@ -1,0 +1,11 @@
+file(GLOB migrations CONFIGURE_DEPENDS "migrations/*.sql")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${migrations})
+set(scripts "")
+foreach(migration ${migrations})
+  file(READ "${migration}" script)
+  string(APPEND scripts "std::string_view(R\"sql(${script})sql\"),\n")
+endforeach()
+file(CONFIGURE OUTPUT migrations.inc CONTENT "${scripts}" @ONLY)
+
+reckon_adapter(USES mysql_adapter spool_adapter PRIVATE files_adapter json_adapter)
+target_include_directories(store_adapter PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

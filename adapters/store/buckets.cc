@@ -1,0 +1,62 @@
+#include "adapters/store/buckets.h"
+
+#include <algorithm>
+
+#include "adapters/store/record_rows.h"
+
+namespace reckon::store {
+
+MatchedBucket MatchBucket(Connection& db, const Channel& channel, const Batch& batch, int bucket, int64_t position) {
+  RecordSet records;
+  DayRows::OfBill(batch.date, batch.id).ReadBucket(db, bucket, records);
+  DayRows::OfFlows(batch.date, channel, position).ReadBucket(db, bucket, records);
+  const KeyRules& keys = channel.rules.keys;
+  FirstLevelResult result = MatchFirstLevel(records.records(), keys);
+
+  MatchedBucket matched{bucket, position, std::move(result.totals)};
+  for (const RecordView* record : result.left_over) {
+    matched.left_over.emplace_back(HashOf(*record, keys), HashReference(OtherReference(*record, keys)));
+  }
+  std::ranges::sort(matched.left_over);
+  matched.left_over.erase(std::unique(matched.left_over.begin(), matched.left_over.end()), matched.left_over.end());
+  return matched;
+}
+
+void StoreBuckets(Connection& db, uint32_t batch_id, std::span<const MatchedBucket> buckets) {
+  DeleteBuckets(db, batch_id, buckets.front().bucket, buckets.back().bucket + 1);
+  mysql::RowInserter positions(db, "INSERT INTO recon_bucket");
+  mysql::RowInserter totals(db, "INSERT INTO recon_bucket_total");
+  mysql::RowInserter left_over(db, "INSERT INTO recon_left_over");
+  for (const MatchedBucket& matched : buckets) {
+    positions.Add(batch_id, matched.bucket, matched.position, false);
+    for (const auto& [key, tally] : matched.totals) {
+      totals.Add(batch_id, matched.bucket, key.side, key.currency, key.outcome, tally.count, tally.amount_minor);
+    }
+    for (const auto& [hash, other_hash] : matched.left_over) left_over.Add(batch_id, hash, other_hash);
+  }
+  positions.Flush();
+  totals.Flush();
+  left_over.Flush();
+}
+
+void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
+  const mysql::Sql range("WHERE batch_id = ? AND bucket BETWEEN ? AND ?", batch_id, first, end - 1);
+  if (db.Execute({"DELETE FROM recon_bucket ?", range}) == 0) return;
+  db.Execute({"DELETE FROM recon_bucket_total ?", range});
+  db.Execute({"DELETE FROM recon_left_over WHERE batch_id = ? AND ref_hash BETWEEN ? AND ?", batch_id,
+              FirstHashOf(first), LastHashOf(end - 1)});
+}
+
+RevisionChanges CompareRevisions(Connection& db, const Channel& channel, const Batch& earlier, const Batch& later) {
+  RevisionChanges changes;
+  for (int bucket = 0; bucket < kBucketCount; ++bucket) {
+    RecordSet records;
+    DayRows::OfBill(earlier.date, earlier.id).ReadBucket(db, bucket, records);
+    const size_t earlier_count = records.size();
+    DayRows::OfBill(later.date, later.id).ReadBucket(db, bucket, records);
+    CountChanges(records.records(), earlier_count, channel.rules.keys, changes);
+  }
+  return changes;
+}
+
+}  // namespace reckon::store

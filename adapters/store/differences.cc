@@ -1,0 +1,158 @@
+#include "adapters/store/differences.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "adapters/json/messages.h"
+#include "adapters/store/outbox.h"
+
+namespace reckon::store {
+namespace {
+
+using mysql::Row;
+using mysql::Sql;
+
+std::optional<int64_t> AmountOf(const std::optional<Record>& record) {
+  return record ? std::optional(record->amount_minor) : std::nullopt;
+}
+
+// Everything but the id, the group, the predecessor and the times.
+const std::vector<std::string_view> kChangingColumns = {"recon_date",
+                                                        "version",
+                                                        "status",
+                                                        "type",
+                                                        "risk",
+                                                        "kind",
+                                                        "merchant_ref",
+                                                        "channel_ref",
+                                                        "tenant",
+                                                        "biz_type",
+                                                        "currency",
+                                                        "channel_amount_minor",
+                                                        "internal_amount_minor",
+                                                        "at_risk_minor",
+                                                        "evidence",
+                                                        "fingerprint",
+                                                        "note",
+                                                        "ticket",
+                                                        "handled_by",
+                                                        "closed_by_person",
+                                                        "requested_action",
+                                                        "unanswered"};
+
+mysql::RowInserter DifferenceUpserter(Connection& db) {
+  Sql columns("id, group_id, predecessor_id, channel_id");
+  Sql updates("id = id");
+  for (const auto name : kChangingColumns) {
+    const Sql column = Sql::Trusted(name);
+    columns.Add(", ?", column);
+    updates.Add(", ? = VALUES(?)", column, column);
+  }
+  return {db, {"INSERT INTO recon_diff (?)", columns}, {"ON DUPLICATE KEY UPDATE ?", updates}};
+}
+
+[[noreturn]] void ThrowUnknown(int64_t id) { throw UsageError(fmt::format("there is no difference {}", id)); }
+
+}  // namespace
+
+std::vector<DiffStatus> OpenStatuses() {
+  std::vector<DiffStatus> open;
+  for (const auto name : NamesOf(DiffStatus{})) {
+    if (const auto status = FromName<DiffStatus>(name); IsOpen(status)) open.push_back(status);
+  }
+  return open;
+}
+
+void ForEachDifference(Connection& db, const Sql& selection, const std::function<void(Difference&&)>& visit) {
+  db.Query(
+      {"SELECT evidence, id, group_id, predecessor_id, version, status, recon_date, type, fingerprint, note, ticket,"
+       " handled_by, closed_by_person, requested_action, unanswered, opened_at FROM recon_diff WHERE ?",
+       selection},
+      [&](Row& row) {
+        Difference d{.finding = json::DecodeEvidence(row.Next<std::string_view>())};
+        row.Read(d.id, d.group_id, d.predecessor_id, d.version, d.status, d.finding.date, d.finding.type,
+                 d.finding.fingerprint, d.note, d.ticket, d.handled_by, d.closed_by_person, d.requested_action,
+                 d.unanswered, d.opened_at);
+        visit(std::move(d));
+      });
+}
+
+std::vector<Difference> FindDifferences(Connection& db, const Sql& selection) {
+  std::vector<Difference> found;
+  ForEachDifference(db, selection, [&](Difference&& difference) { found.push_back(std::move(difference)); });
+  return found;
+}
+
+Difference LockDifference(Connection& db, int64_t id) {
+  auto found = FindDifferences(db, {"id = ? FOR UPDATE", id});
+  if (found.empty()) ThrowUnknown(id);
+  return std::move(found.front());
+}
+
+std::string ChannelNameOfDifference(Connection& db, int64_t id) {
+  const auto name = db.Scalar<std::string>(
+      {"SELECT c.name FROM recon_diff d JOIN recon_channel c ON c.id = d.channel_id WHERE d.id = ?", id});
+  if (!name) ThrowUnknown(id);
+  return *name;
+}
+
+void WriteChanges(Connection& db, const Channel& channel, std::span<const DiffChange> changes) {
+  mysql::RowInserter differences = DifferenceUpserter(db);
+  mysql::RowInserter audit(db,
+                           "INSERT INTO recon_audit (channel_id, diff_id, diff_version, actor, action, status_before,"
+                           " status_after, reason)");
+  std::vector<Event> events;
+  for (const DiffChange& change : changes) {
+    const Difference& d = change.after;
+    const Finding& f = d.finding;
+    const auto tenant = f.TenantOr(channel.tenant);
+    differences.Add(d.id, d.group_id, d.predecessor_id, channel.id, f.date, d.version, d.status, f.type, RiskOf(f.type),
+                    f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref), tenant,
+                    f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel), AmountOf(f.internal),
+                    f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note, d.ticket, d.handled_by,
+                    d.closed_by_person, d.requested_action, d.unanswered);
+    audit.Add(channel.id, d.id, d.version, change.actor, change.event, change.before, d.status, change.reason);
+    const bool news = change.before != d.status || change.event == DiffEvent::kNewEvidence;
+    if (news && d.status == DiffStatus::kWaitManualReview) events.push_back(json::ReviewEvent(channel.name, tenant, d));
+  }
+  differences.Flush();
+  audit.Flush();
+  AddEvents(db, channel, events);
+}
+
+std::vector<DiffChange> TryChanges(Connection& db, const Channel& channel, std::vector<DiffChange> changes) {
+  if (changes.empty()) return changes;
+  db.Transact([&] {
+    std::map<int64_t, int64_t> versions;
+    db.Query({"SELECT id, version FROM recon_diff WHERE id IN (?) FOR UPDATE",
+              mysql::Pluck(changes, [](const DiffChange& change) { return change.after.id; })},
+             [&](Row& row) {
+               const auto id = row.Next<int64_t>();
+               row.Read(versions[id]);
+             });
+    std::erase_if(changes,
+                  [&](const DiffChange& change) { return versions[change.after.id] + 1 != change.after.version; });
+    WriteChanges(db, channel, changes);
+  });
+  return changes;
+}
+
+std::optional<Difference> TryChange(Connection& db, const Channel& channel, DiffChange change) {
+  auto stored = TryChanges(db, channel, {std::move(change)});
+  return stored.empty() ? std::nullopt : std::optional(std::move(stored.front().after));
+}
+
+std::vector<AuditEntry> HistoryOf(Connection& db, int64_t diff_id) {
+  std::vector<AuditEntry> history;
+  db.Query({"SELECT at, diff_version, actor, action, status_before, status_after, reason FROM recon_audit"
+            " WHERE diff_id = ? ORDER BY diff_version",
+            diff_id},
+           [&](Row& row) {
+             AuditEntry& e = history.emplace_back();
+             row.Read(e.at, e.version, e.actor, e.action, e.before, e.after, e.reason);
+           });
+  return history;
+}
+
+}  // namespace reckon::store

@@ -1,0 +1,264 @@
+#include "adapters/store/flow_import.h"
+
+#include <fmt/core.h>
+
+#include <bitset>
+
+#include "adapters/store/record_rows.h"
+#include "adapters/store/schema.h"
+#include "domain/errors.h"
+#include "domain/flow_versions.h"
+
+namespace reckon::store {
+namespace {
+
+using mysql::Row;
+using mysql::Sql;
+
+constexpr uint64_t kDeletionTag = 1;
+constexpr size_t kRecordsPerLookup = 20'000;
+constexpr ReconDate kFirstDay(2000, 1, 1);
+constexpr ReconDate kLastDay(2099, 12, 31);
+
+struct StoredPlace {
+  int64_t flow_no = 0;
+  ReconDate date;
+  RefHash hash = 0;
+  bool keyless = false;
+};
+
+struct History {
+  std::vector<FlowVersion> versions;
+  std::optional<size_t> current;
+  StoredPlace current_place;
+};
+
+// Takes records in order of payment_id, and stores what is new about them.
+class VersionWriter {
+ public:
+  VersionWriter(Connection& db, const Channel& channel, const FlowDelivery& delivery, int64_t position,
+                int64_t last_flow_no, const std::filesystem::path& scratch, FlowImportResult& result)
+      : db_(db),
+        channel_(channel),
+        delivery_(delivery),
+        position_(position),
+        last_flow_no_(last_flow_no),
+        result_(result),
+        by_place_(scratch) {}
+
+  void Add(const RecordView& record, bool deleted) {
+    if (pending_.size() >= kRecordsPerLookup && pending_.records().back().payment_id != record.payment_id) Flush();
+    pending_.Add(record);
+    versions_.push_back(VersionOf(record, deleted));
+  }
+
+  void Finish() {
+    Flush();
+    if (!file_id_) return;
+    LoadRecords();
+    index_.Store(db_, channel_, 0, position_);
+    mysql::RowInserter changes(db_, "INSERT INTO recon_feed_change",
+                               {"ON DUPLICATE KEY UPDATE position = ?", position_});
+    for (const auto& [date, buckets] : changed_) {
+      for (int bucket = 0; bucket < kBucketCount; ++bucket) {
+        if (buckets[bucket]) changes.Add(channel_.id, date, bucket, position_);
+      }
+    }
+    changes.Flush();
+    db_.Execute({"UPDATE recon_feed SET position = ?, last_flow_no = ? WHERE channel_id = ?", position_, last_flow_no_,
+                 channel_.id});
+    result_.position = position_;
+  }
+
+  uint32_t FileId() {
+    if (!file_id_) file_id_ = AddSourceFile(db_, channel_, std::nullopt, delivery_.file);
+    return *file_id_;
+  }
+
+ private:
+  std::map<std::string, History, std::less<>> ReadHistories() {
+    std::map<std::string, History, std::less<>> histories;
+    const auto records = pending_.records();
+    const Sql table("payment_flow_version WHERE channel_id = ?", channel_.id);
+    // Ids mostly rise, so one look at their range usually shows that all are new.
+    if (!db_.Exists({"SELECT 1 FROM ? AND payment_id BETWEEN ? AND ?", table, records.front().payment_id,
+                     records.back().payment_id})) {
+      return histories;
+    }
+    std::vector<std::string_view> ids;
+    for (const RecordView& record : records) {
+      if (ids.empty() || ids.back() != record.payment_id) ids.push_back(record.payment_id);
+    }
+    mysql::InSlices(ids, [&](auto slice) {
+      db_.Query({"SELECT payment_id, flow_no, recon_date, ref_hash, keyless, version, settled, deleted, content_hash,"
+                 " kind, became_current FROM ? AND payment_id IN (?) ORDER BY payment_id, flow_no",
+                 table, slice},
+                [&](Row& row) {
+                  History& history = histories[row.Next<std::string>()];
+                  StoredPlace place;
+                  FlowVersion& v = history.versions.emplace_back();
+                  row.Read(place.flow_no, place.date, place.hash, place.keyless, v.version, v.settled, v.deleted,
+                           v.content);
+                  v.kind = static_cast<Kind>(row.Next<int>());
+                  if (!row.Next<bool>()) return;
+                  history.current = history.versions.size() - 1;
+                  history.current_place = place;
+                });
+    });
+    return histories;
+  }
+
+  void Flush() {
+    const auto records = pending_.records();
+    if (records.empty()) return;
+    const auto histories = ReadHistories();
+    const History none;
+    for (size_t first = 0, end = 0; first < records.size(); first = end) {
+      while (end < records.size() && records[end].payment_id == records[first].payment_id) ++end;
+      const auto known = histories.find(records[first].payment_id);
+      StoreVersions(known != histories.end() ? known->second : none, records.subspan(first, end - first),
+                    std::span(versions_).subspan(first, end - first));
+    }
+    BulkLoad(db_, "payment_flow_version",
+             "channel_id, payment_id, flow_no, recon_date, ref_hash, keyless, became_current, version, kind, settled,"
+             " deleted, content_hash",
+             version_rows_.text());
+    EndSuperseded();
+    version_rows_.Clear();
+    pending_.Clear();
+    versions_.clear();
+  }
+
+  void StoreVersions(const History& history, std::span<const RecordView> records,
+                     std::span<const FlowVersion> versions) {
+    const FlowVersion* current = history.current ? &history.versions[*history.current] : nullptr;
+    const VersionPlan plan = PlanVersions(history.versions, current, versions);
+    for (const auto& [index, cause] : plan.conflicts) {
+      delivery_.on_conflict(records[index], fmt::format("payment_id {} {}", records[index].payment_id, cause));
+    }
+    for (const size_t index : plan.keep) {
+      const bool is_current = index == plan.current;
+      ++(!is_current ? result_.outdated : current != nullptr ? result_.updated : result_.added);
+      Keep(records[index], versions[index], is_current);
+    }
+    if (plan.current && current != nullptr && !current->deleted) {
+      const StoredPlace& place = history.current_place;
+      superseded_[place.date].push_back(place);
+      changed_[place.date].set(BucketOf(place.hash));
+      if (place.keyless) index_.AddKeyless(place.hash);
+    }
+  }
+
+  void Keep(RecordView record, const FlowVersion& version, bool is_current) {
+    record.file_id = FileId();
+    const MatchKey key = KeyOf(record, channel_.rules.keys);
+    const RefHash hash = HashReference(key.reference);
+    const int64_t flow_no = ++last_flow_no_;
+    version_rows_.Add(channel_.id, record.payment_id, flow_no, record.date, hash, key.keyless, is_current,
+                      version.version, static_cast<int>(version.kind), version.settled, version.deleted,
+                      version.content);
+    version_rows_.EndRow();
+    if (version.deleted) return;
+
+    std::string order;
+    AppendSortable(order, static_cast<uint32_t>(record.date - kFirstDay));
+    AppendSortable(order, hash);
+    by_place_.Add(order, record, static_cast<uint64_t>(flow_no) * 2 + (is_current ? 1 : 0));
+    if (!is_current) return;
+    changed_[record.date].set(BucketOf(hash));
+    index_.Add(record, channel_.rules.keys);
+  }
+
+  void EndSuperseded() {
+    for (const auto& day : superseded_) {
+      mysql::InSlices(day.second, [&](std::span<const StoredPlace> places) {
+        // "+ 0" keeps the optimiser from multiplying the two lists into ranges.
+        db_.Execute(
+            {"UPDATE payment_flow_recon SET until_position = ? WHERE recon_date = ? AND channel_id = ?"
+             " AND ref_hash IN (?) AND flow_no + 0 IN (?)",
+             position_, day.first, channel_.id, mysql::Pluck(places, &StoredPlace::hash),
+             mysql::Pluck(places, &StoredPlace::flow_no)});
+      });
+    }
+    superseded_.clear();
+  }
+
+  void LoadRecords() {
+    mysql::BulkRows rows;
+    by_place_.ForEach([&](std::string_view, const RecordView& record, uint64_t tag) {
+      const auto until = tag % 2 == 1 ? std::nullopt : std::optional(position_);
+      AddFlowRow(rows, channel_.id,
+                 {HashOf(record, channel_.rules.keys), static_cast<int64_t>(tag / 2), position_, until}, record);
+      if (rows.text().size() < mysql::kBulkBytes) return;
+      LoadFlowRows(db_, rows.text());
+      rows.Clear();
+    });
+    LoadFlowRows(db_, rows.text());
+  }
+
+  Connection& db_;
+  const Channel& channel_;
+  const FlowDelivery& delivery_;
+  const int64_t position_;
+  int64_t last_flow_no_;
+  FlowImportResult& result_;
+  std::optional<uint32_t> file_id_;
+
+  RecordSet pending_;
+  std::vector<FlowVersion> versions_;
+  mysql::BulkRows version_rows_;
+  std::map<ReconDate, std::vector<StoredPlace>> superseded_;
+
+  RecordSorter by_place_;
+  ReferenceIndex index_;
+  std::map<ReconDate, std::bitset<kBucketCount>> changed_;
+};
+
+}  // namespace
+
+void FlowImport::Add(RecordView record) {
+  record.date = DateOf(record.occurred_at, channel_.rules.zone);
+  if (record.date < kFirstDay || record.date > kLastDay) {
+    throw InputRefused(fmt::format("payment_id {} is dated {}, outside the years {} to {}", record.payment_id,
+                                   FormatDate(record.date), kFirstDay.year(), kLastDay.year()));
+  }
+  dates_.insert(record.date);
+  by_id_.Add(record.payment_id, record);
+  ++count_;
+}
+
+void FlowImport::AddDeletion(std::string_view payment_id, std::optional<int64_t> version) {
+  RecordView record;
+  record.payment_id = payment_id;
+  record.version = version;
+  by_id_.Add(payment_id, record, kDeletionTag);
+  ++count_;
+}
+
+void FlowImport::Prepare(Connection& db) const { EnsurePartitions(db, Side::kInternal, dates_); }
+
+FlowImportResult FlowImport::Commit(Connection& db, const FlowDelivery& delivery) {
+  FlowImportResult result;
+  db.Transact([&] {
+    result = {.read = count_};
+    int64_t last_flow_no = 0;
+    db.Query({"SELECT position, last_flow_no FROM recon_feed WHERE channel_id = ? FOR UPDATE", channel_.id},
+             [&](Row& row) { row.Read(result.position, last_flow_no); });
+    const SourceFile& file = delivery.file;
+    result.seen_before =
+        !file.sha256.empty() && db.Exists({"SELECT 1 FROM recon_source_file WHERE channel_id = ? AND sha256 = ?"
+                                           " AND batch_id IS NULL AND read_with = ?",
+                                           channel_.id, file.sha256, file.read_with});
+    if (!result.seen_before) {
+      VersionWriter writer(db, channel_, delivery, result.position + 1, last_flow_no, scratch_, result);
+      // A file is remembered even if it holds nothing new, or a later import of it could bring old versions back.
+      if (!file.sha256.empty()) writer.FileId();
+      by_id_.ForEach([&](auto, const RecordView& record, uint64_t tag) { writer.Add(record, tag == kDeletionTag); });
+      writer.Finish();
+    }
+    if (delivery.covers) result.coverage_grew = DeclareCoverage(db, channel_, delivery.source, *delivery.covers);
+  });
+  return result;
+}
+
+}  // namespace reckon::store

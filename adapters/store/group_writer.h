@@ -1,0 +1,20 @@
+#pragma once
+
+#include "adapters/mysql/pool.h"
+#include "adapters/store/group_loader.h"
+
+namespace reckon::store {
+
+struct JudgementCounts {
+  int64_t groups = 0;
+  int64_t opened = 0;
+  int64_t closed = 0;
+  int64_t changed = 0;
+};
+
+// Brings the stored groups, suspensions and differences in line with the loaded ones. `db` holds the channel's lock;
+// `pool` lends a connection for new ids. `cause` goes into the audit trail.
+void StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel, const LoadedGroups& loaded,
+                 std::string_view cause, JudgementCounts& counts);
+
+}  // namespace reckon::store

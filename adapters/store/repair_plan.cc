@@ -1,0 +1,51 @@
+#include "adapters/store/repair_plan.h"
+
+#include "adapters/store/differences.h"
+
+namespace reckon::store {
+
+void PlanRepairs(Connection& db, const Channel& channel, const RepairGuards* guards, const mysql::Sql& condition,
+                 const std::function<void(std::vector<PlannedRepair>&)>& visit, bool as_if_allowed) {
+  const auto ids = db.Column<int64_t>(
+      {"SELECT id FROM recon_diff d WHERE channel_id = ? AND ? AND NOT EXISTS(SELECT 1 FROM recon_repair_record r"
+       " WHERE r.group_id = d.group_id AND r.state = 'PENDING') ORDER BY id",
+       channel.id, condition});
+  if (ids.empty()) return;
+  const Completeness completeness = ReadChannelView(db, channel).completeness;
+  std::map<ReconDate, DayFacts> days;
+  mysql::InSlices(ids, [&](auto slice) {
+    std::vector<Difference> differences = FindDifferences(db, {"id IN (?) AND ? ORDER BY id", slice, condition});
+    const auto facts = ReadDiffFacts(db, channel, differences);
+    std::vector<PlannedRepair> page;
+    for (size_t i = 0; i < differences.size(); ++i) {
+      const ReconDate date = differences[i].finding.date;
+      if (!days.contains(date)) days[date] = ReadDayFacts(db, channel, date);
+      days[date].repairs_allowed |= as_if_allowed;
+      RepairDecision decision = DecideRepair(differences[i], facts[i], days[date], guards, channel.rules, completeness);
+      page.push_back({std::move(differences[i]), std::move(decision)});
+    }
+    visit(page);
+  });
+}
+
+int64_t AllowRepairs(Connection& db, const Channel& channel, const RepairGuards* guards, const Batch& batch) {
+  int64_t count = 0;
+  db.Transact([&] {
+    count = 0;
+    UpdateBatch(db, batch.id, "repairs_allowed = TRUE");
+    PlanRepairs(
+        db, channel, guards, {"recon_date = ? AND status = ?", batch.date, DiffStatus::kWaitManualReview},
+        [&](std::vector<PlannedRepair>& page) {
+          std::vector<DiffChange> changes;
+          for (auto& [difference, decision] : page) {
+            if (decision.step == RepairDecision::Step::kPeople) continue;
+            difference.unanswered = 0;
+            changes.push_back(Advance(std::move(difference), DiffEvent::kReconsider, "the repair stage runs again"));
+          }
+          count += std::ssize(TryChanges(db, channel, std::move(changes)));
+        });
+  });
+  return count;
+}
+
+}  // namespace reckon::store

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "jobs/command.h"
+
+// Each file beside this one gives one command, with its subcommands.
+namespace reckon::jobs {
+
+using Commands = std::vector<Command>;
+
+Commands ParseCommand();
+Commands DiffCommand();
+Commands FlowsCommand();
+Commands RunCommand();
+Commands StatusCommand();
+Commands DiffsCommand();
+Commands SuspensionsCommand();
+Commands ResolveCommand();
+Commands RepairCommand();
+Commands EventsCommand();
+Commands RetryCommand();
+Commands CancelCommand();
+Commands BackfillCommand();
+Commands SchedulesCommand();
+Commands WorkerCommand();
+Commands DemoCommand();
+
+}  // namespace reckon::jobs

@@ -1,0 +1,143 @@
+#include <absl/time/clock.h>
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "adapters/files/digest.h"
+#include "adapters/http/http_client.h"
+#include "adapters/store/differences.h"
+#include "adapters/system/process.h"
+#include "jobs/commands/commands.h"
+#include "jobs/demo/sample_days.h"
+#include "jobs/interruption.h"
+#include "jobs/session.h"
+
+namespace reckon::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kPaymentService =
+#include "payment_service.inc"
+    ;
+constexpr const char* kMarker = ".reckon-demo";
+
+constexpr const char* kConfiguration = R"(data_dir = "./data"
+
+[channels.wechat]
+format = "wechat_trade"
+source = "bills/{{date}}.csv"
+timezone = "Asia/Shanghai"
+start_date = {0}
+run_at = "never"
+
+[channels.wechat.repair]
+url = "{1}/repairs"
+query_url = "{1}/trades?kind={{kind}}&merchant_ref={{merchant_ref}}"
+secret_file = "repair.secret"
+max_amount = "1000.00"
+)";
+
+void MakeFreshFolder(const fs::path& folder) {
+  if (fs::exists(folder) && !fs::is_empty(folder)) {
+    if (!fs::exists(folder / kMarker)) throw UsageError(folder.string() + " holds other files; give another --dir");
+    // Taking the servers over stops any that an earlier demo left running.
+    if (fs::exists(folder / "data")) const EmbeddedServers orphans(folder / "data", {.mysql = true, .temporal = true});
+    fs::remove_all(folder);
+  }
+  fs::create_directories(folder);
+  fs::permissions(folder, fs::perms::owner_all);
+  WriteTextFile(folder / kMarker, "`reckon demo` replaces this folder.\n");
+}
+
+std::unique_ptr<Process> StartPaymentService(const fs::path& folder, int port) {
+  if (!FindProgram("python3")) throw UsageError("the demo's example payment service needs python3");
+  WriteTextFile(folder / "payment_service.py", kPaymentService);
+  WriteTextFile(folder / "repair.secret", RandomHex());
+  auto service = std::make_unique<Process>(ProcessOptions{
+      .argv = {"python3", "payment_service.py", "--port", std::to_string(port), "--database", "payments.db",
+               "--records", "records.csv", "--trades", "trades.csv", "--secret-file", "repair.secret"},
+      .working_directory = folder,
+      .log_file = fs::absolute(folder / "payment_service.log")});
+  while (!LoopbackPortAccepts(port)) {
+    ThrowIfInterrupted();
+    if (!service->Running())
+      throw std::runtime_error("the example payment service did not start; see its log in " + folder.string());
+    std::this_thread::sleep_for(Duration(20));
+  }
+  return service;
+}
+
+// Runs commands as a user would, and shows each first.
+class Tour {
+ public:
+  explicit Tour(const fs::path& config_file) : base_{.config_file = config_file} {}
+
+  const Invocation& base() const { return base_; }
+
+  void Step(const Command& command, const std::vector<std::pair<std::string, std::string>>& options) const {
+    Invocation call = base_;
+    std::string shown = "$ reckon " + command.path;
+    for (const auto& [name, value] : options) {
+      call.values[name] = {value};
+      shown += (name.starts_with("--") ? " " + name : "") + (value.empty() ? "" : " " + value);
+    }
+    PrintLine("");
+    PrintLine(shown);
+    command.run(call);
+  }
+
+  static void Say(std::string_view text) {
+    PrintLine("");
+    PrintLine(fmt::format("== {}", text));
+  }
+
+ private:
+  Invocation base_;
+};
+
+Exit Demo(const Invocation& call) {
+  const fs::path folder = call.Text("--dir").value_or("reckon-demo");
+  CatchInterruptions();
+  MakeFreshFolder(folder);
+  const ReconDate first_day = absl::ToCivilDay(absl::Now(), absl::UTCTimeZone()) - kSampleDays;
+  const std::string days = FormatDate(first_day) + ".." + FormatDate(first_day + (kSampleDays - 1));
+  const int port = FreeLoopbackPort();
+  const std::string service_url = fmt::format("http://127.0.0.1:{}/recon", port);
+  WriteSampleDays(folder, first_day);
+  WriteTextFile(folder / "reckon.toml", fmt::format(kConfiguration, FormatDate(first_day), service_url));
+  const auto service = StartPaymentService(folder, port);
+
+  const Tour tour(folder / "reckon.toml");
+  Tour::Say(
+      fmt::format("Three days of WeChat Pay bills are in {}. Starting MariaDB and Temporal there.", folder.string()));
+  Session servers(tour.base());
+  const std::pair<std::string, std::string> channel{"--channel", "wechat"};
+  tour.Step(FlowsCommand().back(), {channel, {"file", folder / "records.csv"}, {"--covers", days}});
+  for (int day = 0; day < kSampleDays; ++day)
+    tour.Step(RunCommand().front(), {channel, {"--date", FormatDate(first_day + day)}});
+
+  Tour::Say("Reckon has asked the payment service to repair two orders. The next export of its records shows them.");
+  WriteTextFile(folder / "records-after.csv", Send({.url = service_url + "/records.csv"}).body);
+  tour.Step(FlowsCommand().back(), {channel, {"file", folder / "records-after.csv"}, {"--covers", days}});
+  tour.Step(DiffsCommand().front(), {channel});
+
+  Tour::Say("The customer had paid for this order, and the shop had no record of it. It is now repaired.");
+  const auto lost =
+      store::FindDifferences(*servers.resources().pool().Get(), {"merchant_ref = ?", kSampleLostOrder}).at(0);
+  tour.Step(DiffsCommand().back(), {{"id", std::to_string(lost.id)}});
+  if (lost.status != DiffStatus::kFixed) throw std::runtime_error("the lost order was not repaired: " + lost.note);
+  Tour::Say(fmt::format("Look around with: reckon --config {} status", (folder / "reckon.toml").string()));
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Commands DemoCommand() {
+  return {{"demo",
+           "Make three sample days, reconcile them, and repair a lost order",
+           {{"--dir", "FOLDER", "Where to keep the demo's files (default: ./reckon-demo)"}},
+           Demo}};
+}
+
+}  // namespace reckon::jobs

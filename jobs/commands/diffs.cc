@@ -1,0 +1,122 @@
+#include <limits>
+
+#include "jobs/commands/commands.h"
+#include "jobs/session.h"
+#include "jobs/views.h"
+
+namespace reckon::jobs {
+namespace {
+
+mysql::Sql Selection(const Invocation& call, const store::Channel& channel) {
+  const DayRange range = RangeOf(call, kAllDays);
+  mysql::Sql selection("channel_id = ? AND recon_date BETWEEN ? AND ?", channel.id, range.from, range.to);
+  if (call.Has("--open")) selection.Add(" AND status IN (?)", store::OpenStatuses());
+  if (const auto status = call.Choice<DiffStatus>("--status")) selection.Add(" AND status = ?", *status);
+  if (const auto type = call.Choice<DiffType>("--type")) selection.Add(" AND type = ?", *type);
+  if (const auto risk = call.Choice<Risk>("--risk")) selection.Add(" AND risk = ?", *risk);
+  if (const auto reference = call.Text("--ref")) selection.Add(" AND ? IN (merchant_ref, channel_ref)", *reference);
+  return selection;
+}
+
+Exit List(const Invocation& call) {
+  if (!call.Has("--channel")) throw UsageError("--channel is required");
+  const auto resources = OpenDatabase(call);
+  const store::Channel& channel = resources->Channel(*call.Text("--channel"));
+  const auto db = resources->pool().Get();
+  const mysql::Sql selection = Selection(call, channel);
+  Listing listing = DifferenceListing(call.output);
+  db->ReadSnapshot([&] {
+    // Sorting ids alone spares the server sorting every difference's evidence.
+    const mysql::Sql order("ORDER BY recon_date, risk, type, id");
+    mysql::InSlices(db->Column<int64_t>({"SELECT id FROM recon_diff WHERE ? ?", selection, order}), [&](auto ids) {
+      store::ForEachDifference(*db, {"id IN (?) ?", ids, order}, [&](Difference&& difference) {
+        listing.Add(DifferenceRow(difference, channel.tenant));
+      });
+    });
+  });
+  listing.Finish("No differences.");
+  return Exit::kDone;
+}
+
+std::vector<Part> PartsOf(const operations::DifferenceDetails& details, absl::TimeZone zone) {
+  Part records{"records"};
+  Part sources{"sources"};
+  for (const auto& [r, file, raw_line] : details.evidence) {
+    const Currency fee_currency = r.settlement_currency.value_or(r.currency);
+    records.rows.push_back({{"side", r.side},
+                            {"kind", r.kind},
+                            {"status", r.status},
+                            {"merchant_ref", r.merchant_ref},
+                            {"channel_ref", r.channel_ref},
+                            {"amount_minor", Amount{r.amount_minor, r.currency}},
+                            {"fee_minor", r.fee_minor ? Cell(Amount{*r.fee_minor, fee_currency}) : Cell()},
+                            {"currency", r.currency},
+                            {"time", FormatInstant(r.occurred_at, zone)},
+                            {"payment_id", r.payment_id},
+                            {"+order_ref", r.order_ref},
+                            {"+account", r.account}});
+    sources.rows.push_back({{"side", r.side},
+                            {"file", file.name},
+                            {"+location", file.location},
+                            {"+sha256", file.sha256},
+                            {"line", r.line},
+                            {"raw_line", raw_line}});
+  }
+  Part repairs{"repairs"};
+  for (const store::Repair& r : details.repairs) {
+    repairs.rows.push_back({{"repair_no", r.repair_no},
+                            {"action", r.action},
+                            {"state", r.state},
+                            {"requested_by", r.requested_by},
+                            {"calls", r.calls},
+                            {"created_at", TimeText(r.created_at, zone)},
+                            {"last_answer", r.last_answer},
+                            {"+request", RawJson{r.request}}});
+  }
+  Part history{"history"};
+  for (const store::AuditEntry& e : details.history) {
+    history.rows.push_back({{"version", e.version},
+                            {"at", TimeText(e.at, zone)},
+                            {"actor", e.actor},
+                            {"action", e.action},
+                            {"before", e.before},
+                            {"after", e.after},
+                            {"reason", e.reason}});
+  }
+  return {records, sources, repairs, history};
+}
+
+Exit Show(const Invocation& call) {
+  const int64_t id = *call.Integer("id", 1, std::numeric_limits<int64_t>::max());
+  const auto resources = OpenDatabase(call);
+  const auto details = operations::InspectDifference(*resources, id);
+  const store::Channel& channel = resources->Channel(details.channel);
+  const Difference& difference = details.difference;
+  Fields fields = DifferenceFields(difference, channel.tenant);
+  fields.insert(fields.begin() + 1, {"channel", channel.name});
+  fields.insert(fields.end(), {{"handled_by", difference.handled_by},
+                               {"predecessor_id", difference.predecessor_id},
+                               {"record_count", difference.finding.record_count},
+                               {"opened_at", TimeText(difference.opened_at, channel.rules.zone)}});
+  PrintDocument(call.output, fields, PartsOf(details, channel.rules.zone));
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Commands DiffsCommand() {
+  return {{"diffs", "List a channel's differences",
+           WithRangeOptions({{"--channel", "NAME", "A channel of the configuration"},
+                             {"--open", "", "Only those that are neither FIXED nor IGNORED"},
+                             {"--status", "STATUS", "Only those in this status"},
+                             {"--type", "TYPE", "Only those of this type, such as CHANNEL_ONLY"},
+                             {"--risk", "RISK", "Only those of P0, P1 or P2"},
+                             {"--ref", "TEXT", "Only those with this merchant or channel reference"}}),
+           List},
+          {"diffs show",
+           "Show a difference with its records, raw lines, repairs and history",
+           {{"id", "ID", "The difference", Option::kRequired}},
+           Show}};
+}
+
+}  // namespace reckon::jobs

@@ -1,0 +1,96 @@
+#include "jobs/follow_day.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "adapters/store/batches.h"
+
+namespace reckon::jobs {
+namespace {
+
+using store::Stage;
+using store::TaskState;
+
+class StageProgress {
+ public:
+  StageProgress(Resources& resources, const operations::Day& day)
+      : pool_(resources.pool()),
+        channel_(resources.Channel(day.channel)),
+        date_(day.date),
+        since_(pool_.Get()->Now()) {}
+
+  // Returns what the run is waiting for, if anything.
+  std::optional<std::string> Show() {
+    const auto db = pool_.Get();
+    const auto batches = store::BatchesOfDays(*db, channel_, date_, date_);
+    if (batches.empty()) return std::nullopt;
+    const auto tasks = store::TasksOf(*db, batches.back().id);
+    std::optional<std::string> waiting_for;
+    for (const store::Task& task : tasks) {
+      if (task.state == TaskState::kWaiting) waiting_for = task.detail;
+      if (task.state == TaskState::kWaiting || task.state == TaskState::kRetrying) {
+        Say(task.key.stage, task.state == TaskState::kWaiting ? "waiting" : "retrying", task.detail);
+      } else if (task.key.stage == Stage::kMatch) {
+        if (task.key.shard == 0) ShowShards(tasks, batches.back().shard_count);
+      } else if (task.state == TaskState::kSucceeded && *task.finished_at >= since_) {
+        Say(task.key.stage, Seconds(*task.finished_at - task.started_at), task.detail);
+      }
+    }
+    return waiting_for;
+  }
+
+ private:
+  static std::string Seconds(Duration took) {
+    return fmt::format("{:.1f} s", std::chrono::duration<double>(took).count());
+  }
+
+  void ShowShards(const std::vector<store::Task>& tasks, int shard_count) {
+    int done = 0;
+    Span span{Instant::max(), Instant::min()};
+    for (const store::Task& task : tasks) {
+      if (task.key.stage != Stage::kMatch || task.state != TaskState::kSucceeded) continue;
+      ++done;
+      if (*task.finished_at >= since_)
+        span = {std::min(span.begin, task.started_at), std::max(span.end, *task.finished_at)};
+    }
+    if (span.end < since_) return;
+    if (done == shard_count)
+      return Say(Stage::kMatch, Seconds(span.end - span.begin), fmt::format("{} shards", shard_count));
+    if (isatty(STDERR_FILENO) == 1) fmt::print(stderr, "  {:<13} {}/{}\r", Name(Stage::kMatch), done, shard_count);
+  }
+
+  void Say(Stage stage, std::string_view state, std::string_view detail) {
+    const std::string line = fmt::format("  {:<13} {:>8}  {}", Name(stage), state, detail);
+    if (said_.insert(line).second) PrintProgress(line);
+  }
+
+  mysql::Pool& pool_;
+  const store::Channel& channel_;
+  ReconDate date_;
+  Instant since_;
+  std::set<std::string> said_;
+};
+
+}  // namespace
+
+void FollowDay(Session& session, const operations::Day& day, const temporal::WorkflowRef& workflow,
+               std::optional<Duration> wait) {
+  using Clock = std::chrono::steady_clock;
+  PrintProgress(workflow.id);
+  StageProgress progress(session.resources(), day);
+  // A run that was woken gets a moment to look again.
+  const auto give_up_at = wait ? Clock::now() + *wait + std::chrono::seconds(5) : Clock::time_point::max();
+  session.Await(workflow, [&] {
+    std::optional<std::string> waiting_for;
+    try {
+      waiting_for = progress.Show();
+    } catch (const mysql::Error&) {
+      return;  // The run outlasts an outage of the database, and so should its watcher.
+    }
+    if (waiting_for && Clock::now() > give_up_at)
+      throw std::runtime_error(fmt::format("{} goes on waiting: {}", workflow.id, *waiting_for));
+  });
+  session.DeliverEvents();
+}
+
+}  // namespace reckon::jobs

@@ -1,0 +1,82 @@
+#include "jobs/session.h"
+
+#include <fmt/core.h>
+
+#include "jobs/interruption.h"
+#include "operations/connect.h"
+#include "workflows/catalog.h"
+
+namespace reckon::jobs {
+namespace {
+
+using activities::Queue;
+
+// Mistakes are found before any server is started.
+Config CheckedConfig(const Invocation& call) {
+  Config config = LoadConfig(call.config_file);
+  for (const std::string& channel : call.Texts(kChannelOption.name)) config.Channel(channel);
+  for (const char* option : {"--date", "--from", "--to"}) call.Date(option);
+  CatchInterruptions();
+  return config;
+}
+
+}  // namespace
+
+std::unique_ptr<Resources> OpenDatabase(const Invocation& call) {
+  return std::make_unique<Resources>(CheckedConfig(call), Resources::Temporal::kNotNeeded);
+}
+
+Session::Session(const Invocation& call)
+    : worker_declined_(call.Has(kNoWorkerOption.name)),
+      resources_(CheckedConfig(call), Resources::Temporal::kNeeded),
+      environment_{resources_, operations::ConnectToTemporal(resources_)},
+      runs_(resources_, environment_.temporal, call.Actor()) {}
+
+Session::~Session() {
+  if (worker_) worker_->Stop(resources_.config().worker.shutdown_grace);
+}
+
+void Session::HostWorker(const std::set<Queue>& queues) {
+  if (worker_) return;
+  const Config& config = resources_.config();
+  if (!config.missing_secrets.empty()) throw UsageError(config.missing_secrets.front());
+  reviving_.emplace("embedded servers", [this] {
+    resources_.embedded().Revive();
+    return std::chrono::seconds(2);
+  });
+  if (queues.contains(Queue::kRepair)) environment_.publisher = &publisher_.emplace(config.events, resources_.pool());
+  std::vector<temporal::TaskQueue> served;
+  served.reserve(queues.size());
+  for (const Queue queue : queues) served.push_back(activities::MakeQueue(queue, environment_));
+  worker_.emplace(temporal(), std::move(served));
+}
+
+void Session::HostWorkerUnlessDeclined() {
+  if (!worker_declined_) HostWorker(AllQueues());
+}
+
+temporal::WorkflowResult Session::Await(const temporal::WorkflowRef& workflow,
+                                        const std::function<void()>& meanwhile) const {
+  temporal::WorkflowResult result;
+  while (result.status == temporal::WorkflowStatus::kRunning) {
+    ThrowIfInterrupted();
+    result = temporal().Wait(workflow, Duration(200));
+    if (meanwhile) meanwhile();
+  }
+  const auto& [type, message] = result.failure;
+  if (result.status == temporal::WorkflowStatus::kCompleted) return result;
+  if (type == workflows::kInputRefusedType) throw InputRefused(message);
+  if (type == workflows::kUsageErrorType) throw UsageError(message);
+  throw temporal::Failure(type, message);
+}
+
+void Session::DeliverEvents() {
+  const int64_t waiting = publisher_ ? publisher_->Drain(Interrupted) : 0;
+  if (waiting > 0)
+    PrintProgress(
+        fmt::format("{} events are not delivered yet; the next worker sends them (see `reckon events`)", waiting));
+}
+
+std::set<Queue> AllQueues() { return {Queue::kWorkflows, Queue::kIngest, Queue::kMatch, Queue::kRepair}; }
+
+}  // namespace reckon::jobs

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "jobs/output.h"
+#include "operations/inspection.h"
+
+// How things are shown by more than one command.
+namespace reckon::jobs {
+
+Listing DifferenceListing(OutputFormat format);
+std::vector<Cell> DifferenceRow(const Difference& difference, std::string_view channel_tenant);
+Fields DifferenceFields(const Difference& difference, std::string_view channel_tenant);
+
+// `with_stages` adds what an operator needs: stages, files and revisions.
+void PrintDay(OutputFormat format, Resources& resources, const std::string& channel, ReconDate date, bool with_stages);
+void PrintDays(OutputFormat format, Resources& resources, const std::vector<std::string>& channels, ReconDate from,
+               ReconDate to);
+void PrintRepairPreview(OutputFormat format, Resources& resources, const std::string& channel, ReconDate date);
+
+}  // namespace reckon::jobs

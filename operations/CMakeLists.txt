@@ -1,0 +1,1 @@
+reckon_folder(operations USES adapters workflows)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "adapters/resources/resources.h"
+#include "temporal/client.h"
+
+namespace reckon::operations {
+
+// A client of the configured or the embedded Temporal server, once that answers and has the namespace.
+temporal::Client ConnectToTemporal(Resources& resources);
+
+}  // namespace reckon::operations

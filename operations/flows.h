@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "adapters/resources/resources.h"
+#include "adapters/store/flow_import.h"
+
+namespace reckon::operations {
+
+struct FlowFile {
+  std::string channel;
+  std::filesystem::path path;
+  // The first and the last of the whole days that the file is declared to complete.
+  std::optional<std::pair<ReconDate, ReconDate>> covers;
+};
+
+// Keeps the file and imports it, whole or not at all. Afterwards the channel needs a Runs::Refresh.
+store::FlowImportResult ImportFlowFile(Resources& resources, const FlowFile& file, std::string_view actor,
+                                       const std::function<void()>& keep_going);
+
+}  // namespace reckon::operations

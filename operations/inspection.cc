@@ -1,0 +1,126 @@
+#include "operations/inspection.h"
+
+#include <fmt/core.h>
+
+#include "adapters/intake/read_files.h"
+
+namespace reckon::operations {
+namespace {
+
+std::string RawLineOf(Resources& resources, const ChannelConfig& config, const Evidence& evidence) {
+  if (evidence.file.sha256.empty()) return {};
+  const Record& record = evidence.record;
+  const bool billed = record.side == Side::kChannel;
+  try {
+    return ReadRawLine(*resources.files().Open(evidence.file.sha256), evidence.file.name,
+                       billed ? config.format : nullptr, (billed ? config.statement : config.flows).options,
+                       record.line, record.merchant_ref.empty() ? record.channel_ref : record.merchant_ref);
+  } catch (const PermanentFailure& error) {
+    return fmt::format("(cannot be shown: {})", error.what());
+  }
+}
+
+}  // namespace
+
+DifferenceDetails InspectDifference(Resources& resources, int64_t id) {
+  const auto db = resources.pool().Get();
+  DifferenceDetails details{.channel = store::ChannelNameOfDifference(*db, id)};
+  db->ReadSnapshot([&] {
+    details.difference = store::FindDifferences(*db, {"id = ?", id}).at(0);
+    details.repairs = store::FindRepairs(*db, {"group_id = ?", details.difference.group_id});
+    details.history = store::HistoryOf(*db, id);
+  });
+  const Finding& finding = details.difference.finding;
+  if (finding.channel) details.evidence.push_back({*finding.channel});
+  if (finding.internal) details.evidence.push_back({*finding.internal});
+  for (const Record& record : finding.others) details.evidence.push_back({record});
+  for (Evidence& evidence : details.evidence) {
+    evidence.file = store::FindSourceFiles(*db, {"id = ?", evidence.record.file_id}).at(0);
+  }
+  // Each line costs a pass over its file.
+  constexpr size_t kMostRawLines = 4;
+  for (Evidence& evidence : std::span(details.evidence).first(std::min(kMostRawLines, details.evidence.size()))) {
+    evidence.raw_line = RawLineOf(resources, resources.config().Channel(details.channel), evidence);
+  }
+  return details;
+}
+
+const store::Batch* DayStatus::counting() const {
+  const auto found = std::ranges::find(batches, std::optional(true), &store::Batch::counts);
+  return found != batches.end() ? &*found : nullptr;
+}
+
+int64_t DayStatus::Count(std::optional<Side> side, std::optional<Outcome> outcome) const {
+  int64_t count = 0;
+  for (const auto& [key, tally] : outcomes) {
+    if (side.value_or(key.side) == key.side && outcome.value_or(key.outcome) == key.outcome) count += tally.count;
+  }
+  return count;
+}
+
+int64_t DayStatus::OpenDifferences(std::optional<Risk> risk) const {
+  int64_t count = 0;
+  for (const store::DifferenceTotal& total : differences) {
+    if (IsOpen(total.status) && (!risk || risk == RiskOf(total.type))) count += total.tally.count;
+  }
+  return count;
+}
+
+std::string DayStatus::Remark() const {
+  if (batches.empty()) return {};
+  if (!batches.back().error.empty()) return batches.back().error;
+  for (const store::Task& task : tasks) {
+    if (task.state == store::TaskState::kWaiting || task.state == store::TaskState::kRetrying) {
+      return fmt::format("{}: {}", Name(task.key.stage), task.detail);
+    }
+  }
+  return batches.back().summed_up() && Count(Side::kChannel, std::nullopt) == 0 ? "empty day" : "";
+}
+
+std::vector<DayStatus> InspectDays(Resources& resources, const std::string& channel_name, ReconDate from,
+                                   ReconDate to) {
+  const store::Channel& channel = resources.Channel(channel_name);
+  std::vector<DayStatus> days;
+  for (ReconDate date = from; date <= to; ++date) days.push_back({date});
+  const auto db = resources.pool().Get();
+  db->ReadSnapshot([&] {
+    for (store::Batch& batch : store::BatchesOfDays(*db, channel, from, to))
+      days[batch.date - from].batches.push_back(batch);
+    for (const auto& total : store::ReadDifferenceTotals(*db, channel, from, to))
+      days[total.date - from].differences.push_back(total);
+    for (DayStatus& day : days) {
+      if (day.batches.empty()) continue;
+      day.tasks = store::TasksOf(*db, day.batches.back().id);
+      day.files = store::FindSourceFiles(*db, {"batch_id = ?", day.batches.back().id});
+      if (const store::Batch* batch = day.counting()) day.outcomes = store::ReadOutcomes(*db, channel, *batch);
+    }
+  });
+  return days;
+}
+
+std::vector<store::PlannedRepair> PreviewRepairs(Resources& resources, const std::string& channel_name,
+                                                 ReconDate date) {
+  const store::Channel& channel = resources.Channel(channel_name);
+  const RepairGuards* guards = resources.config().Channel(channel_name).guards();
+  const auto db = resources.pool().Get();
+  RepairSpending spending = store::ReadSpending(*db, channel, date);
+  std::vector<store::PlannedRepair> plan;
+  const auto take = [&](std::vector<store::PlannedRepair>& page) {
+    for (store::PlannedRepair& planned : page) {
+      if (planned.decision.step == RepairDecision::Step::kRepair) {
+        const Record& billed = *planned.difference.finding.channel;
+        const auto objection = spending.ObjectionToOneMore(billed, *guards);
+        if (objection) planned.decision = {RepairDecision::Step::kPeople, planned.decision.action, *objection};
+        if (!objection) spending.Add(billed);
+      }
+      plan.push_back(std::move(planned));
+    }
+  };
+  store::PlanRepairs(
+      *db, channel, guards,
+      {"recon_date = ? AND status IN ('INIT', 'AUTO_REPAIRING', 'AUTO_REPAIR_FAILED', 'WAIT_MANUAL_REVIEW')", date},
+      take, /*as_if_allowed=*/true);
+  return plan;
+}
+
+}  // namespace reckon::operations

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/resources/resources.h"
+#include "adapters/store/differences.h"
+#include "adapters/store/repair_plan.h"
+#include "adapters/store/summary.h"
+#include "adapters/store/tasks.h"
+
+// What people look at. Nothing here changes anything.
+namespace reckon::operations {
+
+struct Evidence {
+  Record record;
+  store::SourceFile file;
+  // Empty for a record from a live feed or a workbook.
+  std::string raw_line;
+};
+
+struct DifferenceDetails {
+  std::string channel;
+  Difference difference;
+  // The statement's record and ours come first.
+  std::vector<Evidence> evidence;
+  std::vector<store::Repair> repairs;
+  std::vector<store::AuditEntry> history;
+};
+
+DifferenceDetails InspectDifference(Resources& resources, int64_t id);
+
+struct DayStatus {
+  ReconDate date;
+  // Every revision, oldest first. The last may be a draft.
+  std::vector<store::Batch> batches;
+  // Of the latest revision.
+  std::vector<store::Task> tasks;
+  std::vector<store::SourceFile> files;
+  // Of the revision that counts.
+  Totals outcomes;
+  std::vector<store::DifferenceTotal> differences;
+
+  const store::Batch* counting() const;
+  int64_t Count(std::optional<Side> side, std::optional<Outcome> outcome) const;
+  int64_t OpenDifferences(std::optional<Risk> risk = std::nullopt) const;
+  // A few words on what the day waits for, or why it failed.
+  std::string Remark() const;
+};
+
+// One for every day of the range, run or not.
+std::vector<DayStatus> InspectDays(Resources& resources, const std::string& channel, ReconDate from, ReconDate to);
+
+// What a repair stage would do about the day's open differences if the channel bore each one out. It asks nobody.
+std::vector<store::PlannedRepair> PreviewRepairs(Resources& resources, const std::string& channel, ReconDate date);
+
+}  // namespace reckon::operations

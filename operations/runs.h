@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/resources/resources.h"
+#include "adapters/store/tasks.h"
+#include "temporal/client.h"
+
+// Starting and stopping workflows. Mistakes are UsageError, and what a person does is audited under `actor`.
+namespace reckon::operations {
+
+struct Day {
+  std::string channel;
+  ReconDate date;
+};
+
+struct RunOptions {
+  std::optional<Duration> wait;
+  bool without_repairs = false;
+  // Why the day has no statement, if a person vouches for that.
+  std::optional<std::string> empty_because;
+};
+
+struct RetryOptions {
+  // Unset, only what has not succeeded runs.
+  std::optional<store::Stage> stage;
+  std::optional<int> shard;
+  std::optional<Duration> wait;
+  // For a day that was run without repairs.
+  bool repair = false;
+};
+
+struct BackfillOptions {
+  std::vector<std::string> channels;
+  ReconDate from;
+  ReconDate to;
+  int parallel = 2;
+  bool repair = false;
+  Duration wait{};
+};
+
+struct BackfillProgress {
+  struct Failure {
+    std::string channel;
+    std::string date;
+    std::string cause;
+  };
+
+  int total = 0;
+  int succeeded = 0;
+  int failed = 0;
+  std::vector<Failure> failures;
+};
+
+class Runs {
+ public:
+  Runs(Resources& resources, temporal::Client temporal, std::string actor)
+      : resources_(resources), temporal_(std::move(temporal)), actor_(std::move(actor)) {}
+
+  // Joins the day's run if there is one, and makes it look for its statement at once.
+  temporal::StartedWorkflow Start(const Day& day, const RunOptions& options) const;
+  temporal::WorkflowRef Retry(const Day& day, const RetryOptions& options) const;
+  temporal::WorkflowRef Cancel(const Day& day) const;
+
+  // The same range and channels join the backfill that is under way.
+  temporal::StartedWorkflow StartBackfill(const BackfillOptions& options) const;
+  temporal::WorkflowRef CancelBackfill(const BackfillOptions& options) const;
+  // Needs a worker.
+  BackfillProgress ProgressOf(const temporal::WorkflowRef& backfill) const;
+
+  // Has the channel's groups judged and repaired again. Nothing if no day has been run yet.
+  std::optional<temporal::WorkflowRef> Refresh(const std::string& channel) const;
+  // Tells the runs that wait for them that the merchant's records have moved on.
+  void WakeWaitingRuns(const std::string& channel) const;
+  // Lets automation look again at what it sent to people on this day.
+  temporal::WorkflowRef RepairAgain(const Day& day) const;
+
+ private:
+  void Audit(const std::string& channel, std::string_view action, const std::string& what) const;
+  temporal::WorkflowRef CancelRunning(const std::string& workflow_id) const;
+
+  Resources& resources_;
+  temporal::Client temporal_;
+  std::string actor_;
+};
+
+}  // namespace reckon::operations

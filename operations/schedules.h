@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/resources/resources.h"
+#include "temporal/schedules.h"
+
+namespace reckon::operations {
+
+struct ChannelSchedule {
+  std::string channel;
+  bool paused = false;
+  std::string note;
+  std::optional<Instant> next_run;
+};
+
+// One Temporal Schedule for each channel, which starts the run for the day before.
+class ChannelSchedules {
+ public:
+  ChannelSchedules(Resources& resources, const temporal::Client& temporal, std::string actor)
+      : resources_(resources), schedules_(temporal), actor_(std::move(actor)) {}
+
+  // Makes the schedules match the configuration. A paused one stays paused.
+  void Sync() const;
+  // Of the configured channels that have one.
+  std::vector<ChannelSchedule> List() const;
+  // These throw UsageError if the channel has no schedule.
+  void Pause(const std::string& channel, const std::string& reason) const;
+  void Resume(const std::string& channel) const;
+
+ private:
+  void Change(const std::string& channel, std::string_view action, const std::string& reason,
+              const std::function<void(const std::string& id)>& change) const;
+
+  Resources& resources_;
+  temporal::Schedules schedules_;
+  std::string actor_;
+};
+
+}  // namespace reckon::operations

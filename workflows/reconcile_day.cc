@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include "workflows/workflows.h"
+
+namespace reckon::workflows {
+namespace {
+
+using messages::StageRequest;
+using messages::StageResult;
+using temporal::Duration;
+
+// Pauses that double up to five minutes, and end at a deadline.
+class Patience {
+ public:
+  Patience(WorkflowContext& context, int64_t wait_ms)
+      : context_(context), deadline_(context.Now() + Duration(wait_ms)) {}
+
+  // Tells a stage when it will be asked again, if it will.
+  void Announce(StageRequest& request) {
+    const auto left = std::chrono::ceil<Duration>(deadline_ - context_.Now());
+    next_ = std::min({next_ * 2, Duration(std::chrono::minutes(5)), left});
+    request.clear_next_try_ms();
+    if (left > Duration::zero()) request.set_next_try_ms(next_.count());
+  }
+
+  Task<> Pause() {
+    co_await context_.Await([&] { return context_.HasSignal(kWakeSignal); }, next_);
+    if (context_.ClearSignals(kWakeSignal)) next_ = kFirst;
+  }
+
+ private:
+  static constexpr Duration kFirst{500};
+
+  WorkflowContext& context_;
+  temporal::Time deadline_;
+  Duration next_ = kFirst;
+};
+
+class Day {
+ public:
+  Day(WorkflowContext& context, messages::DayRequest request) : context_(context), request_(std::move(request)) {
+    stage_.set_channel(request_.channel());
+    stage_.set_date(request_.date());
+    stage_.set_empty_day(request_.empty_day());
+    stage_.set_without_repairs(request_.without_repairs());
+  }
+
+  Task<messages::DayResult> Run() {
+    const auto bookkeeping = OnQueue(kWorkflowQueue);
+    const auto opened = co_await context_.Activity<messages::OpenedDay>(kOpenDay, request_, bookkeeping);
+    stage_.set_batch_id(opened.batch_id());
+    if (opened.fetch()) co_await ProbeAndDownload(opened.bill_wait_ms());
+
+    const auto ingest = OnQueue(kIngestQueue);
+    plan_ = co_await context_.Activity<messages::DayPlan>(kPlanDay, request_, ingest);
+    stage_.set_batch_id(plan_.batch_id());
+    if (Due("parse")) co_await Stage("parse", kIngestQueue);
+    if (Due("import")) co_await Stage("import", kIngestQueue);
+    if (Due("snapshot")) co_await SnapshotFeed(opened.feed_wait_ms());
+    co_await MatchShards();
+    if (Due("second_level")) co_await Stage("second_level", kMatchQueue);
+    if (Due("repair")) co_await Stage("repair", kRepairQueue);
+    if (Due("summary")) co_await Stage("summary", kMatchQueue);
+    if (plan_.stages().empty()) co_await CatchUp();
+
+    messages::DayResult result;
+    result.set_batch_no(plan_.batch_no());
+    result.set_unchanged(plan_.unchanged());
+    co_return result;
+  }
+
+ private:
+  bool Due(const char* stage) const { return std::ranges::find(plan_.stages(), stage) != plan_.stages().end(); }
+
+  temporal::Future<StageResult> Stage(const char* name, const char* queue) {
+    return context_.Activity<StageResult>(name, stage_, OnQueue(queue, name));
+  }
+
+  Task<> ProbeAndDownload(int64_t wait_ms) {
+    for (Patience patience(context_, wait_ms);;) {
+      patience.Announce(stage_);
+      StageResult result = co_await Stage("probe", kIngestQueue);
+      stage_.set_origin(result.origin());
+      if (!result.waiting()) result = co_await Stage("download", kIngestQueue);
+      if (!result.waiting()) co_return;
+      if (!stage_.has_next_try_ms()) {
+        throw temporal::ApplicationFailure(kStatementMissingType,
+                                           "gave up waiting for the statement: " + result.detail());
+      }
+      co_await patience.Pause();
+    }
+  }
+
+  // At the deadline the stage stops waiting: whatever the feed has not vouched for is then suspended.
+  Task<> SnapshotFeed(int64_t wait_ms) {
+    for (Patience patience(context_, wait_ms);;) {
+      patience.Announce(stage_);
+      const StageResult result = co_await Stage("snapshot", kMatchQueue);
+      if (!result.waiting()) co_return;
+      co_await patience.Pause();
+    }
+  }
+
+  // Every shard ends before a failure is passed on, so that a retry has only the failed ones to run.
+  Task<> MatchShards() {
+    std::vector<temporal::Future<StageResult>> shards;
+    StageRequest request = stage_;
+    for (const int shard : plan_.shards()) {
+      request.set_shard(shard);
+      shards.push_back(
+          context_.Activity<StageResult>("match", request, OnQueue(kMatchQueue, "match-" + std::to_string(shard))));
+    }
+    co_await context_.Await([&] { return std::ranges::all_of(shards, &temporal::Future<StageResult>::ready); });
+    for (const auto& shard : shards) co_await shard;
+  }
+
+  // A finished day is touched only if the merchant's records have moved on.
+  Task<> CatchUp() {
+    co_await Stage(kRejudgeChannel, kMatchQueue);
+    co_await Stage(kRepairChannel, kRepairQueue);
+  }
+
+  WorkflowContext& context_;
+  const messages::DayRequest request_;
+  StageRequest stage_;
+  messages::DayPlan plan_;
+};
+
+}  // namespace
+
+Task<messages::DayResult> ReconcileDay(WorkflowContext& context, messages::DayRequest request) {
+  messages::FailedDay failed;
+  failed.set_channel(request.channel());
+  failed.set_date(request.date());
+  Day day(context, std::move(request));
+  std::exception_ptr failure;
+  try {
+    co_return co_await day.Run();
+  } catch (const temporal::Failure& error) {
+    failed.set_cause(error.what());
+    failure = std::current_exception();
+  } catch (const temporal::Cancelled&) {
+    failed.set_cause("cancelled");
+    failed.set_cancelled(true);
+    failure = std::current_exception();
+  }
+  temporal::ActivityOptions until_recorded = OnQueue(kWorkflowQueue);
+  until_recorded.retry.max_attempts = 0;
+  until_recorded.shielded = true;
+  co_await context.Activity<messages::Nothing>(kFailDay, failed, until_recorded);
+  std::rethrow_exception(failure);
+}
+
+}  // namespace reckon::workflows

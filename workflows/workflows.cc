@@ -1,0 +1,22 @@
+#include "workflows/workflows.h"
+
+namespace reckon::workflows {
+
+temporal::TaskQueue WorkflowQueue() {
+  temporal::TaskQueue queue{.name = kWorkflowQueue};
+  queue.AddWorkflow(kReconcileDay, ReconcileDay);
+  queue.AddWorkflow(kRefreshChannel, RefreshChannel);
+  queue.AddWorkflow(kPursueRepairs, PursueRepairs);
+  queue.AddWorkflow(kLaunchDay, LaunchDay);
+  queue.AddWorkflow(kBackfill, Backfill);
+  return queue;
+}
+
+temporal::ActivityOptions OnQueue(const char* queue, std::string id) {
+  return {.task_queue = queue,
+          .id = std::move(id),
+          .start_to_close = std::chrono::hours(12),
+          .retry = {.max_attempts = 20}};
+}
+
+}  // namespace reckon::workflows
