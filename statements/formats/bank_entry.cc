@@ -34,8 +34,8 @@ void BankAccount::Emit(const BankEntry& entry) {
   // Its place stands in for a reference, so that equal entries stay apart. Statement numbers come again each year.
   std::string place;
   if (record.merchant_ref.empty() && record.channel_ref.empty()) {
-    place = fmt::format("{}/{}/{}/{}", account_, FormatDate(DateOf(entry.booked_at, reading_.zone())), statement_,
-                        entries_);
+    const auto day = DateOf(entry.booked_at, reading_.zone());
+    place = fmt::format("{}/{}-{:02}-{:02}/{}/{}", account_, day.year(), day.month(), day.day(), statement_, entries_);
     record.channel_ref = place;
   }
   reading_.Emit(record);

@@ -92,6 +92,7 @@ class UnionpayParser : public Parser {
       Refuse("{} was settled on {}, not on {}", Quoted(name), FormatDate(*named), FormatDate(*expected));
     }
     settled_on_ = named ? named : expected;
+    if (settled_on_) batch_ = FormatDate(*settled_on_);
     LineReader lines(bytes, "UTF-8", reading_.position());
     for (std::string_view line; lines.NextFilled(line);) {
       const bool disputed = Contains(name, "ZME_") || (!Contains(name, "ZM_") && IsSigned(line, dispute::kNet));
@@ -112,7 +113,6 @@ class UnionpayParser : public Parser {
     record.occurred_at = ReadTime(kTime.In(line));
     if (const auto credit = ReadSigned(fee, line)) record.fee_minor = -*credit;
     record.net_minor = ReadSigned(net, line);
-    batch_ = FormatDate(*settled_on_);
     record.payout_batch = batch_;
     return record;
   }
