@@ -60,13 +60,15 @@ bool IsUtf8(std::string_view text) {
 }
 
 std::string_view TrimSlowly(std::string_view text) {
-  static constexpr std::array<std::string_view, 9> kBlanks = {" ",      "\t",     "\r",     "\n",    "\u00a0",
-                                                              "\u202f", "\u3000", "\u200b", "\ufeff"};
+  static constexpr std::array<std::string_view, 5> kWideBlanks = {"\u00a0", "\u202f", "\u3000", "\u200b", "\ufeff"};
+  const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
   for (size_t before = 0; before != text.size();) {
+    while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && blank(text.back())) text.remove_suffix(1);
     before = text.size();
-    for (const auto blank : kBlanks) {
-      Take(text, blank);
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    for (const auto wide : kWideBlanks) {
+      Take(text, wide);
+      if (text.ends_with(wide)) text.remove_suffix(wide.size());
     }
   }
   return text;
