@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct ReadConfig {
   std::string fingerprint;
 };
 
+struct FeedConfig;
+
 struct ChannelConfig {
   // Without its id, which Resources::Channel fills in.
   store::Channel channel;
@@ -40,6 +43,7 @@ struct ChannelConfig {
   std::vector<SourceSettings> sources;
   ReadConfig statement;
   ReadConfig flows;
+  std::vector<std::shared_ptr<const FeedConfig>> feeds;
   int shards = 64;
   Duration bill_wait = std::chrono::hours(6);
   Duration feed_wait = std::chrono::minutes(10);

@@ -174,6 +174,42 @@ CREATE TABLE IF NOT EXISTS recon_feed_coverage (
   PRIMARY KEY (channel_id, source, begins_at)
 );
 
+-- How far each live source has been read. Every write raises the revision, and must name the one before.
+CREATE TABLE IF NOT EXISTS recon_feed_source (
+  channel_id SMALLINT UNSIGNED NOT NULL,
+  source VARCHAR(64) NOT NULL,
+  revision BIGINT NOT NULL DEFAULT 0,
+  bookmark MEDIUMBLOB,
+  position BLOB,
+  -- What the source vouches for. It becomes coverage while no unreadable event is open.
+  vouches_from DATETIME(3),
+  vouches_until DATETIME(3),
+  -- Why it vouches for no more, or cannot be read.
+  problem BLOB,
+  read_at DATETIME(3),
+  PRIMARY KEY (channel_id, source)
+);
+
+-- Events that could not be read. One holds its source's coverage back while resolved_at is NULL.
+CREATE TABLE IF NOT EXISTS recon_feed_reject (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  channel_id SMALLINT UNSIGNED NOT NULL,
+  source VARCHAR(64) NOT NULL,
+  -- A hash of place and content, so that an event that is read twice is kept once.
+  identity CHAR(64) NOT NULL,
+  place BLOB NOT NULL,
+  content LONGBLOB NOT NULL,
+  cause BLOB NOT NULL,
+  -- The payment_id or the day, where it is known. Something newer about it mends the event.
+  subject VARBINARY(255) NOT NULL,
+  version BIGINT,
+  created_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
+  resolved_at DATETIME(3),
+  resolution BLOB,
+  UNIQUE (channel_id, source, identity),
+  KEY (channel_id, source, resolved_at)
+);
+
 -- The last position that changed each bucket of each day.
 CREATE TABLE IF NOT EXISTS recon_feed_change (
   channel_id SMALLINT UNSIGNED NOT NULL,
