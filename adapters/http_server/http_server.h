@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace reckon {
+
+class HttpServer {
+ public:
+  struct Settings {
+    // HOST:PORT, with an IPv6 host in brackets. Port 0 takes a free one.
+    std::string address;
+    // PEM files. With both, the server speaks HTTPS only.
+    std::filesystem::path certificate_file;
+    std::filesystem::path key_file;
+  };
+
+  struct Request {
+    std::string path;
+    // Names are in lower case.
+    std::map<std::string, std::string> headers;
+    std::string body;
+    // It came over TLS, or from this machine.
+    bool confidential = false;
+
+    // Empty if there is none.
+    std::string Header(const std::string& lower_case_name) const;
+  };
+
+  struct Response {
+    int status = 200;
+    std::string body;
+    std::string content_type = "text/plain; charset=utf-8";
+    std::map<std::string, std::string> headers;
+  };
+
+  // Handlers run on several threads at once. One that throws is logged, and answered with a bare 500.
+  using Handler = std::function<Response(const Request&)>;
+
+  // Takes the port at once. Throws UsageError for a bad or busy address, or an unusable certificate.
+  explicit HttpServer(const Settings& settings);
+  ~HttpServer();
+
+  // Paths match exactly. Add every route before Start.
+  void Get(const std::string& path, Handler handler);
+  // A larger body gets 413, and the handler is not called.
+  void Post(const std::string& path, size_t max_body_bytes, Handler handler);
+
+  // Serves in the background until the result ends, which waits for the running handlers. So declare it after
+  // whatever they use.
+  [[nodiscard]] std::shared_ptr<void> Start();
+
+  // Such as http://127.0.0.1:8080
+  const std::string& url() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace reckon

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "adapters/http_server/http_server.h"
+#include "jobs/session.h"
+
+namespace reckon::jobs {
+
+// /healthz and /readyz.
+void AddMonitoringRoutes(HttpServer& server, Session& session);
+
+}  // namespace reckon::jobs
