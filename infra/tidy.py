@@ -17,11 +17,11 @@ PASSED = BUILD / "tidy-passed"
 TIDY = ["clang-tidy-19", "-p", str(BUILD), "--quiet", "--extra-arg=-Werror", "--extra-arg=-Wno-unknown-warning-option"]
 
 
-def output_of(command, folder=ROOT):
+def output_of(command: list[str], folder: Path | str = ROOT) -> str:
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def make_generated_files():
+def make_generated_files() -> None:
     targets = (line.rpartition(": ") for line in output_of(["ninja", "-t", "targets", "all"], BUILD).splitlines())
     generated = [
         name
@@ -33,11 +33,11 @@ def make_generated_files():
 
 
 @functools.cache
-def digest_of(path):
+def digest_of(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def fingerprint(entry, tidy_version):
+def fingerprint(entry: dict[str, str], tidy_version: str) -> str:
     """Covers all that a verdict depends on: the checks, the flags, the file and everything that it includes."""
     command = shlex.split(entry["command"])
     output = command.index("-o")
@@ -47,7 +47,7 @@ def fingerprint(entry, tidy_version):
     return hashlib.sha256(repr([TIDY, tidy_version, command, digests]).encode()).hexdigest()
 
 
-def passes(source, entry, tidy_version):
+def passes(source: Path, entry: dict[str, str] | None, tidy_version: str) -> bool:
     if entry is None:
         print(f"{source}: no CMake target builds this file", flush=True)
         return False
@@ -65,7 +65,7 @@ def passes(source, entry, tidy_version):
     return True
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, required=True)
     parser.add_argument("sources", type=Path, nargs="+")

@@ -19,22 +19,6 @@ grpc::Status Ping(const Connection& connection) {
   return connection.CallOnce(wire::GetSystemInfoRequest(), response, 3s);
 }
 
-void CreateNamespace(const Connection& connection, Duration retention) {
-  auto create = connection.New<wire::RegisterNamespaceRequest>();
-  *create.mutable_workflow_execution_retention_period() = ToWire(retention);
-  wire::Ignored response;
-  grpc::Status status = connection.TryCall(create, response);
-  if (status.error_code() != grpc::ALREADY_EXISTS) connection.Check(create, status);
-
-  // Unlike DescribeNamespace, this call goes through the cache that a new namespace takes a moment to reach.
-  const auto probe = connection.New<wire::ListSchedulesRequest>();
-  const auto deadline = Clock::now() + connection.patience();
-  while ((status = connection.TryCall(probe, response)).error_code() == grpc::NOT_FOUND && Clock::now() < deadline) {
-    connection.Pause();
-  }
-  connection.Check(probe, status);
-}
-
 WorkflowStatus StatusOf(wire::RunStatus status) {
   switch (status) {
     case wire::WORKFLOW_EXECUTION_STATUS_COMPLETED: return WorkflowStatus::kCompleted;
@@ -121,17 +105,23 @@ void Client::WaitUntilReady(Duration timeout) const {
 }
 
 void Client::EnsureNamespace(Duration retention) const {
+  wire::Ignored response;
   wire::Namespace found;
-  try {
-    found = connection_->Call<wire::Namespace>(connection_->New<wire::DescribeNamespaceRequest>());
-  } catch (const NotFound&) {
-    CreateNamespace(*connection_, retention);
-    return;
+  grpc::Status status = connection_->TryCall(connection_->New<wire::DescribeNamespaceRequest>(), found);
+  if (status.error_code() == grpc::NOT_FOUND) {
+    auto create = connection_->New<wire::RegisterNamespaceRequest>();
+    *create.mutable_workflow_execution_retention_period() = ToWire(retention);
+    status = connection_->TryCall(create, response);
+    if (status.error_code() != grpc::ALREADY_EXISTS) connection_->Check(create, status);
   }
-  if (FromWire(found.config().workflow_execution_retention_ttl()) >= retention) return;
-  auto update = connection_->New<wire::UpdateNamespaceRequest>();
-  *update.mutable_config()->mutable_workflow_execution_retention_ttl() = ToWire(retention);
-  connection_->Call(update);
+  // Unlike DescribeNamespace, this call goes through the cache that a new namespace, ours or a rival's, takes a moment
+  // to reach.
+  const auto probe = connection_->New<wire::ListSchedulesRequest>();
+  const auto deadline = Clock::now() + connection_->patience();
+  while ((status = connection_->TryCall(probe, response)).error_code() == grpc::NOT_FOUND && Clock::now() < deadline) {
+    connection_->Pause();
+  }
+  connection_->Check(probe, status);
 }
 
 StartedWorkflow Client::Start(const StartOptions& options, const Message& input) const {

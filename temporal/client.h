@@ -71,7 +71,7 @@ class Client {
   bool Healthy() const;
   // Throws ServiceError, with the last cause, if the server is not serving by then.
   void WaitUntilReady(Duration timeout) const;
-  // Creates the namespace, or raises its retention to `retention`. Returns when it can be used.
+  // Creates the namespace if it is missing; one that exists is left as it is. Returns when it can be used.
   void EnsureNamespace(Duration retention) const;
 
   // Joins the workflow with this id if it is running; a closed id runs again.

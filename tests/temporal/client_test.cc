@@ -54,7 +54,7 @@ TEST_F(ClientTest, AnUnknownWorkflowIsNotFound) {
   EXPECT_THROW(Wait(), NotFound);
 }
 
-TEST_F(ClientTest, CreatesANamespaceAndOnlyRaisesItsRetention) {
+TEST_F(ClientTest, CreatesANamespaceAndLeavesAnExistingOneAlone) {
   ConnectionOptions options = SharedServer().options();
   options.name_space = ref_.id;
   client_ = Client(options);
@@ -63,8 +63,7 @@ TEST_F(ClientTest, CreatesANamespaceAndOnlyRaisesItsRetention) {
   EXPECT_FALSE(Start().joined);
   EXPECT_HAS(described(), " 48h");
   client_.EnsureNamespace(96h);
-  client_.EnsureNamespace(24h);
-  EXPECT_HAS(described(), " 96h");
+  EXPECT_HAS(described(), " 48h");
 }
 
 std::string Utc(Time time) { return absl::FormatTime("%m-%d %H:%M", absl::FromChrono(time), absl::UTCTimeZone()); }

@@ -1,0 +1,142 @@
+"""The commands that need no server, the configuration's mistakes, and the embedded default."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+
+from books import DAYS, Books, troubled_books
+from harness import eventually, findings
+
+DIFF = ["diff", "--statement", "bill.csv", "--internal", "flows.csv"]
+
+
+def write(reckon, books):
+    (reckon.folder / "bill.csv").write_text(books.bill_text(0))
+    books.write_flows(reckon.folder / "flows.csv")
+
+
+def servers_of(reckon):
+    def names_our_folder(process):
+        try:
+            return str(reckon.folder).encode() in (process / "cmdline").read_bytes()
+        except OSError:
+            return False
+
+    return [process for process in Path("/proc").glob("[0-9]*") if names_our_folder(process)]
+
+
+def test_parse_sums_a_bill_up_and_prints_its_figures_even_on_a_mismatch(standalone):
+    books = Books()
+    books.bill("paid", 1000)
+    books.bill("refund", 300, order_ref="paid")
+    write(standalone, books)
+    summary = {"format": "wechat_trade", "records": 2, "gross_by_currency": {"CNY": 700}, "control_totals": "ok"}
+    assert standalone.json("parse", "bill.csv") == summary
+    records = standalone.json("parse", "bill.csv", "--records")
+    assert [(r["line"], r["kind"], r["amount_minor"], r["fee_minor"]) for r in records] == [
+        (2, "PAYMENT", 1000, 6),
+        (3, "REFUND", 300, -1),
+    ]
+
+    (standalone.folder / "bill.csv").write_text(books.bill_text(0).replace("\n`2,", "\n`3,"))
+    assert standalone.json("parse", "bill.csv", "--format", "wechat_trade", status=3) == summary | {
+        "control_totals": "mismatch"
+    }
+    assert not (standalone.folder / "data").exists()
+
+
+def test_diff_finds_what_a_run_would(standalone):
+    books = troubled_books(clean=5000)
+    books.expect("INTERNAL_ONLY", books.book("last-second", at=86399).merchant_ref)
+    books.bill("corrected")
+    books.book("corrected", 1, payment_id="c", version=1)
+    books.book("corrected", payment_id="c", version=2)
+    write(standalone, books)
+    assert findings(standalone.json(*DIFF, status=1)) == books.expected
+
+    write(standalone, Books(clean=3))
+    assert standalone(*DIFF).stdout == "No differences.\n"
+    (standalone.folder / "flows.csv").write_text("payment_id,kind\n1,PAYMENT\n")
+    assert "flows.csv: line 1" in standalone(*DIFF, status=3).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "Usage"),
+        (["flows"], "import"),
+        (["frobnicate"], "frobnicate"),
+        (["parse", "absent.csv"], "absent.csv"),
+        (["parse", "reckon.toml", "--format", "nope"], "wechat_trade"),
+        (["run", "--channel", "wechat"], "--date"),
+        (["run", "--channel", "wechat", "--date", "2026-02-30"], "2026-02-30"),
+        (["run", "--channel", "alipay", "--date", DAYS[0]], "there is: wechat"),
+        (["run", "--channel", "wechat", "--date", DAYS[0], "--wait", "soon"], "--wait"),
+        (["flows", "import", "--channel", "wechat", "reckon.toml"], "--covers"),
+        (["flows", "import", "--channel", "wechat", "reckon.toml", "--covers", f"{DAYS[1]}..{DAYS[0]}"], "--covers"),
+        (["--config", "absent.toml", "status"], "absent.toml"),
+        (["--output", "xml", "status"], "table, json, csv"),
+    ],
+)
+def test_a_mistake_on_the_command_line_starts_no_server(standalone, arguments, words):
+    assert words in standalone(*arguments, status=2).stderr
+    assert not (standalone.folder / "data").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"cutof_window": "10m"}, "reckon.toml:2: channels.wechat.cutof_window is not a known setting"),
+        ({"cutoff_window": 10}, "cutoff_window must be a length of time"),
+        ({"start_date": None}, "start_date is required"),
+        ({"timezone": "Beijing"}, "IANA"),
+        ({"shards": 0}, "from 1 to 256"),
+        ({"run_at": "25:00"}, "run_at"),
+        ({"source": "gopher://host/{date}"}, "channels.wechat.source is wrong"),
+        ({"source": "ftp://host/{date}", "fetch": {"user": "a", "password": "b"}}, "password_env or password_file"),
+        ({"repair": {"url": "http://pay.example/r", "query_url": "https://pay.example/q"}}, "must be https"),
+        ({"repair": {"url": "https://pay.example/r", "query_url": "https://pay.example/q"}}, "to be signed"),
+        ({"repair": {"url": "http://localhost/r", "query_url": "http://localhost/{order}"}}, "placeholder"),
+        (
+            {"repair": {"url": "http://localhost/r", "query_url": "http://localhost/q", "actions": ["REFUND"]}},
+            "only a person",
+        ),
+    ],
+)
+def test_a_mistake_in_the_configuration_is_named(standalone, settings, words):
+    standalone.configure(**settings)
+    assert words in standalone("status", status=2).stderr
+
+
+def test_the_embedded_servers_are_shared_taken_over_and_stopped(standalone):
+    books = troubled_books()
+    standalone.import_flows(books)
+    assert servers_of(standalone) == []
+
+    killed = standalone.start_run()
+    eventually(lambda: standalone.status()["remark"].startswith("probe"))
+    killed.kill()
+    killed.wait()
+    assert servers_of(standalone) != []
+
+    interrupted = standalone.start_run()
+    eventually(lambda: "recon/wechat" in interrupted.log.read_text())
+    interrupted.send_signal(signal.SIGINT)
+    assert interrupted.wait(120) == 4
+    assert servers_of(standalone) == []
+
+    books.write_bills(standalone.folder / "bills")
+    standalone.run()
+    assert standalone.open_findings() == books.expected
+    assert servers_of(standalone) == []
+
+
+def test_the_demo_repairs_a_lost_order_with_the_example_service(standalone):
+    assert "holds other files" in standalone("demo", "--dir", ".", status=2).stderr
+    assert "RECORD_PAYMENT  APPLIED" in standalone("demo").stdout
+    listed = standalone("--config", "reckon-demo/reckon.toml", "diffs", "--channel", "wechat", "--output", "json")
+    fixed = sorted(d["merchant_ref"] for d in json.loads(listed.stdout) if d["status"] == "FIXED")
+    assert fixed == ["LOST-CALLBACK", "LOST-ORDER"]
+    assert servers_of(standalone) == []
