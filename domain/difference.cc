@@ -52,12 +52,15 @@ Finding FindingOf(const Group& group) {
                   .differing = verdict.differing,
                   .record_count = static_cast<int64_t>(group.members.size()),
                   .fingerprint = static_cast<uint64_t>(verdict.type)};
-  if (verdict.channel != nullptr) finding.channel = Own(*verdict.channel);
-  if (verdict.internal != nullptr) finding.internal = Own(*verdict.internal);
+  const auto compared = [&](const RecordView& record) {
+    return Own(verdict.in_parts ? SumOfParts(group.members, record) : record);
+  };
+  if (verdict.channel != nullptr) finding.channel = compared(*verdict.channel);
+  if (verdict.internal != nullptr) finding.internal = compared(*verdict.internal);
 
   std::vector<const RecordView*> others;
   for (const RecordView* record : group.members) {
-    if (record != verdict.channel && record != verdict.internal) others.push_back(record);
+    if (verdict.in_parts || (record != verdict.channel && record != verdict.internal)) others.push_back(record);
     if (verdict.OutcomeOf(*record) == Outcome::kNoMatchNeeded) continue;
     // A sum, so that the order of records plays no part and a repeat still counts.
     const int64_t fee = record->fee_minor.value_or(0);

@@ -20,7 +20,7 @@ struct Finding {
   FieldSet differing;
   std::optional<Record> channel;
   std::optional<Record> internal;
-  // The group's further records, up to kMostOtherRecords.
+  // The group's further records, up to kMostOtherRecords. If the two above are sums of parts, all of its records.
   std::vector<Record> others;
   int64_t record_count = 0;
   uint64_t fingerprint = 0;

@@ -63,7 +63,7 @@ struct RecordFigures {
   // The channel's own fees and its payouts to the merchant, which need no match.
   bool settlement_only = false;
   Currency currency;
-  // In the direction of the kind, so negative only for an adjustment or a fee that comes back.
+  // In the direction of the kind, so negative only for an adjustment, a fee that comes back, or an uncaptured part.
   int64_t amount_minor = 0;
   // Positive when charged, negative when returned.
   std::optional<int64_t> fee_minor;
@@ -95,8 +95,9 @@ struct BasicRecord : RecordFigures {
   Text account;
   // Channel side: the batch that pays this record out.
   Text payout_batch;
-  // Internal side.
+  // Our own id. On the channel's side, the id of one part of a payment that was captured in parts.
   Text payment_id;
+  // Internal side.
   Text tenant;
   Text biz_type;
 };

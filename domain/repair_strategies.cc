@@ -9,7 +9,9 @@
 namespace reckon {
 namespace {
 
-bool BillSaysPaid(const Finding& f) { return f.channel && f.channel->kind == Kind::kPayment && f.channel->settled(); }
+bool BillSaysPaid(const Finding& f) {
+  return f.channel && f.channel->kind == Kind::kPayment && f.channel->settled() && f.channel->amount_minor > 0;
+}
 
 bool OnlyStatusDiffers(const Finding& f) {
   FieldSet others = f.differing;
@@ -54,11 +56,16 @@ const Strategy& StrategyOf(RepairAction action) { return kStrategies.at(static_c
 
 }  // namespace
 
-bool Suits(RepairAction action, const Finding& finding) { return StrategyOf(action).suits(finding); }
+bool Suits(RepairAction action, const Finding& finding) {
+  // More parts may come, so no amount is final.
+  const bool in_parts = std::ranges::any_of(
+      finding.others, [](const Record& other) { return other.side == Side::kChannel && !other.payment_id.empty(); });
+  return !(in_parts && finding.type != DiffType::kDuplicateRecord) && StrategyOf(action).suits(finding);
+}
 
 std::optional<RepairAction> AutomaticActionFor(const Finding& finding) {
   for (size_t i = 0; i < kStrategies.size(); ++i) {
-    if (kStrategies[i].automatic && kStrategies[i].suits(finding)) return static_cast<RepairAction>(i);
+    if (kStrategies[i].automatic && Suits(static_cast<RepairAction>(i), finding)) return static_cast<RepairAction>(i);
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 namespace reckon {
 namespace {
@@ -31,6 +32,27 @@ FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, 
   return fields;
 }
 
+// Parts have ids of their own, and all else in common. The same part twice is a duplicate.
+bool AreParts(Members group, const RecordView& deciding) {
+  std::vector<std::string_view> ids;
+  for (const RecordView* record : group) {
+    if (record->side != Side::kChannel || !record->settled()) continue;
+    if (record->payment_id.empty() || record->channel_ref != deciding.channel_ref ||
+        record->currency != deciding.currency) {
+      return false;
+    }
+    ids.push_back(record->payment_id);
+  }
+  std::ranges::sort(ids);
+  return std::ranges::adjacent_find(ids) == ids.end();
+}
+
+bool OneCurrency(Members group, const RecordView& deciding) {
+  return std::ranges::all_of(group, [&](const RecordView* record) {
+    return record->side != deciding.side || !record->settled() || record->currency == deciding.currency;
+  });
+}
+
 bool AllSettlementOnly(Members group) {
   return std::ranges::all_of(group, [](const RecordView* record) { return record->settlement_only; });
 }
@@ -56,6 +78,18 @@ bool Precedes(const RecordView& a, const RecordView& b) {
   return order(a) < order(b);
 }
 
+RecordView SumOfParts(Members group, const RecordView& deciding) {
+  RecordView sum = deciding;
+  for (const RecordView* part : group) {
+    if (part == &deciding || part->side != deciding.side || !part->settled()) continue;
+    sum.amount_minor = CheckedAdd(sum.amount_minor, part->amount_minor);
+    sum.fee_minor =
+        sum.fee_minor && part->fee_minor ? std::optional(CheckedAdd(*sum.fee_minor, *part->fee_minor)) : std::nullopt;
+    sum.tax_minor = sum.net_minor = std::nullopt;
+  }
+  return sum;
+}
+
 Verdict Judge(Members group, const KeyRules& rules) {
   Verdict verdict;
   std::array<int64_t, 2> settled{};
@@ -65,7 +99,14 @@ Verdict Judge(Members group, const KeyRules& rules) {
     settled[static_cast<size_t>(record->side)] += record->settled() ? 1 : 0;
   }
   const bool paired = verdict.channel != nullptr && verdict.internal != nullptr;
-  if (paired) verdict.differing = DifferingFields(*verdict.channel, *verdict.internal, rules);
+  // We may book such a payment whole, or part by part.
+  verdict.in_parts = settled[0] > 1 && settled[1] <= settled[0] && AreParts(group, *verdict.channel) &&
+                     (!paired || OneCurrency(group, *verdict.internal));
+  if (paired) {
+    verdict.differing = verdict.in_parts ? DifferingFields(SumOfParts(group, *verdict.channel),
+                                                           SumOfParts(group, *verdict.internal), rules)
+                                         : DifferingFields(*verdict.channel, *verdict.internal, rules);
+  }
   const auto conclude = [&](Outcome outcome, DiffType type = {}) {
     verdict.outcome = outcome;
     verdict.type = type;
@@ -73,7 +114,8 @@ Verdict Judge(Members group, const KeyRules& rules) {
   };
 
   if (AllSettlementOnly(group)) return conclude(Outcome::kNoMatchNeeded);
-  if (settled[0] > 1 || settled[1] > 1) return conclude(Outcome::kDifference, DiffType::kDuplicateRecord);
+  if ((settled[0] > 1 || settled[1] > 1) && !verdict.in_parts)
+    return conclude(Outcome::kDifference, DiffType::kDuplicateRecord);
   if (paired && verdict.internal->status == Status::kProcessing && verdict.channel->status == Status::kFailed) {
     return conclude(Outcome::kDifference, DiffType::kStatusMismatch);
   }

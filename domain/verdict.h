@@ -49,6 +49,8 @@ struct Verdict {
   const RecordView* channel = nullptr;
   const RecordView* internal = nullptr;
   FieldSet differing;
+  // The channel's settled records are the parts of one payment, so each side counts as its sum.
+  bool in_parts = false;
 
   // The record that dates and names the group.
   const RecordView& lead() const { return channel != nullptr ? *channel : *internal; }
@@ -65,6 +67,9 @@ Verdict Judge(Members group, const KeyRules& rules);
 
 // Judges one day's records under one key; the outcome is kLeftOver unless other days could add nothing but a repeat.
 Verdict JudgeAtFirstLevel(Members slice, const KeyRules& rules);
+
+// `deciding`, with the amounts and fees of all its side's settled records.
+RecordView SumOfParts(Members group, const RecordView& deciding);
 
 // A total order that does not depend on where a record was stored, with each side's deciding record last.
 bool Precedes(const RecordView& a, const RecordView& b);

@@ -17,7 +17,7 @@ Sql ColumnsOf(Side side) {
   return {
       "kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account,"
       " file_id, line_no, ?",
-      side == Side::kChannel ? Sql("settlement_only, settlement_currency, tax_minor, net_minor, payout_batch")
+      side == Side::kChannel ? Sql("settlement_only, settlement_currency, tax_minor, net_minor, payout_batch, part_id")
                              : Sql("payment_id, version, tenant, biz_type")};
 }
 
@@ -25,7 +25,7 @@ void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
   rows.Add(Name(r.kind), Name(r.status), r.currency, r.amount_minor, r.fee_minor, ToUnixMillis(r.occurred_at),
            r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.file_id, r.line);
   if (r.side == Side::kChannel) {
-    rows.Add(r.settlement_only, r.settlement_currency, r.tax_minor, r.net_minor, r.payout_batch);
+    rows.Add(r.settlement_only, r.settlement_currency, r.tax_minor, r.net_minor, r.payout_batch, r.payment_id);
   } else {
     rows.Add(r.payment_id, r.version, r.tenant, r.biz_type);
   }
@@ -37,7 +37,7 @@ void ReadColumns(Row& row, RecordView& r) {
   r.occurred_at = FromUnixMillis(row.Next<int64_t>());
   row.Read(r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.file_id, r.line);
   if (r.side == Side::kChannel) {
-    row.Read(r.settlement_only, r.settlement_currency, r.tax_minor, r.net_minor, r.payout_batch);
+    row.Read(r.settlement_only, r.settlement_currency, r.tax_minor, r.net_minor, r.payout_batch, r.payment_id);
   } else {
     row.Read(r.payment_id, r.version, r.tenant, r.biz_type);
   }

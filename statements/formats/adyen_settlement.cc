@@ -144,6 +144,7 @@ class Batch {
     if (first_step && record.merchant_ref.empty()) {
       record.merchant_ref = order;
       record.channel_ref = capture_.In(cells_).empty() ? psp : capture_.In(cells_);
+      if (meaning.kind == Kind::kPayment) record.payment_id = modification;
       return;
     }
     record.order_ref = order;

@@ -8,10 +8,13 @@
 namespace reckon::statements {
 namespace {
 
+// A charge is listed for all that was authorised, and this row takes back what was not captured.
+constexpr std::string_view kUncaptured = "partial_capture_reversal";
+
 constexpr auto kCategories = std::to_array<Meaning>({
     {"charge", Kind::kPayment},
     {"charge_failure", Kind::kPaymentReversal},
-    {"partial_capture_reversal", Kind::kPaymentReversal},
+    {kUncaptured, Kind::kPayment},
     {"refund", Kind::kRefund},
     {"refund_failure", Kind::kRefundReversal},
     {"dispute", Kind::kChargeback},
@@ -70,6 +73,10 @@ class Report {
     }
     const auto meaning = MeaningOf(category_.In(cells), kCategories);
     SetMovement(record, meaning, movement);
+    if (meaning.word == kUncaptured) {
+      record.kind = Kind::kPayment;
+      record.amount_minor = movement;
+    }
     SetReferences(meaning.kind, cells, record);
     record.payout_batch = payout_.In(cells);
     record.occurred_at = times_.Read(time_.name, time_.In(cells));
@@ -84,7 +91,10 @@ class Report {
   void SetReferences(Kind kind, Cells cells, RecordView& record) const {
     (kind == Kind::kPayment ? record.merchant_ref : record.order_ref) = order_.In(cells);
     if (kind == Kind::kRefund || kind == Kind::kRefundReversal) record.merchant_ref = refund_.In(cells);
-    if (kind == Kind::kPayment) record.channel_ref = payment_.In(cells);
+    if (kind == Kind::kPayment) {
+      record.channel_ref = payment_.In(cells);
+      record.payment_id = id_.In(cells);
+    }
     // One source can have many adjustments.
     if (record.channel_ref.empty() && kind != Kind::kAdjustment) record.channel_ref = source_.In(cells);
     if (record.channel_ref.empty()) record.channel_ref = id_.In(cells);

@@ -1,1 +1,1 @@
-reckon_test_program(QUICK USES domain rapidcheck)
+reckon_test_program(QUICK USES domain)

@@ -13,7 +13,7 @@ import pymysql
 from books import DAYS
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build" / "reckon"
-LIMIT_SECONDS = 240
+LIMIT_SECONDS = 150
 
 
 def eventually(condition, what="a condition"):
@@ -141,14 +141,13 @@ class Reckon(contextlib.AbstractContextManager):
         Yields a function that says whether one is waiting.
         """
         lock = uuid.uuid4().hex
-        self.sql("CREATE TABLE IF NOT EXISTS test_arrival (name CHAR(32)) ENGINE = MyISAM")
         self.sql(
             f"CREATE TRIGGER t{lock} BEFORE {event} FOR EACH ROW IF ({condition}) AND NOT IS_FREE_LOCK('{lock}') THEN"
-            f" INSERT INTO test_arrival VALUES ('{lock}'); DO GET_LOCK('{lock}', 600); DO RELEASE_LOCK('{lock}'); END IF"
+            f" DO GET_LOCK('{lock} reached', 0), GET_LOCK('{lock}', 600), RELEASE_LOCK('{lock}'); END IF"
         )
         with pymysql.connect(unix_socket=str(self.database.socket), user="root") as holder:
             holder.cursor().execute(f"DO GET_LOCK('{lock}', 0)")
-            yield lambda: bool(self.sql("SELECT 1 FROM test_arrival WHERE name = %s", lock))
+            yield lambda: self.sql(f"SELECT IS_FREE_LOCK('{lock} reached')") == [(0,)]
 
 
 def findings(differences):

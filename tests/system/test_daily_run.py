@@ -229,5 +229,6 @@ def test_finance_can_look_a_statement_row_up_in_sql(reckon_on_each_database):
     reckon = reckon_on_each_database
     reckon.load(Books(clean=10))
     reckon.run()
-    query = "SELECT amount_minor, line_no FROM current_bill_detail WHERE channel = 'wechat' AND ref_hash = CRC32(%s) AND merchant_ref = %s"
+    query = "SELECT amount_minor, line_no FROM current_bill_detail WHERE channel = 'wechat'"
+    query += " AND ref_hash = CRC32(%s) AND merchant_ref = %s"
     assert reckon.sql(query, "OK3", "OK3") == [(103, 5)]

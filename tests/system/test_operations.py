@@ -63,7 +63,8 @@ def test_retry_of_a_named_stage_or_shard_changes_no_result(reckon):
 def test_a_passing_fault_shows_its_error_and_next_try(reckon):
     reckon.load(Books(clean=5))
     reckon.sql(
-        "CREATE TRIGGER refuse BEFORE INSERT ON recon_batch_total FOR EACH ROW SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'disk full'"
+        "CREATE TRIGGER refuse BEFORE INSERT ON recon_batch_total FOR EACH ROW"
+        " SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'disk full'"
     )
     run = reckon.start_run()
     (task,) = eventually(lambda: [task for task in reckon.status()["stages"] if task["state"] == "RETRYING"])

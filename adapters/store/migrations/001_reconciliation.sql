@@ -110,6 +110,7 @@ CREATE TABLE IF NOT EXISTS channel_bill_detail (
   tax_minor BIGINT,
   net_minor BIGINT,
   payout_batch VARBINARY(255) NOT NULL,
+  part_id VARBINARY(255) NOT NULL,
   PRIMARY KEY (recon_date, batch_id, ref_hash, row_no)
 ) PARTITION BY LIST (YEAR(recon_date) * 100 + MONTH(recon_date)) (PARTITION p0 VALUES IN (0));
 

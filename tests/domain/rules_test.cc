@@ -1,0 +1,124 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "domain/coverage.h"
+#include "domain/difference.h"
+#include "domain/flow_versions.h"
+#include "domain/repair_guards.h"
+
+namespace reckon {
+namespace {
+
+template <Named Enum>
+std::vector<Enum> All() {
+  std::vector<Enum> values;
+  for (const auto name : NamesOf(Enum{})) values.push_back(FromName<Enum>(name));
+  return values;
+}
+
+TEST(Calendar, DaysAreCutInTheChannelsZone) {
+  absl::TimeZone shanghai;
+  absl::TimeZone berlin;
+  ASSERT_TRUE(absl::LoadTimeZone("Asia/Shanghai", &shanghai) && absl::LoadTimeZone("Europe/Berlin", &berlin));
+  const Instant at_0042 = SpanOf(ReconDate(2026, 3, 1), absl::UTCTimeZone()).begin + std::chrono::minutes(16 * 60 + 42);
+  EXPECT_EQ(DateOf(at_0042, shanghai), ReconDate(2026, 3, 2));
+  const auto length = [&](ReconDate date) { return SpanOf(date, berlin).end - SpanOf(date, berlin).begin; };
+  EXPECT_EQ(length(ReconDate(2026, 3, 29)), std::chrono::hours(23));
+  EXPECT_EQ(length(ReconDate(2026, 10, 25)), std::chrono::hours(25));
+}
+
+TEST(Coverage, AgreesWithASetOfInstants) {
+  std::mt19937 random(1);
+  const auto span = [](size_t begin, size_t end) { return Span{Instant(Duration(begin)), Instant(Duration(end))}; };
+  for (int round = 0; round < 200; ++round) {
+    std::array<Coverage, 2> coverages;
+    std::array<std::bitset<40>, 2> sets;
+    for (size_t i = 0; i < 12; ++i) {
+      const size_t begin = random() % 30;
+      const size_t end = begin + random() % 8;
+      coverages[i % 2].Add(span(begin, end));
+      for (size_t at = begin; at < end; ++at) sets[i % 2].set(at);
+    }
+    const Coverage common = coverages[0].Intersection(coverages[1]);
+    for (size_t at = 0; at < 38; ++at) {
+      ASSERT_EQ(coverages[0].Covers(span(at, at + 2)), sets[0][at] && sets[0][at + 1]);
+      ASSERT_EQ(common.Covers(span(at, at + 1)), sets[0][at] && sets[1][at]);
+    }
+  }
+}
+
+TEST(FlowVersions, TheHighestNumberIsCurrentInAnyOrder) {
+  std::vector<FlowVersion> versions = {{.version = 1, .settled = true, .content = 1},
+                                       {.version = 2, .content = 2},
+                                       {.version = 2, .deleted = true},
+                                       {.version = 1, .settled = true, .content = 1}};
+  std::mt19937 random(1);
+  for (int round = 0; round < 50; ++round) {
+    std::ranges::shuffle(versions, random);
+    const VersionPlan plan = PlanVersions({}, nullptr, versions);
+    EXPECT_TRUE(versions.at(plan.current.value()).deleted);
+    EXPECT_EQ(plan.keep.size(), 3);
+  }
+}
+
+TEST(FlowVersions, WithoutNumbersTheLaterWinsButNeverUnsettles) {
+  const std::vector<FlowVersion> stored = {{.settled = true, .content = 1}};
+  const std::vector<FlowVersion> unpaid = {{.content = 2}};
+  const std::vector<FlowVersion> corrected = {{.settled = true, .content = 3}};
+  const std::vector<FlowVersion> refund = {{.kind = Kind::kRefund, .settled = true, .content = 4}};
+  EXPECT_EQ(PlanVersions(stored, stored.data(), unpaid).current, std::nullopt);
+  EXPECT_EQ(PlanVersions(stored, stored.data(), unpaid).keep.size(), 1);
+  EXPECT_EQ(PlanVersions(stored, stored.data(), corrected).current, 0);
+  EXPECT_TRUE(PlanVersions(stored, stored.data(), stored).keep.empty());
+  EXPECT_EQ(PlanVersions(stored, stored.data(), refund).conflicts.size(), 1);
+}
+
+TEST(DifferenceStates, NobodyDecidesWhileARepairIsUnderWay) {
+  for (const auto status : {DiffStatus::kAutoRepairing, DiffStatus::kManualRepairing}) {
+    for (const auto event : {DiffEvent::kIgnore, DiffEvent::kSettleByHand, DiffEvent::kRequestRepair}) {
+      EXPECT_THROW(Advance({.status = status}, event, "", "finance"), DiffConflict);
+    }
+  }
+}
+
+TEST(DifferenceStates, OnlyReopeningLeavesAClosedStatus) {
+  for (const auto event : All<DiffEvent>()) {
+    EXPECT_EQ(NextStatus(DiffStatus::kIgnored, event).value_or(DiffStatus::kIgnored), DiffStatus::kIgnored);
+    EXPECT_EQ(IsOpen(NextStatus(DiffStatus::kFixed, event).value_or(DiffStatus::kFixed)), event == DiffEvent::kReopen);
+  }
+  for (const auto status : All<DiffStatus>()) {
+    EXPECT_EQ(NextStatus(status, DiffEvent::kRecordsAgree).has_value(), IsOpen(status));
+  }
+}
+
+TEST(DifferenceStates, NoRerunUndoesWhatAPersonClosed) {
+  Finding finding{.channel = Record(), .fingerprint = 1};
+  const Difference closed =
+      Advance({.id = 7, .finding = finding}, DiffEvent::kSettleByHand, "paid in cash", "finance").after;
+  EXPECT_FALSE(Rejudge(&closed, &finding, "a rerun"));
+  EXPECT_FALSE(Rejudge(&closed, nullptr, "a rerun"));
+  finding.fingerprint = 2;
+  const Difference successor = Rejudge(&closed, &finding, "a revision").value().after;
+  EXPECT_EQ(std::pair(successor.id, successor.predecessor_id), std::pair(int64_t{0}, std::optional<int64_t>(7)));
+}
+
+TEST(DifferenceStates, ARequestDoesNotCarryOverToOtherRecords) {
+  Finding finding{.channel = Record(), .fingerprint = 1};
+  const Difference requested{
+      .status = DiffStatus::kManualRepairing, .finding = finding, .requested_action = RepairAction::kRefund};
+  finding.fingerprint = 2;
+  EXPECT_EQ(Rejudge(&requested, &finding, "a revision").value().after.requested_action, std::nullopt);
+}
+
+TEST(RepairGuards, ACapIsInMajorUnitsOfEachCurrency) {
+  const AmountCap any{.any_currency = ParseDecimal("1000.50", AmountCap::kExponent)};
+  EXPECT_EQ(any.MinorUnits(Currency::Of("CNY")), 100'050);
+  EXPECT_EQ(any.MinorUnits(Currency::Of("JPY")), 1000);
+  const AmountCap named{.by_currency = {{Currency::Of("KWD"), 1'0000}}};
+  EXPECT_EQ(named.MinorUnits(Currency::Of("KWD")), 1000);
+  EXPECT_EQ(named.MinorUnits(Currency::Of("CNY")), 0);
+}
+
+}  // namespace
+}  // namespace reckon
