@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include "activities/activities.h"
-#include "adapters/transfer/transfer.h"
+#include "adapters/channels/statement_source.h"
+#include "adapters/intake/read_files.h"
 #include "domain/errors.h"
 
 namespace reckon::activities {
@@ -9,17 +10,34 @@ namespace {
 
 using store::SourceFile;
 
+std::vector<SourceFile> StoredFiles(const StageCall& call) {
+  const auto db = call.Db();
+  const auto counting = store::CountingBatch(*db, call.channel, call.batch.date);
+  return counting ? store::FindSourceFiles(*db, {"batch_id = ?", counting->id}) : std::vector<SourceFile>();
+}
+
+// A channel that packs or encrypts a statement anew for each request gives other bytes each time.
+bool SameContent(const StageCall& call, const SourceFile& one, const SourceFile& other) {
+  const auto digest = [&](const SourceFile& file) {
+    return ContentDigest(*call.files().Open(file.sha256), file.name, call.config.format, call.config.statement.pgp,
+                         call.KeepGoing());
+  };
+  try {
+    return one.sha256 == other.sha256 || digest(one) == digest(other);
+  } catch (const PermanentFailure&) {
+    // If it is the new file that cannot be read, parsing will say so.
+    return false;
+  }
+}
+
 std::vector<SourceFile> Fetch(const StageCall& call) {
   if (call.request.origin() == messages::ORIGIN_EMPTY_DAY) return {};
-  if (call.request.origin() == messages::ORIGIN_STORE) {
-    const auto db = call.Db();
-    return store::FindSourceFiles(
-        *db, {"batch_id = ?", store::CountingBatch(*db, call.channel, call.batch.date).value().id});
-  }
+  std::vector<SourceFile> stored = StoredFiles(call);
+  if (call.request.origin() == messages::ORIGIN_STORE) return stored;
+  const auto source = OpenStatementSource(
+      {call.config, &call.files(), &call.environment.resources.pool(), call.channel.id, call.KeepGoing()});
   std::vector<SourceFile> files;
-  for (const SourceSettings& source : call.config.sources) {
-    const DownloadedFile file =
-        reckon::Download(source, call.batch.date, call.files(), [&](auto, auto) { call.activity.ThrowIfStopped(); });
+  for (const DownloadedFile& file : source->Download(call.batch.date)) {
     files.push_back(
         {.sha256 = file.sha256,
          .size = file.size,
@@ -27,7 +45,8 @@ std::vector<SourceFile> Fetch(const StageCall& call) {
          .location = file.location,
          .verified_checksum = file.verified_checksum ? std::string(DigestName(*file.verified_checksum)) : ""});
   }
-  return files;
+  const auto same = [&](const SourceFile& one, const SourceFile& other) { return SameContent(call, one, other); };
+  return std::ranges::equal(stored, files, same) ? stored : files;
 }
 
 std::string Describe(const std::vector<SourceFile>& files) {

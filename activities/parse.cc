@@ -18,16 +18,16 @@ class StatementParser {
   explicit StatementParser(const StageCall& call) : call_(call), sorter_(call.files().ScratchFolder()) {}
 
   void Read(const store::SourceFile& file) {
-    statements::ReadOptions options = call_.config.statement.options;
-    options.date = call_.batch.date;
+    ReadConfig how = call_.config.statement;
+    how.options.date = call_.batch.date;
     StatementDayCheck day(call_.batch.date, call_.channel.rules, call_.config.format->spans_days);
-    const auto result = ReadStatement(*call_.files().Open(file.sha256), file.name, call_.config.format, options,
-                                      [&](RecordView record) {
-                                        day.Add(record);
-                                        record.date = call_.batch.date;
-                                        record.file_id = file.id;
-                                        Add(record);
-                                      });
+    const auto result =
+        ReadStatement(*call_.files().Open(file.sha256), file.name, call_.config.format, how, [&](RecordView record) {
+          day.Add(record);
+          record.date = call_.batch.date;
+          record.file_id = file.id;
+          Add(record);
+        });
     RequireControlTotals(result);
     try {
       day.Finish();

@@ -1,7 +1,5 @@
-#include <absl/strings/str_join.h>
-
 #include "activities/activities.h"
-#include "adapters/transfer/transfer.h"
+#include "adapters/channels/statement_source.h"
 #include "domain/errors.h"
 
 namespace reckon::activities {
@@ -13,32 +11,43 @@ StageResult Found(const StageCall& call, messages::Origin origin, std::string de
   return result;
 }
 
+// Records near midnight may be in a neighbour's statement.
+bool HoldsSettledRecords(const StageCall& call) {
+  const MatchRules& rules = call.channel.rules;
+  const Span day = SpanOf(call.batch.date, rules.zone);
+  return call.Db()->Exists(
+      {"SELECT 1 FROM payment_flow_recon WHERE recon_date = ? AND channel_id = ? AND until_position IS NULL"
+       " AND status = ? AND occurred_ms >= ? AND occurred_ms < ?",
+       call.batch.date, call.channel.id, Status::kSuccess, ToUnixMillis(day.begin + rules.cutoff_window),
+       ToUnixMillis(day.end - rules.cutoff_window)});
+}
+
 }  // namespace
 
 StageResult Probe(const StageCall& call) {
-  std::vector<ProbeResult> files;
+  using State = Availability::State;
+  Availability statement;
   try {
-    for (const SourceSettings& source : call.config.sources) files.push_back(reckon::Probe(source, call.batch.date));
+    statement = OpenStatementSource(
+                    {call.config, &call.files(), &call.environment.resources.pool(), call.channel.id, call.KeepGoing()})
+                    ->Probe(call.batch.date);
   } catch (const PermanentFailure&) {
     throw;
   } catch (const std::runtime_error& error) {
+    call.activity.ThrowIfStopped();
     // A source that is down is waited for like a late statement.
     return call.Wait(error.what());
   }
-  const auto is = [](Readiness readiness) {
-    return [=](const ProbeResult& file) { return file.readiness == readiness; };
-  };
-  const auto late = std::ranges::find_if_not(files, is(Readiness::kReady));
-  if (late == files.end()) {
-    return Found(call, messages::ORIGIN_SOURCE, absl::StrJoin(mysql::Pluck(files, &ProbeResult::location), ", "));
+  if (statement.state == State::kReady) return Found(call, messages::ORIGIN_SOURCE, statement.detail);
+  if (statement.state == State::kComing) return call.Wait(statement.detail);
+  if (store::CountingBatch(*call.Db(), call.channel, call.batch.date)) {
+    return Found(call, messages::ORIGIN_STORE, "the source no longer has the statement; using the stored one");
   }
-  if (std::ranges::all_of(files, is(Readiness::kNotThereYet))) {
-    if (store::CountingBatch(*call.Db(), call.channel, call.batch.date)) {
-      return Found(call, messages::ORIGIN_STORE, "the source no longer has the statement; using the stored one");
-    }
-    if (call.request.empty_day()) return Found(call, messages::ORIGIN_EMPTY_DAY, "no statement: declared an empty day");
-  }
-  return call.Wait(late->reason);
+  if (call.request.empty_day()) return Found(call, messages::ORIGIN_EMPTY_DAY, "no statement: declared an empty day");
+  if (statement.state == State::kMissing) return call.Wait(statement.detail);
+  if (HoldsSettledRecords(call))
+    return call.Wait(statement.detail + ", but our records hold settled trades of that day");
+  return Found(call, messages::ORIGIN_EMPTY_DAY, "an empty day: " + statement.detail);
 }
 
 }  // namespace reckon::activities

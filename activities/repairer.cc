@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/channels/trade_query.h"
 #include "adapters/json/messages.h"
 #include "adapters/payments/calls.h"
 #include "adapters/store/differences.h"
@@ -46,7 +47,8 @@ std::optional<std::string> Repairer::GuardAgainst(Connection& db, const Differen
 
 ChannelAnswer Repairer::Ask(const Finding& finding) {
   for (int tries = 1;; ++tries) {
-    ChannelAnswer answer = AskChannel(config_.query, finding);
+    ChannelAnswer answer =
+        config_.query.url.empty() ? AskChannelApi(*call_.config.api, finding) : AskChannel(config_.query, finding);
     if (answer.kind != ChannelAnswer::Kind::kUnknown || tries == kQuickTries) return answer;
     call_.activity.Sleep(kFirstPause * tries);
     AwaitTurn();

@@ -41,7 +41,7 @@ class Comparison {
   std::vector<Finding> Run(const std::filesystem::path& statement, const std::filesystem::path& internal) {
     auto reading_statement = std::async(std::launch::async, [&] {
       const auto result = ReadStatement(*OpenLocalFile(statement), statement.filename(), config_.format,
-                                        config_.statement.options, [this](const RecordView& record) { Add(record); });
+                                        config_.statement, [this](const RecordView& record) { Add(record); });
       RequireControlTotals(result);
       return result.covers;
     });

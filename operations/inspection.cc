@@ -13,8 +13,8 @@ std::string RawLineOf(Resources& resources, const ChannelConfig& config, const E
   const bool billed = record.side == Side::kChannel;
   try {
     return ReadRawLine(*resources.files().Open(evidence.file.sha256), evidence.file.name,
-                       billed ? config.format : nullptr, (billed ? config.statement : config.flows).options,
-                       record.line, record.merchant_ref.empty() ? record.channel_ref : record.merchant_ref);
+                       billed ? config.format : nullptr, billed ? config.statement : config.flows, record.line,
+                       record.merchant_ref.empty() ? record.channel_ref : record.merchant_ref);
   } catch (const PermanentFailure& error) {
     return fmt::format("(cannot be shown: {})", error.what());
   }

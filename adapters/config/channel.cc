@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "adapters/config/api_settings.h"
 #include "adapters/config/readers.h"
 #include "adapters/files/digest.h"
 
@@ -64,6 +65,26 @@ std::string ResolveLocal(const Section& owner, std::string url) {
                      absl::StrReplaceAll(owner.Folder().string(), {{"%", "%25"}, {"{", "%7B"}, {"}", "%7D"}}), url);
 }
 
+PgpKeys ReadPgp(const Section& section) {
+  PgpKeys keys{.secret_key = section.Required("secret_key_file", section.Secret("secret_key"))};
+  Set(keys.passphrase, section.Secret("passphrase"));
+  Set(keys.signed_by, section.Path("signed_by"));
+  return keys;
+}
+
+// These two formats let a mapping choose the columns of their references.
+void CheckMapping(const Section& section, const std::string& format) {
+  const auto mapping = section.Table("mapping");
+  if (!mapping || format == "mapped") return;
+  if (format != "adyen_settlement" && format != "stripe_itemized")
+    section.Refuse("mapping", R"(needs format = "mapped")");
+  for (const std::string& key : mapping->Keys()) {
+    if (key != "columns" && key != "decimal_mark") mapping->Refuse(key, R"(needs format = "mapped")");
+  }
+}
+
+}  // namespace
+
 void ReadFetch(const Section& fetch, SourceSettings& source) {
   Set(source.auth.user, fetch.Text("user"));
   Set(source.auth.password, fetch.Secret("password"));
@@ -72,25 +93,27 @@ void ReadFetch(const Section& fetch, SourceSettings& source) {
     source.auth.headers.emplace_back(header.Required("name", header.Text("name")),
                                      header.Required("value_env", header.Secret("value")));
   }
-  Set(source.ca_file, fetch.Path("ca_file"));
   Set(source.key_file, fetch.Path("key_file"));
   Set(source.key_passphrase, fetch.Secret("key_passphrase"));
   Set(source.known_hosts, fetch.Path("known_hosts"));
   Set(source.host_key, fetch.Text("host_key"));
   Set(source.checksum_required, fetch.Flag("checksum_required"));
   Set(source.quiet_period, fetch.Length("quiet_period"));
+  ReadTransferLimits(fetch, source);
+}
+
+void ReadTransferLimits(const Section& fetch, SourceSettings& source) {
+  Set(source.ca_file, fetch.Path("ca_file"));
   Set(source.max_size, fetch.Integer("max_size", 1, int64_t{1} << 50));
   Set(source.connect_timeout, fetch.Length("connect_timeout"));
   Set(source.stall_timeout, fetch.Length("stall_timeout"));
 }
 
-}  // namespace
-
 SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
                           const std::optional<Section>& fetch) {
   SourceSettings source{.url = ResolveLocal(owner, std::move(url))};
   if (fetch) ReadFetch(*fetch, source);
-  Checking(owner, key, [&] { source.Validate(); });
+  Checking(owner, key, [&] { (owner.Has("first_batch") ? source.ForBatch(0) : source).Validate(); });
   return source;
 }
 
@@ -120,14 +143,11 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
   if (config.channel.tenant.size() > kMaxReferenceBytes) section.Refuse("tenant", "is too long");
   ReadRules(section, config.channel.rules);
 
-  for (const std::string& url : section.Required("source", section.Texts("source"))) {
-    config.sources.push_back(ReadSource(section, "source", url, section.Table("fetch")));
-  }
-  if (config.sources.empty()) section.Refuse("source", "names no file");
-
   config.statement.options.zone = config.flows.options.zone = config.channel.rules.zone;
   Set(config.statement.options.merchant_id, section.Text("merchant_id"));
-  if (section.Has("mapping") && format != "mapped") section.Refuse("mapping", R"(needs format = "mapped")");
+  ReadOrigin(section, config);
+  if (const auto pgp = section.Table("pgp")) config.statement.pgp = ReadPgp(*pgp);
+  CheckMapping(section, format);
   ReadHowToRead(section, section.Table("mapping"),
                 fmt::format("{}|{}|{}", format, config.format->parser_version, config.statement.options.merchant_id),
                 config.statement);
@@ -137,7 +157,8 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
   Set(config.bill_wait, section.Length("bill_wait"));
   Set(config.feed_wait, section.Length("feed_wait"));
   if (const auto run_at = section.Text("run_at")) config.run_at_minute = ReadRunAt(section, *run_at);
-  if (const auto repair = section.Table("repair")) config.repair = ReadRepair(*repair);
+  if (const auto repair = section.Table("repair"))
+    config.repair = ReadRepair(*repair, config.api && config.api->answers_queries());
   return config;
 }
 

@@ -10,6 +10,7 @@
 #include "adapters/events/settings.h"
 #include "adapters/mysql/settings.h"
 #include "adapters/payments/settings.h"
+#include "adapters/pgp/keys.h"
 #include "adapters/store/channels.h"
 #include "adapters/transfer/source_settings.h"
 #include "domain/repair_guards.h"
@@ -18,8 +19,11 @@
 // docs/configuration.md describes each setting.
 namespace reckon {
 
+struct ApiSettings;
+
 struct RepairConfig {
   SignedEndpoint service;
+  // Without a URL, the channel's own API is asked.
   ChannelQuerySettings query;
   RepairGuards guards;
   int concurrency = 8;
@@ -31,6 +35,7 @@ struct RepairConfig {
 struct ReadConfig {
   statements::ReadOptions options;
   std::string fingerprint;
+  PgpKeys pgp;
 };
 
 struct FeedConfig;
@@ -39,8 +44,11 @@ struct ChannelConfig {
   // Without its id, which Resources::Channel fills in.
   store::Channel channel;
   const statements::Format* format = nullptr;
-  // A day's statement is one file from each.
+  // A day's statement is one file from each source, or comes from the API. With `first_batch`, the one source is
+  // numbered instead of dated. OpenStatementSource hides which.
   std::vector<SourceSettings> sources;
+  std::optional<int64_t> first_batch;
+  std::shared_ptr<const ApiSettings> api;
   ReadConfig statement;
   ReadConfig flows;
   std::vector<std::shared_ptr<const FeedConfig>> feeds;

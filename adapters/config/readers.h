@@ -8,7 +8,9 @@
 namespace reckon {
 
 ChannelConfig ReadChannel(const std::string& name, const Section& section);
-RepairConfig ReadRepair(const Section& section);
+// The channel's `source` or `api`.
+void ReadOrigin(const Section& channel, ChannelConfig& config);
+RepairConfig ReadRepair(const Section& section, bool api_answers_queries);
 SignedEndpoint ReadSignedEndpoint(const Section& section);
 EventSettings ReadEvents(const Section& section);
 kafka::Settings ReadKafka(const Section& section);
@@ -17,6 +19,8 @@ statements::FileMapping ReadFileMapping(const Section& section);
 // `fetch` holds the credentials and limits, if there are any.
 SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
                           const std::optional<Section>& fetch);
+void ReadFetch(const Section& fetch, SourceSettings& source);
+void ReadTransferLimits(const Section& fetch, SourceSettings& source);
 mysql::Settings ReadMysql(const Section& section);
 
 // Puts the place in the file in front of a validator's complaint.

@@ -55,16 +55,18 @@ RepairGuards ReadGuards(const Section& section) {
 
 }  // namespace
 
-RepairConfig ReadRepair(const Section& section) {
+RepairConfig ReadRepair(const Section& section, bool api_answers_queries) {
   RepairConfig repair{.guards = ReadGuards(section)};
   repair.service = ReadSignedEndpoint(section);
   Checking(section, "url", [&] { repair.service.Validate(); });
 
-  repair.query = {.url = section.Required("query_url", section.Text("query_url")),
-                  .ca_file = repair.service.ca_file,
-                  .timeout = repair.service.timeout};
-  Set(repair.query.token, section.Secret("query_token"));
-  Checking(section, "query_url", [&] { repair.query.Validate(); });
+  if (!api_answers_queries || section.Has("query_url")) {
+    repair.query = {.url = section.Required("query_url", section.Text("query_url")),
+                    .ca_file = repair.service.ca_file,
+                    .timeout = repair.service.timeout};
+    Set(repair.query.token, section.Secret("query_token"));
+    Checking(section, "query_url", [&] { repair.query.Validate(); });
+  }
 
   Set(repair.concurrency, section.Integer("concurrency", 1, 64));
   Set(repair.rate_per_second, section.Integer("rate_per_second", 1, 100'000));

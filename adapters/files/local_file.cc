@@ -45,4 +45,9 @@ std::unique_ptr<ByteSource> OpenLocalFile(const std::filesystem::path& path) {
   return std::make_unique<LocalFile>(std::move(file), path.string());
 }
 
+void ReadInPieces(ByteSource& bytes, const std::function<void(std::string_view)>& take) {
+  std::string buffer(size_t{64} << 10, '\0');
+  while (const size_t size = bytes.Read(buffer)) take({buffer.data(), size});
+}
+
 }  // namespace reckon

@@ -2,15 +2,16 @@
 
 #include <string>
 
+#include "adapters/config/config.h"
 #include "adapters/files/unpack.h"
 #include "statements/reader.h"
 
-// Joins unpacking to parsing. A refusal names the file, the line and the cause.
+// Joins decrypting and unpacking to parsing. A refusal names the file, the line and the cause.
 namespace reckon {
 
 // Without a format, the content names it. A mismatch of control totals is returned, with the file's name.
 statements::ReadResult ReadStatement(ByteSource& file, const std::string& name, const statements::Format* format,
-                                     const statements::ReadOptions& options, const statements::RecordSink& sink);
+                                     const ReadConfig& how, const statements::RecordSink& sink);
 
 // The format that the start of the file shows.
 const statements::Format& RecogniseFormat(ByteSource& file, const std::string& name,
@@ -19,12 +20,16 @@ const statements::Format& RecogniseFormat(ByteSource& file, const std::string& n
 void ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
                const statements::RecordSink& sink);
 
+// The same for files that differ only in how they were packed or encrypted.
+std::string ContentDigest(ByteSource& file, const std::string& name, const statements::Format* format,
+                          const PgpKeys& keys, const std::function<void()>& keep_going);
+
 // Throws InputRefused if the file's rows do not add up to its own totals.
 void RequireControlTotals(const statements::ReadResult& result);
 
 // A line of the file as text. Of an archive's members it takes the first whose line holds `containing`.
 // Empty for a file that has no lines, such as a workbook.
 std::string ReadRawLine(ByteSource& file, const std::string& name, const statements::Format* format,
-                        const statements::ReadOptions& options, uint32_t line, std::string_view containing);
+                        const ReadConfig& how, uint32_t line, std::string_view containing);
 
 }  // namespace reckon

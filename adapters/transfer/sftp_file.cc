@@ -7,6 +7,7 @@
 
 #include "adapters/transfer/remote_file.h"
 #include "adapters/transfer/ssh_connection.h"
+#include "adapters/transfer/transfer.h"
 #include "domain/errors.h"
 
 // libssh 0.11 deprecates sftp_async_read for calls that 0.10, which Debian 12 and Ubuntu 24.04 ship, does not have.
@@ -82,6 +83,26 @@ class SftpChannel {
     return true;
   }
 
+  std::vector<std::string> List(const std::string& path) {
+    std::vector<std::string> names;
+    bool whole = false;
+    Call([&] {
+      const std::unique_ptr<sftp_dir_struct, decltype(&sftp_closedir)> folder(sftp_opendir(sftp_.get(), path.c_str()),
+                                                                              sftp_closedir);
+      if (!folder) {
+        ThrowUnlessMissing(path);
+        throw PermanentFailure(fmt::format("{}: the server has no folder {}", context_.address.location, path));
+      }
+      while (const FileAttributes entry{sftp_readdir(sftp_.get(), folder.get()), sftp_attributes_free}) {
+        names.emplace_back(entry->name);
+        ssh_.NoteProgress();
+      }
+      whole = sftp_dir_eof(folder.get()) != 0;
+    });
+    if (!whole) ssh_.ThrowTransportError();
+    return names;
+  }
+
  private:
   void Call(const std::function<void()>& calls) {
     // libssh leaves the status of an earlier call in place when the connection breaks.
@@ -129,11 +150,14 @@ class SftpChannel {
   std::unique_ptr<sftp_file_struct, decltype(&sftp_close)> file_{nullptr, sftp_close};
 };
 
+std::string PathOf(const Address& address) {
+  const std::string& path = address.parts.path;
+  return path.starts_with("/~/") ? path.substr(3) : path;
+}
+
 class SftpFile final : public RemoteFile {
  public:
-  explicit SftpFile(const RemoteContext& context) : context_(context), path_(context.address.parts.path) {
-    if (path_.starts_with("/~/")) path_.erase(0, 3);
-  }
+  explicit SftpFile(const RemoteContext& context) : context_(context), path_(PathOf(context.address)) {}
 
   FileState Stat() override {
     std::optional<FileState> state;
@@ -178,5 +202,14 @@ class SftpFile final : public RemoteFile {
 }  // namespace
 
 std::unique_ptr<RemoteFile> OpenSftpFile(const RemoteContext& context) { return std::make_unique<SftpFile>(context); }
+
+std::vector<std::string> ListFolder(const SourceSettings& settings, const std::function<void()>& on_wait) {
+  // An address names a file, so it is given one, and the path is taken without it.
+  RemoteContext context{
+      .settings = settings, .address = Address::Of(settings.In("file"), ReconDate()), .on_wait = on_wait};
+  context.address.location = PrintableUrl(settings.url);
+  const std::string folder = std::filesystem::path(PathOf(context.address)).parent_path();
+  return SftpChannel(context).List(folder.empty() ? "." : folder);
+}
 
 }  // namespace reckon

@@ -1,5 +1,6 @@
 #include "adapters/transfer/source_settings.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "adapters/http/curl_session.h"
@@ -75,6 +76,18 @@ std::string SourceSettings::UrlFor(ReconDate date) const {
     rest.remove_prefix(close + 1);
   }
   return filled += rest;
+}
+
+SourceSettings SourceSettings::ForBatch(int64_t number) const {
+  SourceSettings batch = *this;
+  absl::StrReplaceAll({{"{batch}", std::to_string(number)}}, &batch.url);
+  return batch;
+}
+
+SourceSettings SourceSettings::In(std::string_view name) const {
+  SourceSettings file = *this;
+  file.url += "/" + UrlEscape(name);
+  return file;
 }
 
 }  // namespace reckon

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "adapters/http/http_client.h"
 #include "domain/calendar.h"
@@ -40,6 +41,10 @@ struct SourceSettings {
 
   // May hold secrets: show it through PrintableUrl.
   std::string UrlFor(ReconDate date) const;
+  // With {batch} filled in.
+  SourceSettings ForBatch(int64_t number) const;
+  // The file of that name, where `url` is a folder.
+  SourceSettings In(std::string_view name) const;
 };
 
 }  // namespace reckon

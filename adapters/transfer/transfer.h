@@ -5,13 +5,14 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "adapters/files/digest.h"
 #include "adapters/files/file_store.h"
 #include "adapters/transfer/source_settings.h"
 #include "domain/calendar.h"
 
-// Both calls throw PermanentFailure for what only a person can mend (credentials, host key, certificate), and other
+// The calls throw PermanentFailure for what only a person can mend (credentials, host key, certificate), and other
 // exceptions for what is worth retrying. No message or result holds a secret.
 namespace reckon {
 
@@ -51,5 +52,8 @@ using DownloadProgress = std::function<void(int64_t bytes_done, std::optional<in
 // Call after Probe said ready. A wrong checksum or size is InputRefused, and stores nothing.
 DownloadedFile Download(const SourceSettings& settings, ReconDate date, FileStore& store,
                         const DownloadProgress& progress = {});
+
+// The names in the sftp:// folder that the URL names. `on_wait` is called about once a second, and may throw.
+std::vector<std::string> ListFolder(const SourceSettings& settings, const std::function<void()>& on_wait);
 
 }  // namespace reckon

@@ -53,7 +53,7 @@ Exit Parse(const Invocation& call) {
                                      "currency", "fee_minor", "+tax_minor", "net_minor", "+settlement_currency",
                                      "+order_ref", "+account", "+payout_batch", "+settlement_only"});
   }
-  const auto result = ReadStatement(*OpenLocalFile(file), file.filename(), config.format, config.statement.options,
+  const auto result = ReadStatement(*OpenLocalFile(file), file.filename(), config.format, config.statement,
                                     [&](const RecordView& record) {
                                       if (records) records->Add(RowOf(record, config.channel.rules.zone));
                                     });

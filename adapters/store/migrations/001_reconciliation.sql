@@ -85,6 +85,19 @@ CREATE TABLE IF NOT EXISTS recon_source_file (
   KEY (channel_id, sha256)
 );
 
+-- The batches of a numbered source that have been fetched. latest_day is NULL for one without rows.
+CREATE TABLE IF NOT EXISTS recon_numbered_batch (
+  channel_id SMALLINT UNSIGNED NOT NULL,
+  batch_number BIGINT NOT NULL,
+  latest_day DATE,
+  sha256 VARCHAR(64) NOT NULL,
+  size_bytes BIGINT NOT NULL,
+  name BLOB NOT NULL,
+  location BLOB NOT NULL,
+  verified_checksum VARCHAR(16) NOT NULL,
+  PRIMARY KEY (channel_id, batch_number)
+);
+
 -- The two large tables have their clustered key and no other index. ref_hash is CRC32 of the matching reference, and
 -- its top byte is the bucket. A month's partition is added when its first row comes.
 CREATE TABLE IF NOT EXISTS channel_bill_detail (

@@ -1,0 +1,4 @@
+pkg_check_modules(CHANNELS REQUIRED IMPORTED_TARGET libcurl libarchive)
+reckon_adapter(USES config_adapter files_adapter transfer_adapter
+  PRIVATE intake_adapter PkgConfig::CHANNELS nlohmann_json::nlohmann_json)
+target_compile_options(channels_adapter PRIVATE -O0)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "adapters/channels/statement_source.h"
+#include "adapters/config/api_settings.h"
+#include "domain/repair_strategies.h"
+
+// What each channel's file gives to channels.cc. The queries throw when they get no answer that can be believed.
+namespace reckon::channels {
+
+using State = Availability::State;
+
+std::unique_ptr<StatementSource> OpenUrlFiles(const SourceContext& context);
+std::unique_ptr<StatementSource> OpenNumberedBatches(const SourceContext& context);
+std::unique_ptr<StatementSource> OpenApi(const SourceContext& context, const WechatPaySettings& settings);
+std::unique_ptr<StatementSource> OpenApi(const SourceContext& context, const AlipaySettings& settings);
+std::unique_ptr<StatementSource> OpenApi(const SourceContext& context, const StripeSettings& settings);
+std::unique_ptr<StatementSource> OpenApi(const SourceContext& context, const PaypalSettings& settings);
+
+ChannelAnswer AskWechatPay(const ApiSettings& api, const Finding& finding);
+ChannelAnswer AskAlipay(const ApiSettings& api, const Finding& finding);
+
+}  // namespace reckon::channels

@@ -1,0 +1,98 @@
+"""Statements in the formats of the channels, and one channel of any format to run them through."""
+
+import csv
+import datetime
+import io
+import os
+import zipfile
+from pathlib import Path
+
+from harness import findings
+
+FIXTURES = Path(__file__).resolve().parents[1] / "statements" / "fixtures"
+FIXTURE_DAY = "2026-08-18"
+ADYEN_HEADER = (FIXTURES / "adyen_settlement.in").read_text().splitlines()[0]
+
+
+def fixture(name):
+    return (FIXTURES / f"{name}.in").read_bytes()
+
+
+def shifted(date, days):
+    return str(datetime.date.fromisoformat(date) + datetime.timedelta(days))
+
+
+def put(path, content):
+    """Writes a file that has long stood still."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    os.utime(path, (1e9, 1e9))
+
+
+def zipped(members, year=2026):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name, (year, 1, 1, 0, 0, 0)), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def adyen_batch(number, paid_out_on, payments):
+    """A payment is (reference, day, whole euros)."""
+    rows = [
+        f"Shop,P{ref},{ref},{day} 10:00:00,UTC,Settled,C{ref},EUR,,{euros},EUR,,{euros},,,,,,{number},"
+        for ref, day, euros in payments
+    ]
+    total = sum(euros for _, _, euros in payments)
+    rows.append(f"Shop,,,{paid_out_on} 12:00:00,UTC,MerchantPayout,TX{number}XT,,,,EUR,{total},,,,,,,{number},")
+    return "\n".join([ADYEN_HEADER, *rows, ""]).encode()
+
+
+class Channel:
+    """The channel `shop` of a deployment."""
+
+    COLUMNS = ("kind", "merchant_ref", "channel_ref", "amount", "currency", "time", "order_ref", "status")
+
+    def __init__(self, reckon, format_name, date=FIXTURE_DAY, **settings):
+        self.reckon, self.date = reckon, date
+        self.settings = {"format": format_name, "start_date": date, "shards": 1, "feed_wait": "0s"}
+        self.configure(**settings)
+
+    def configure(self, **settings):
+        self.settings |= settings
+        self.reckon.configure(top={"channels": {"shop": self.settings}})
+
+    def book(self, *records):
+        """Imports the merchant's records, each a line of COLUMNS, as complete for weeks around."""
+        path = self.reckon.folder / "flows.csv"
+        with path.open("w", encoding="utf-8", newline="") as out:
+            writer = csv.DictWriter(out, ("payment_id", *self.COLUMNS))
+            writer.writeheader()
+            for number, record in enumerate(records):
+                cells = dict(zip(self.COLUMNS, record.split(","), strict=False))
+                writer.writerow({"payment_id": number, "status": "SUCCESS"} | cells)
+        span = f"{shifted(self.date, -20)}..{shifted(self.date, 20)}"
+        self.reckon("flows", "import", "--channel", "shop", path, "--covers", span)
+
+    def run(self, *options, date=None, wait="0s"):
+        return self.reckon.json("run", "--channel", "shop", "--date", date or self.date, "--wait", wait, *options)
+
+    def failure(self, *options, date=None, status=4):
+        """What a run that fails says."""
+        arguments = ["run", "--channel", "shop", "--date", date or self.date, "--wait", "0s", *options]
+        return self.reckon(*arguments, status=status).stderr
+
+    def diffs(self, *options):
+        return self.reckon.json("diffs", "--channel", "shop", *options)
+
+    def findings(self):
+        """The open differences, each by our reference or else the channel's."""
+        named = [d | {"merchant_ref": d["merchant_ref"] or d["channel_ref"]} for d in self.diffs("--open")]
+        return findings(named)
+
+    def suspensions(self):
+        return sorted(s["merchant_ref"] for s in self.reckon.json("suspensions", "--channel", "shop"))
+
+
+def records_read(day):
+    return sum(t["count"] for t in day["totals"] if (t["side"], t["outcome"]) == ("channel", "READ"))
