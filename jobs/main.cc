@@ -17,6 +17,7 @@ Commands AllCommands() {
            ParseCommand,
            DiffCommand,
            FlowsCommand,
+           FeedsCommand,
            RunCommand,
            StatusCommand,
            DiffsCommand,

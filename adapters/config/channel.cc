@@ -20,11 +20,7 @@ std::optional<absl::TimeZone> FindZone(const std::string& name) {
 }
 
 void ReadRules(const Section& section, MatchRules& rules) {
-  if (const auto name = section.Text("timezone")) {
-    const auto zone = FindZone(*name);
-    if (!zone) section.Refuse("timezone", R"(must be an IANA name such as "Asia/Shanghai")");
-    rules.zone = *zone;
-  }
+  Set(rules.zone, ReadZone(section));
   rules.start_date = section.Required("start_date", section.Date("start_date"));
   Set(rules.cutoff_window, section.Length("cutoff_window"));
   Set(rules.keys.match_on, section.Choice<MatchOn>("match_on"));
@@ -45,14 +41,6 @@ std::optional<int> ReadRunAt(const Section& section, const std::string& text) {
     section.Refuse("run_at", R"(must be a time of day such as "10:30", or "never")");
   }
   return minute.hour() * 60 + minute.minute();
-}
-
-void ReadHowToRead(const Section& with_encoding, const std::optional<Section>& mapping, std::string identity,
-                   ReadConfig& read) {
-  Set(read.options.encoding, with_encoding.Text("encoding"));
-  if (mapping) read.options.mapping = ReadFileMapping(*mapping);
-  identity += fmt::format("|{}|{}", read.options.encoding, mapping ? mapping->Canonical() : "");
-  read.fingerprint = HexDigest(DigestKind::kSha256, identity);
 }
 
 // A path, with or without file://, is relative to the configuration file.
@@ -109,6 +97,30 @@ void ReadTransferLimits(const Section& fetch, SourceSettings& source) {
   Set(source.stall_timeout, fetch.Length("stall_timeout"));
 }
 
+
+void RequirePlainName(const std::string& name, const Section& section) {
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
+  if (name.empty() || name.size() > kLongestName || !std::ranges::all_of(name, plain)) {
+    section.Refuse("", fmt::format("needs a name of at most {} letters, digits, - and _", kLongestName));
+  }
+}
+
+std::optional<absl::TimeZone> ReadZone(const Section& section) {
+  const auto name = section.Text("timezone");
+  if (!name) return std::nullopt;
+  const auto zone = FindZone(*name);
+  if (!zone) section.Refuse("timezone", R"(must be an IANA name such as "Asia/Shanghai")");
+  return zone;
+}
+
+void ReadHowToRead(const Section& with_encoding, const std::optional<Section>& mapping, std::string identity,
+                   ReadConfig& read) {
+  Set(read.options.encoding, with_encoding.Text("encoding"));
+  if (mapping) read.options.mapping = ReadFileMapping(*mapping);
+  identity += fmt::format("|{}|{}", read.options.encoding, mapping ? mapping->Canonical() : "");
+  read.fingerprint = HexDigest(DigestKind::kSha256, identity);
+}
+
 SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
                           const std::optional<Section>& fetch) {
   SourceSettings source{.url = ResolveLocal(owner, std::move(url))};
@@ -131,10 +143,7 @@ ChannelConfig DefaultsOf(const statements::Format& format) {
 }
 
 ChannelConfig ReadChannel(const std::string& name, const Section& section) {
-  const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
-  if (name.empty() || name.size() > kLongestName || !std::ranges::all_of(name, plain)) {
-    section.Refuse("", fmt::format("needs a name of at most {} letters, digits, - and _", kLongestName));
-  }
+  RequirePlainName(name, section);
   ChannelConfig config;
   const std::string format = section.Required("format", section.Text("format"));
   Checking(section, "format", [&] { config = DefaultsOf(statements::FormatNamed(format)); });
@@ -152,6 +161,12 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
                 fmt::format("{}|{}|{}", format, config.format->parser_version, config.statement.options.merchant_id),
                 config.statement);
   if (const auto flows = section.Table("flows")) ReadHowToRead(*flows, flows, "", config.flows);
+  if (const auto feeds = section.Table("feeds")) {
+    config.channel.feed_sources = feeds->Keys();
+    for (const std::string& feed : config.channel.feed_sources) {
+      config.feeds.push_back(ReadFeed(feed, *feeds->Table(feed), config.channel.rules));
+    }
+  }
 
   Set(config.shards, section.Integer("shards", 1, kBucketCount));
   Set(config.bill_wait, section.Length("bill_wait"));

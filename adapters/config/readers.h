@@ -22,6 +22,12 @@ SourceSettings ReadSource(const Section& owner, std::string_view key, std::strin
 void ReadFetch(const Section& fetch, SourceSettings& source);
 void ReadTransferLimits(const Section& fetch, SourceSettings& source);
 mysql::Settings ReadMysql(const Section& section);
+std::shared_ptr<const FeedConfig> ReadFeed(const std::string& name, const Section& section, const MatchRules& rules);
+void ReadHowToRead(const Section& with_encoding, const std::optional<Section>& mapping, std::string identity,
+                   ReadConfig& read);
+std::optional<absl::TimeZone> ReadZone(const Section& section);
+// For the name of a table, which goes into ids and URLs.
+void RequirePlainName(const std::string& name, const Section& section);
 
 // Puts the place in the file in front of a validator's complaint.
 template <class Check>

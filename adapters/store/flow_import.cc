@@ -79,32 +79,24 @@ class VersionWriter {
   std::map<std::string, History, std::less<>> ReadHistories() {
     std::map<std::string, History, std::less<>> histories;
     const auto records = pending_.records();
-    const Sql table("payment_flow_version WHERE channel_id = ?", channel_.id);
-    // Ids mostly rise, so one look at their range usually shows that all are new.
-    if (!db_.Exists({"SELECT 1 FROM ? AND payment_id BETWEEN ? AND ?", table, records.front().payment_id,
-                     records.back().payment_id})) {
-      return histories;
-    }
     std::vector<std::string_view> ids;
     for (const RecordView& record : records) {
       if (ids.empty() || ids.back() != record.payment_id) ids.push_back(record.payment_id);
     }
-    mysql::InSlices(ids, [&](auto slice) {
-      db_.Query({"SELECT payment_id, flow_no, recon_date, ref_hash, keyless, version, settled, deleted, content_hash,"
-                 " kind, became_current FROM ? AND payment_id IN (?) ORDER BY payment_id, flow_no",
-                 table, slice},
-                [&](Row& row) {
-                  History& history = histories[row.Next<std::string>()];
-                  StoredPlace place;
-                  FlowVersion& v = history.versions.emplace_back();
-                  row.Read(place.flow_no, place.date, place.hash, place.keyless, v.version, v.settled, v.deleted,
-                           v.content);
-                  v.kind = static_cast<Kind>(row.Next<int>());
-                  if (!row.Next<bool>()) return;
-                  history.current = history.versions.size() - 1;
-                  history.current_place = place;
-                });
-    });
+    ForEachVersionRow(
+        db_, channel_, ids,
+        "payment_id, flow_no, recon_date, ref_hash, keyless, version, settled, deleted, content_hash, kind,"
+        " became_current",
+        [&](Row& row) {
+          History& history = histories[row.Next<std::string>()];
+          StoredPlace place;
+          FlowVersion& v = history.versions.emplace_back();
+          row.Read(place.flow_no, place.date, place.hash, place.keyless, v.version, v.settled, v.deleted, v.content);
+          v.kind = static_cast<Kind>(row.Next<int>());
+          if (!row.Next<bool>()) return;
+          history.current = history.versions.size() - 1;
+          history.current_place = place;
+        });
     return histories;
   }
 
@@ -216,12 +208,31 @@ class VersionWriter {
 
 }  // namespace
 
-void FlowImport::Add(RecordView record) {
-  record.date = DateOf(record.occurred_at, channel_.rules.zone);
-  if (record.date < kFirstDay || record.date > kLastDay) {
+ReconDate DayOfFlow(const RecordView& record, const Channel& channel) {
+  const ReconDate date = DateOf(record.occurred_at, channel.rules.zone);
+  if (date < kFirstDay || date > kLastDay) {
     throw InputRefused(fmt::format("payment_id {} is dated {}, outside the years {} to {}", record.payment_id,
-                                   FormatDate(record.date), kFirstDay.year(), kLastDay.year()));
+                                   FormatDate(date), kFirstDay.year(), kLastDay.year()));
   }
+  return date;
+}
+
+void ForEachVersionRow(Connection& db, const Channel& channel, std::span<const std::string_view> sorted_ids,
+                       const Sql& columns, const std::function<void(Row&)>& visit) {
+  const Sql table("payment_flow_version WHERE channel_id = ?", channel.id);
+  const auto any_between = [&](std::span<const std::string_view> ids) {
+    return db.Exists({"SELECT 1 FROM ? AND payment_id BETWEEN ? AND ?", table, ids.front(), ids.back()});
+  };
+  // Ids mostly rise, so one look at their range usually shows that all are new.
+  if (sorted_ids.empty() || !any_between(sorted_ids)) return;
+  mysql::InSlices(sorted_ids, [&](auto slice) {
+    if (!any_between(slice)) return;
+    db.Query({"SELECT ? FROM ? AND payment_id IN (?) ORDER BY payment_id, flow_no", columns, table, slice}, visit);
+  });
+}
+
+void FlowImport::Add(RecordView record) {
+  record.date = DayOfFlow(record, channel_);
   dates_.insert(record.date);
   by_id_.Add(record.payment_id, record);
   ++count_;

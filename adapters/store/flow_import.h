@@ -33,6 +33,13 @@ struct FlowDelivery {
   std::function<void(const RecordView& record, const std::string& cause)> on_conflict;
 };
 
+// The day that the record is stored under. Throws InputRefused for an absurd time.
+ReconDate DayOfFlow(const RecordView& record, const Channel& channel);
+
+// Visits `columns` of payment_flow_version for these payment_ids, each id's oldest row first.
+void ForEachVersionRow(Connection& db, const Channel& channel, std::span<const std::string_view> sorted_ids,
+                       const mysql::Sql& columns, const std::function<void(mysql::Row&)>& visit);
+
 // One delivery of the merchant's records. It is stored whole or not at all, at the feed's next position.
 class FlowImport {
  public:

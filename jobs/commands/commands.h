@@ -12,6 +12,7 @@ using Commands = std::vector<Command>;
 Commands ParseCommand();
 Commands DiffCommand();
 Commands FlowsCommand();
+Commands FeedsCommand();
 Commands RunCommand();
 Commands StatusCommand();
 Commands DiffsCommand();

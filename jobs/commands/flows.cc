@@ -2,6 +2,7 @@
 
 #include "jobs/commands/commands.h"
 #include "jobs/interruption.h"
+#include "jobs/judge_again.h"
 #include "jobs/session.h"
 
 namespace reckon::jobs {
@@ -20,18 +21,6 @@ std::optional<std::pair<ReconDate, ReconDate>> CoversOf(const Invocation& call) 
   return std::pair(*from, *to);
 }
 
-// The import is stored by now. Whatever stops this, the channel's next run catches up.
-void JudgeAgain(const Invocation& call, const std::string& channel) {
-  Session session(call);
-  session.HostWorkerUnlessDeclined();
-  session.runs().WakeWaitingRuns(channel);
-  const auto refresh = session.runs().Refresh(channel);
-  if (!refresh || call.Has(kNoWorkerOption.name)) return;
-  PrintProgress("judging the reconciled days again");
-  session.Await(*refresh);
-  session.DeliverEvents();
-}
-
 Exit Import(const Invocation& call) {
   const operations::FlowFile file{*call.Text("--channel"), *call.Text("file"), CoversOf(call)};
   if (!std::filesystem::exists(file.path)) throw UsageError("there is no file " + file.path.string());
@@ -44,8 +33,7 @@ Exit Import(const Invocation& call) {
                               {"unchanged", result.read - result.added - result.updated - result.outdated},
                               {"feed_position", result.position},
                               {"covers", call.Text("--covers")}});
-  const store::Channel& channel = resources->Channel(file.channel);
-  if (store::LastDayRun(*resources->pool().Get(), channel)) JudgeAgain(call, file.channel);
+  JudgeAgain(call, *resources, file.channel);
   return Exit::kDone;
 }
 

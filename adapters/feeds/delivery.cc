@@ -1,0 +1,154 @@
+#include "adapters/feeds/delivery.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "adapters/feeds/source_state.h"
+#include "domain/errors.h"
+#include "domain/flow_versions.h"
+
+namespace reckon::feeds {
+namespace {
+
+// A payment_id's current version. One that was never seen counts as deleted.
+struct Current {
+  std::optional<int64_t> version;
+  bool deleted = true;
+  uint64_t content = 0;
+};
+using CurrentById = std::unordered_map<std::string_view, Current>;
+
+void ReadCurrent(Connection& db, const store::Channel& channel, CurrentById& by_id) {
+  std::vector<std::string_view> ids;
+  ids.reserve(by_id.size());
+  for (const auto& entry : by_id) ids.push_back(entry.first);
+  std::ranges::sort(ids);
+  store::ForEachVersionRow(db, channel, ids, "payment_id, became_current, version, deleted, content_hash",
+                           [&](mysql::Row& row) {
+                             Current& current = by_id.at(row.Next<std::string_view>());
+                             if (row.Next<bool>()) row.Read(current.version, current.deleted, current.content);
+                           });
+}
+
+// Numbers the record so that it becomes current. False if it is current already.
+bool NumberAsLatest(RecordView& record, const Current& current) {
+  if (record.version > current.version) return true;
+  record.version = current.version;
+  if (!current.deleted && ContentHash(record) == current.content) return false;
+  record.version = current.version.value_or(-1) + 1;
+  return true;
+}
+
+RecordView Deletion(std::string_view payment_id, std::optional<int64_t> version) {
+  RecordView record;
+  record.payment_id = payment_id;
+  record.version = version;
+  return record;
+}
+
+}  // namespace
+
+void Tally::Add(const store::FlowImportResult& result) {
+  added += result.added;
+  updated += result.updated;
+  outdated += result.outdated;
+}
+
+void Delivery::Delete(std::string_view payment_id, std::optional<int64_t> version) {
+  Add(Action::kDelete, 0, Deletion(payment_id, version));
+}
+
+void Delivery::Withdraw(std::string_view payment_id, std::optional<int64_t> version) {
+  Add(Action::kWithdraw, 0, Deletion(payment_id, version));
+}
+
+void Delivery::Add(Action action, uint32_t item, RecordView record) {
+  if (action == Action::kPut || action == Action::kPutPresent) store::DayOfFlow(record, feed_.channel);
+  record.line = item;
+  records_.Add(record);
+  actions_.push_back(action);
+}
+
+void Delivery::Fill(Connection& db, store::FlowImport& import) {
+  const auto records = records_.records();
+  CurrentById by_id;
+  for (size_t i = 0; i < records.size(); ++i) {
+    if (actions_[i] == Action::kPutPresent || actions_[i] == Action::kWithdraw)
+      by_id.try_emplace(records[i].payment_id);
+  }
+  ReadCurrent(db, feed_.channel, by_id);
+
+  for (size_t i = 0; i < records.size(); ++i) {
+    RecordView record = records[i];
+    const auto found = by_id.find(record.payment_id);
+    Current* current = found != by_id.end() ? &found->second : nullptr;
+    if (actions_[i] == Action::kPutPresent && !NumberAsLatest(record, *current)) continue;
+    if (actions_[i] == Action::kWithdraw) {
+      if (current->deleted) continue;
+      if (!record.version) record.version = current->version;
+    }
+    const bool deleted = actions_[i] == Action::kDelete || actions_[i] == Action::kWithdraw;
+    if (deleted) {
+      import.AddDeletion(record.payment_id, record.version);
+    } else {
+      import.Add(record);
+    }
+    if (current != nullptr && record.version >= current->version) {
+      *current = {record.version, deleted, VersionOf(record, deleted).content};
+    }
+  }
+}
+
+store::FlowImportResult Delivery::Store(Connection& db, std::string_view place,
+                                        const std::function<void(std::span<const Fault>)>& finish) {
+  store::FlowImport import(feed_.channel, feed_.resources.files().ScratchFolder());
+  Fill(db, import);
+  import.Prepare(db);
+  store::FlowImportResult result;
+  db.Transact([&] {
+    std::vector<Fault> faults = faults_;
+    result =
+        import.Commit(db, {.file = {.name = "feed " + feed_.config.name, .location = std::string(place)},
+                           .on_conflict = [&](const RecordView& record, const std::string& cause) {
+                             faults.push_back({record.line, cause, std::string(record.payment_id), record.version});
+                           }});
+    finish(faults);
+  });
+  return result;
+}
+
+void Delivery::ResolveOvertaken(Connection& db) const {
+  struct Open {
+    int64_t id = 0;
+    std::optional<int64_t> version;
+  };
+  std::multimap<std::string, Open, std::less<>> open;
+  db.Query({"SELECT subject, id, version FROM recon_feed_reject WHERE ? AND resolved_at IS NULL AND subject <> ''",
+            feed_.Rows()},
+           [&](mysql::Row& row) {
+             Open& event = open.emplace(row.Next<std::string>(), Open())->second;
+             row.Read(event.id, event.version);
+           });
+  if (open.empty()) return;
+
+  std::vector<int64_t> overtaken;
+  const auto resolve = [&](std::string_view subject, const auto& is_older) {
+    for (auto [at, end] = open.equal_range(subject); at != end; ++at) {
+      if (is_older(at->second)) overtaken.push_back(at->second.id);
+    }
+  };
+  for (const std::string& subject : mended_) resolve(subject, [](const Open&) { return true; });
+  const auto records = records_.records();
+  for (size_t i = 0; i < records.size(); ++i) {
+    const auto& version = records[i].version;
+    const bool deletes = actions_[i] == Action::kDelete || actions_[i] == Action::kWithdraw;
+    const bool latest = actions_[i] == Action::kPutPresent || (deletes && !version);
+    resolve(records[i].payment_id, [&](const Open& event) {
+      if (!event.version) return latest;
+      return deletes ? version >= event.version : version > event.version;
+    });
+  }
+  ResolveRejects(db, overtaken, "overtaken by something newer that could be read");
+}
+
+}  // namespace reckon::feeds

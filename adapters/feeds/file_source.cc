@@ -1,0 +1,155 @@
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+#include "adapters/feeds/source.h"
+#include "adapters/intake/flow_file.h"
+#include "adapters/intake/read_files.h"
+#include "adapters/transfer/transfer.h"
+#include "domain/errors.h"
+
+namespace reckon::feeds {
+namespace {
+
+// A file of unchanged size is fetched again this often, since its content may have changed all the same.
+constexpr auto kFetchAgainAfter = std::chrono::hours(1);
+
+// The bookmark holds, for each day whose file is still watched, when it was first read and its present hash.
+struct Watched {
+  Instant since;
+  std::string sha256;
+};
+
+class FileSource : public Source {
+ public:
+  FileSource(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going)
+      : feed_(feed), from_(std::get<FileFeed>(feed.config.from)), keep_going_(std::move(keep_going)) {
+    for (const auto& [name, value] : bookmark) {
+      const std::pair<std::string, std::string> parts = absl::StrSplit(value, ' ');
+      if (const auto day = ParseDate(name)) watched_[*day] = {FromUnixMillis(std::stoll(parts.first)), parts.second};
+    }
+  }
+
+  Reading Read(Connection& db, Delivery& delivery) override {
+    const MatchRules& rules = feed_.channel.rules;
+    const Instant now = db.Now();
+    if (!next_day_) {
+      next_day_ = rules.start_date;
+      waiting_for_.clear();
+    }
+    std::erase_if(watched_, [&](const auto& entry) { return entry.second.since + from_.recheck_for < now; });
+    std::erase_if(fetched_, [&](const auto& entry) { return entry.second.at + kFetchAgainAfter < now; });
+    const Coverage covered = store::ReadFeedState(db, feed_.channel).coverage_by_source[feed_.config.name];
+
+    Reading reading{.caught_up = true};
+    // A file that is there before its day has ended cannot hold all of it.
+    while (reading.caught_up && *next_day_ < DateOf(now, rules.zone)) {
+      const ReconDate day = (*next_day_)++;
+      if (covered.Covers(SpanOf(day, rules.zone)) && !watched_.contains(day)) continue;
+      keep_going_();
+      reading.caught_up = !ReadDay(db, day, now, delivery, reading);
+    }
+    if (reading.caught_up) next_day_.reset();
+
+    for (const auto& [day, file] : watched_) {
+      reading.progress.bookmark[FormatDate(day)] = fmt::format("{} {}", ToUnixMillis(file.since), file.sha256);
+      reading.progress.position = FormatDate(day);
+    }
+    reading.progress.problem = waiting_for_;
+    return reading;
+  }
+
+  Evidence EvidenceOf(uint32_t) const override { return refused_; }
+
+  // Each read fetches a refused file again.
+  bool ReadAgain(const Evidence&, uint32_t, Delivery&) override { return false; }
+
+ private:
+  struct Fetched {
+    std::optional<int64_t> size;
+    Instant at;
+  };
+
+  // Returns whether there is anything to store.
+  bool ReadDay(Connection& db, ReconDate day, Instant now, Delivery& delivery, Reading& reading) {
+    const auto wait = [&](const std::string& reason) {
+      if (waiting_for_.empty() && !watched_.contains(day)) waiting_for_ = reason;
+      return false;
+    };
+    const ProbeResult probe = Probe(from_.source, day);
+    if (probe.readiness != Readiness::kReady) return wait(probe.reason);
+    if (const auto known = fetched_.find(day); known != fetched_.end() && known->second.size == probe.size)
+      return false;
+
+    refused_ = {.place = probe.location};
+    try {
+      const DownloadedFile file =
+          Download(from_.source, day, feed_.resources.files(), [&](auto, auto) { keep_going_(); });
+      refused_.content = "the file with SHA-256 " + file.sha256;
+      Watched watched = watched_.contains(day) ? watched_[day] : Watched{now};
+      if (watched.sha256 != file.sha256) {
+        reading.imported = Import(file);
+        WithdrawDropped(db, day, file, delivery);
+      }
+      watched_[day] = {watched.since, file.sha256};
+      fetched_[day] = {probe.size, now};
+      reading.completes = SpanOf(day, feed_.channel.rules.zone);
+      delivery.Mend(FormatDate(day));
+    } catch (const SourceNotReady& error) {
+      return wait(error.what());
+    } catch (const InputRefused& error) {
+      delivery.Refuse({1, error.what(), FormatDate(day)});
+      wait(error.what());
+    }
+    return true;
+  }
+
+  store::FlowImportResult Import(const DownloadedFile& file) const {
+    const std::string checksum(file.verified_checksum ? DigestName(*file.verified_checksum) : "");
+    return ImportStoredFlowFile(feed_.resources.pool(), feed_.resources.files(), feed_.channel, from_.read,
+                                {.file = {.sha256 = file.sha256,
+                                          .size = file.size,
+                                          .name = file.file_name,
+                                          .location = file.location,
+                                          .verified_checksum = checksum}},
+                                keep_going_);
+  }
+
+  // The day's records that an earlier issue of the file brought, and that this one lacks.
+  void WithdrawDropped(Connection& db, ReconDate day, const DownloadedFile& file, Delivery& delivery) const {
+    const auto earlier = db.Column<uint32_t>(
+        {"SELECT id FROM recon_source_file WHERE channel_id = ? AND batch_id IS NULL AND location = ?"
+         " AND sha256 > '' AND sha256 <> ?",
+         feed_.channel.id, file.location, file.sha256});
+    if (earlier.empty()) return;
+    std::unordered_set<std::string> dropped;
+    db.Query({"SELECT payment_id FROM payment_flow_recon WHERE recon_date = ? AND channel_id = ?"
+              " AND until_position IS NULL AND file_id IN (?)",
+              day, feed_.channel.id, earlier},
+             [&](mysql::Row& row) { dropped.insert(row.Next<std::string>()); });
+    ReadFlows(*feed_.resources.files().Open(file.sha256), file.file_name, from_.read.options,
+              [&](const RecordView& record) {
+                keep_going_();
+                dropped.erase(std::string(record.payment_id));
+              });
+    for (const std::string& payment_id : dropped) delivery.Withdraw(payment_id);
+  }
+
+  const Feed feed_;
+  const FileFeed& from_;
+  const KeepGoing keep_going_;
+  std::map<ReconDate, Watched> watched_;
+  std::map<ReconDate, Fetched> fetched_;
+  std::optional<ReconDate> next_day_;
+  std::string waiting_for_;
+  Evidence refused_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenFiles(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going) {
+  return std::make_unique<FileSource>(feed, bookmark, std::move(keep_going));
+}
+
+}  // namespace reckon::feeds

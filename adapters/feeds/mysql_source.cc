@@ -1,0 +1,243 @@
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include "adapters/feeds/mysql_table.h"
+#include "adapters/feeds/rows.h"
+#include "adapters/feeds/source.h"
+
+namespace reckon::feeds {
+namespace {
+
+using mysql::Sql;
+using statements::Field;
+
+constexpr size_t kRowsPerPage = 20'000;
+constexpr auto kClockSkew = std::chrono::minutes(1);
+
+// Each pass reads, page by page, all rows that changed since the time that the pass before could vouch for.
+struct Pass {
+  // The lowest value of the changed column to read.
+  std::string from;
+  // Within a pass: the last row read, and the time up to which the server had all writes when the pass began.
+  std::optional<std::pair<std::string, std::string>> after;
+  std::optional<Instant> horizon;
+  // What finished passes have shown.
+  std::optional<Instant> first_change;
+  std::optional<Instant> until;
+
+  static Pass Load(Bookmark bookmark) {
+    const auto instant = [&](const char* name) {
+      return bookmark.contains(name) ? std::optional(FromUnixMillis(std::stoll(bookmark[name]))) : std::nullopt;
+    };
+    Pass pass{bookmark["from"], std::nullopt, instant("horizon"), instant("first_change"), instant("until")};
+    if (bookmark.contains("after_key")) pass.after = {bookmark["after_change"], bookmark["after_key"]};
+    return pass;
+  }
+
+  Bookmark Save() const {
+    Bookmark bookmark{{"from", from}};
+    if (after) std::tie(bookmark["after_change"], bookmark["after_key"]) = *after;
+    if (horizon) bookmark["horizon"] = std::to_string(ToUnixMillis(*horizon));
+    if (first_change) bookmark["first_change"] = std::to_string(ToUnixMillis(*first_change));
+    if (until) bookmark["until"] = std::to_string(ToUnixMillis(*until));
+    return bookmark;
+  }
+};
+
+// The merchant's server, and what of its table is read.
+struct Replica {
+  Replica(const MysqlFeed& from, const FeedConfig& config)
+      : db(from.server), table(db, from.changes.table), changes(table, from.changes.column, config.zone) {
+    db.Execute("SET SESSION TRANSACTION READ ONLY");
+    if (from.heartbeat) heartbeat.emplace(Table(db, from.heartbeat->table), from.heartbeat->column, config.zone);
+
+    for (const auto& mapped : config.mapping.columns) table.Column(mapped.second);
+    for (const auto& tested : config.filter) table.Column(tested.first);
+    if (!config.deleted_column.empty()) table.Column(config.deleted_column);
+    TableRow header;
+    for (const TableColumn& column : table.columns()) header.names.emplace_back(column.name);
+    RowReader reader(config);
+    reader.Look(header);
+    names = reader.UsedColumns();
+    const auto id = reader.ColumnOf(Field::kPaymentId);
+    if (!id) throw UsageError(fmt::format("the table {} has no column {}", from.changes.table, id.name));
+
+    // An index on the changed column ends in the primary key, so pages in that order need no sorting.
+    const auto& columns = table.columns();
+    const bool simple_key = std::ranges::count_if(columns, &TableColumn::in_primary_key) == 1;
+    key = simple_key ? *std::ranges::find_if(columns, &TableColumn::in_primary_key) : columns[id.index];
+    selection = {"?, ?", changes.column().Quoted(), key.Quoted()};
+    for (const std::string& name : names) {
+      const TableColumn& column = table.Column(name);
+      if (column.is_timestamp()) {
+        selection.Add(", CONCAT(?, 'Z')", column.Quoted());
+      } else if (column.type.starts_with("bit")) {
+        selection.Add(", ? + 0", column.Quoted());
+      } else {
+        // As text from the server, so that the client library converts no number.
+        selection.Add(", CONCAT(?)", column.Quoted());
+      }
+    }
+  }
+
+  Connection db;
+  Table table;
+  ClockColumn changes;
+  std::optional<ClockColumn> heartbeat;
+  TableColumn key;
+  // The changed column and the key, and then the columns in `names`.
+  Sql selection;
+  std::vector<std::string> names;
+};
+
+class MysqlSource : public Source {
+ public:
+  MysqlSource(const Feed& feed, const Bookmark& bookmark)
+      : feed_(feed), from_(std::get<MysqlFeed>(feed.config.from)), pass_(Pass::Load(bookmark)), rows_(feed.config) {}
+
+  Reading Read(Connection&, Delivery& delivery) override {
+    if (!replica_ || !replica_->db.Alive()) replica_.emplace(from_, feed_.config);
+    if (!pass_.after) BeginPass();
+    const size_t count = ReadPage(delivery);
+    Reading reading{.caught_up = count < kRowsPerPage};
+    if (reading.caught_up) EndPass();
+
+    reading.progress = {.bookmark = pass_.Save(), .position = pass_.after ? pass_.after->first : pass_.from};
+    reading.progress.problem = problem_;
+    // Rows from before the earliest may have been moved to an archive.
+    const auto begin = feed_.config.complete_from ? feed_.config.complete_from : pass_.first_change;
+    if (begin && pass_.until) reading.progress.vouches = {*begin, *pass_.until};
+    return reading;
+  }
+
+  Evidence EvidenceOf(uint32_t item) const override { return unreadable_.at(item); }
+
+  bool ReadAgain(const Evidence& evidence, uint32_t item, Delivery& delivery) override {
+    std::vector<std::string> texts;
+    for (const auto text : absl::StrSplit(evidence.content, absl::ByAnyChar("\t\n"))) {
+      absl::CUnescape(text, &texts.emplace_back());
+    }
+    TableRow row;
+    for (size_t i = 0; i + 1 < texts.size(); i += 2) {
+      row.names.emplace_back(texts[i]);
+      row.cells.emplace_back(texts[i + 1]);
+    }
+    Take(row, item, delivery);
+    return true;
+  }
+
+ private:
+  void BeginPass() {
+    const MatchRules& rules = feed_.channel.rules;
+    if (pass_.from.empty()) {
+      pass_.from = replica_->changes.LowestFrom(SpanOf(rules.start_date - rules.lookback_days, rules.zone).begin);
+    }
+    if (!pass_.first_change) pass_.first_change = replica_->changes.Earliest(replica_->db);
+    problem_.clear();
+    pass_.horizon = FindHorizon();
+  }
+
+  // A replica's clock runs on when its replication stops, so only the writes that it holds prove how far it has come.
+  std::optional<Instant> FindHorizon() {
+    Connection& db = replica_->db;
+    const std::string& column = from_.changes.column;
+    if (replica_->changes.HasBlanks(db)) {
+      problem_ = fmt::format("some rows have no {}, so they cannot be found", column);
+      return std::nullopt;
+    }
+    auto latest = replica_->changes.Latest(db);
+    if (replica_->heartbeat) latest = std::max(latest, replica_->heartbeat->Latest(db));
+    const Instant now = db.Now();
+    if (latest > now + kClockSkew) {
+      problem_ = fmt::format("a row was written at {}, which is in the future; check the setting timezone",
+                             FormatInstant(*latest, feed_.config.zone));
+      return std::nullopt;
+    }
+    if (!from_.primary) return std::min(latest, std::optional(now));
+    if (*db.Scalar<bool>("SELECT @@read_only NOT IN ('0', 'OFF')")) {
+      problem_ = "primary is set, but the server is read-only like a replica";
+      return std::min(latest, std::optional(now));
+    }
+    return now;
+  }
+
+  void EndPass() {
+    pass_.after.reset();
+    if (!pass_.horizon) return;
+    // A transaction that began before this may commit at any time up to the horizon, so the rest is read again.
+    const Instant settled = *pass_.horizon - feed_.config.settle;
+    pass_.until = std::max(pass_.until.value_or(settled), settled);
+    pass_.from = std::max(pass_.from, replica_->changes.LowestFrom(*pass_.until));
+  }
+
+  size_t ReadPage(Delivery& delivery) {
+    const TableColumn& changed = replica_->changes.column();
+    const TableColumn& key = replica_->key;
+    Sql condition("? >= ?", changed.Quoted(), changed.Literal(pass_.from));
+    if (pass_.after) {
+      const Sql last = changed.Literal(pass_.after->first);
+      condition = {"? > ? OR (? = ? AND ? > ?)",    changed.Quoted(), last, changed.Quoted(), last, key.Quoted(),
+                   key.Literal(pass_.after->second)};
+    }
+    unreadable_.clear();
+    uint32_t count = 0;
+    std::pair<std::string, std::string> last;
+    TableRow row{.names = {replica_->names.begin(), replica_->names.end()}};
+    replica_->db.Query({"SELECT ? FROM ? WHERE ? ORDER BY ?, ? LIMIT ?", replica_->selection, replica_->table.Quoted(),
+                        condition, changed.Quoted(), key.Quoted(), kRowsPerPage},
+                       [&](mysql::Row& cells) {
+                         cells.Read(last.first, last.second);
+                         row.cells.clear();
+                         for (const mysql::Cell& cell : cells.rest()) row.cells.push_back(cell.value_or(""));
+                         if (Take(row, ++count, delivery)) return;
+                         unreadable_[count] = {fmt::format("{} {} as of {}", key.name, last.second, last.first),
+                                               Pack(row)};
+                       });
+    pass_.after = last;
+    return count;
+  }
+
+  bool Take(const TableRow& row, uint32_t item, Delivery& delivery) {
+    std::string_view id;
+    try {
+      rows_.Look(row);
+      const bool ours = rows_.IsOurs() && !rows_.IsSoftDeleted();
+      if (!ours && !rows_.HasPaymentId()) return true;
+      id = rows_.PaymentId();
+      if (ours) {
+        delivery.PutPresent(item, rows_.Record());
+      } else {
+        delivery.Withdraw(id);
+      }
+      return true;
+    } catch (const InputRefused& error) {
+      delivery.Refuse({item, error.what(), std::string(id)});
+      return false;
+    }
+  }
+
+  static std::string Pack(const TableRow& row) {
+    const auto escape = [](std::string_view text) { return absl::Utf8SafeCEscape({text.data(), text.size()}); };
+    std::string text;
+    for (size_t i = 0; i < row.names.size(); ++i)
+      text += fmt::format("{}\t{}\n", escape(row.names[i]), escape(row.cells[i]));
+    return text;
+  }
+
+  const Feed feed_;
+  const MysqlFeed& from_;
+  Pass pass_;
+  std::string problem_;
+  RowReader rows_;
+  std::optional<Replica> replica_;
+  std::map<uint32_t, Evidence> unreadable_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenMysql(const Feed& feed, const Bookmark& bookmark) {
+  return std::make_unique<MysqlSource>(feed, bookmark);
+}
+
+}  // namespace reckon::feeds

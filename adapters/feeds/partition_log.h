@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/feeds/change_event.h"
+#include "adapters/feeds/source_state.h"
+
+namespace reckon::feeds {
+
+// What the events of one Kafka partition have shown so far.
+class PartitionLog {
+ public:
+  // The offset to go on from.
+  std::optional<int64_t> next;
+  // A hash of the last message's key, if that message deleted its row: a tombstone follows, and adds nothing.
+  std::string just_deleted;
+
+  static bool IsIn(const Bookmark& bookmark, int32_t partition);
+  static PartitionLog Load(const Bookmark& bookmark, int32_t partition);
+  void Save(Bookmark& bookmark, int32_t partition) const;
+
+  void NoteMessage(int64_t offset);
+  // `ours` says that it is of a table that the feed reads. Times after `now` prove nothing.
+  void NoteEvent(const ChangeEvent& event, bool ours, Instant now);
+  // For a partition that was added to the topic: the log's history is the same for all.
+  void Inherit(const PartitionLog& other);
+
+  // Orders the versions of a row that has no version column. It is even: a row's new image takes the next number, so
+  // that it outranks a deletion in the same event. Throws InputRefused for an event with neither position nor time.
+  int64_t OrderOf(const ChangeEvent& event, int64_t offset) const;
+
+  // The time of which all partitions have shown every event. If there is none, `problem` says why.
+  static std::optional<Span> Witnessed(const std::map<int32_t, PartitionLog>& partitions, Instant since_snapshot,
+                                       std::string& problem);
+
+ private:
+  std::optional<int64_t> first_offset_;
+  bool opens_with_snapshot_ = false;
+  // Of events from the database's log, in Unix milliseconds.
+  std::optional<int64_t> first_time_;
+  std::optional<int64_t> last_time_;
+  std::optional<LogPosition> furthest_;
+  int64_t furthest_time_ = 0;
+  // After a fail-over, positions start anew. These are the last times of the logs that have ended.
+  std::vector<int64_t> ended_logs_;
+};
+
+}  // namespace reckon::feeds

@@ -1,0 +1,209 @@
+#include "operations/feeds.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include <set>
+
+#include "adapters/feeds/reader.h"
+#include "jobs/commands/commands.h"
+#include "jobs/interruption.h"
+#include "jobs/judge_again.h"
+#include "jobs/session.h"
+
+namespace reckon::jobs {
+namespace {
+
+using feeds::Feed;
+using mysql::Sql;
+
+constexpr int64_t kMostListed = 1000;
+
+std::vector<Feed> Chosen(const Invocation& call, Resources& resources) {
+  return operations::FindFeeds(resources, call.Text("--channel"), call.Text("--feed"));
+}
+
+std::string ReasonOf(const Invocation& call) {
+  std::string reason = *call.Text("--reason");
+  if (absl::StripAsciiWhitespace(reason).empty()) throw UsageError("--reason must say why");
+  return reason;
+}
+
+// The events that the command line names.
+Sql ChosenEvents(const Invocation& call) {
+  if (call.Has("id") == call.Has("--all")) throw UsageError("give either the id of an event, or --all");
+  return call.Has("id") ? Sql("id = ?", *call.Integer("id", 1, INT64_MAX)) : Sql("TRUE");
+}
+
+void JudgeChannelsAgain(const Invocation& call, Resources& resources, const std::set<std::string>& channels) {
+  for (const std::string& channel : channels) JudgeAgain(call, resources, channel);
+}
+
+Exit List(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  const auto db = resources->pool().Get();
+  const Instant now = db->Now();
+  Listing listing(call.output, {"channel", "feed", "type", "position", "complete_from", "complete_until", "lag_seconds",
+                                "unreadable", "+read_at", "problem"});
+  for (const Feed& feed : Chosen(call, *resources)) {
+    const auto state = feeds::ReadSourceState(*db, feed);
+    const Coverage coverage = store::ReadFeedState(*db, feed.channel).coverage_by_source[feed.config.name];
+    std::optional<Instant> from;
+    std::optional<Instant> until;
+    std::optional<int64_t> lag;
+    if (!coverage.spans().empty()) {
+      from = coverage.spans().back().begin;
+      until = coverage.spans().back().end;
+      lag = std::chrono::floor<std::chrono::seconds>(now - *until).count();
+    }
+    const absl::TimeZone zone = feed.channel.rules.zone;
+    listing.Add({feed.channel.name, feed.config.name, feed.config.type, state.progress.position, TimeText(from, zone),
+                 TimeText(until, zone), lag, feeds::CountOpenRejects(*db, feed), TimeText(state.read_at, zone),
+                 state.progress.problem});
+  }
+  listing.Finish("No feeds are configured.");
+  return Exit::kDone;
+}
+
+Exit Pull(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  if (const auto& missing = resources->config().missing_secrets; !missing.empty()) throw UsageError(missing.front());
+  Listing listing(call.output, {"channel", "feed", "added", "updated", "outdated", "unreadable", "problem"});
+  std::set<std::string> channels;
+  std::exception_ptr first_failure;
+  for (const Feed& feed : Chosen(call, *resources)) {
+    if (!feeds::IsPulled(feed)) continue;
+    feeds::Reader reader(feed, ThrowIfInterrupted);
+    auto outcome = feeds::Reader::Outcome::kMore;
+    std::optional<std::string> problem;
+    try {
+      for (; outcome == feeds::Reader::Outcome::kMore; outcome = reader.Step()) ThrowIfInterrupted();
+    } catch (const std::exception& error) {
+      ThrowIfInterrupted();
+      problem = error.what();
+      if (!first_failure) first_failure = std::current_exception();
+    }
+    if (outcome == feeds::Reader::Outcome::kReadElsewhere) problem = "left to the process that is reading it";
+    const auto db = resources->pool().Get();
+    const feeds::Tally& tally = reader.tally();
+    listing.Add({feed.channel.name, feed.config.name, tally.added, tally.updated, tally.outdated,
+                 feeds::CountOpenRejects(*db, feed),
+                 problem.value_or(feeds::ReadSourceState(*db, feed).progress.problem)});
+    channels.insert(feed.channel.name);
+  }
+  listing.Finish("No feeds to pull from are configured.");
+  JudgeChannelsAgain(call, *resources, channels);
+  if (first_failure) std::rethrow_exception(first_failure);
+  return Exit::kDone;
+}
+
+Exit ListUnreadable(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  Listing listing(call.output, {"id", "channel", "feed", "place", "subject", "+created_at", "cause"});
+  for (const Feed& feed : Chosen(call, *resources)) {
+    for (const auto& event : feeds::FindRejects(*resources->pool().Get(), feed, "resolved_at IS NULL", kMostListed)) {
+      listing.Add({event.id, feed.channel.name, feed.config.name, event.evidence.place, event.subject,
+                   TimeText(event.created_at, feed.channel.rules.zone), event.cause});
+    }
+  }
+  listing.Finish("No unreadable events.");
+  return Exit::kDone;
+}
+
+Exit Show(const Invocation& call) {
+  const int64_t id = *call.Integer("id", 1, INT64_MAX);
+  const auto resources = OpenDatabase(call);
+  for (const Feed& feed : Chosen(call, *resources)) {
+    const auto found = feeds::FindRejects(*resources->pool().Get(), feed, {"id = ?", id}, 1);
+    if (found.empty()) continue;
+    const feeds::Reject& event = found.front();
+    PrintDocument(call.output, {{"id", event.id},
+                                {"channel", feed.channel.name},
+                                {"feed", feed.config.name},
+                                {"place", event.evidence.place},
+                                {"subject", event.subject},
+                                {"cause", event.cause},
+                                {"created_at", TimeText(event.created_at, feed.channel.rules.zone)},
+                                {"resolved_at", TimeText(event.resolved_at, feed.channel.rules.zone)},
+                                {"resolution", event.resolution},
+                                {"content", event.evidence.content}});
+    return Exit::kDone;
+  }
+  throw UsageError(fmt::format("there is no event {}", id));
+}
+
+// Applies `resolve` to the chosen open events. Some that stay open make it a refusal.
+Exit ResolveEvents(const Invocation& call,
+                   const std::function<int64_t(mysql::Connection&, const Feed&, const Sql&)>& resolve) {
+  const Sql events = ChosenEvents(call);
+  const auto resources = OpenDatabase(call);
+  int64_t resolved = 0;
+  std::set<std::string> channels;
+  std::optional<feeds::Reject> left;
+  for (const Feed& feed : Chosen(call, *resources)) {
+    const auto db = resources->pool().Get();
+    const int64_t count = resolve(*db, feed, events);
+    resolved += count;
+    if (count > 0) channels.insert(feed.channel.name);
+    const auto open = feeds::FindRejects(*db, feed, {"resolved_at IS NULL AND ?", events}, 1);
+    if (!open.empty()) left = open.front();
+  }
+  if (call.Has("id") && resolved == 0 && !left) throw UsageError("there is no open event " + *call.Text("id"));
+  PrintDocument(call.output, {{"resolved", resolved}});
+  JudgeChannelsAgain(call, *resources, channels);
+  if (left) throw InputRefused(fmt::format("event {} is still unreadable: {}", left->id, left->cause));
+  return Exit::kDone;
+}
+
+Exit Retry(const Invocation& call) {
+  return ResolveEvents(call, [&](mysql::Connection& db, const Feed& feed, const Sql& events) {
+    return feeds::RetryRejects(db, feed, events, call.Actor());
+  });
+}
+
+Exit Dismiss(const Invocation& call) {
+  const std::string reason = ReasonOf(call);
+  return ResolveEvents(call, [&](mysql::Connection& db, const Feed& feed, const Sql& events) {
+    return feeds::DismissRejects(db, feed, events, call.Actor(), reason);
+  });
+}
+
+Exit Rewind(const Invocation& call) {
+  const std::string reason = ReasonOf(call);
+  const auto resources = OpenDatabase(call);
+  const Feed feed = Chosen(call, *resources).front();
+  if (feed.config.type != "kafka" && feed.config.type != "mysql") {
+    throw UsageError("only feeds of the types kafka and mysql can be rewound");
+  }
+  feeds::Rewind(*resources->pool().Get(), feed, call.Actor(), reason);
+  PrintDocument(call.output, {{"rewound", feed.Label()}});
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Commands FeedsCommand() {
+  const Option channel{"--channel", "NAME", "Only this channel's feeds"};
+  const Option feed{"--feed", "NAME", "Only the feed of this name"};
+  const Option id{"id", "ID", "An event, as `reckon feeds unreadable` lists it"};
+  const Option all{"--all", "", "Every open event of the chosen feeds"};
+  const Option reason{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
+  return {{"feeds", "List the live sources of your records, and how far each is complete", {channel, feed}, List},
+          {"feeds pull", "Read the sources up to the present, and exit", {channel, feed, kNoWorkerOption}, Pull},
+          {"feeds unreadable", "List the events that hold coverage back", {channel, feed}, ListUnreadable},
+          {"feeds show", "Show an unreadable event in full", {{id.name, id.value, id.help, Option::kRequired}}, Show},
+          {"feeds retry",
+           "Read unreadable events again, by the present settings",
+           {id, all, channel, feed, kByOption, kNoWorkerOption},
+           Retry},
+          {"feeds dismiss",
+           "Let coverage go on without these events",
+           {id, all, channel, feed, reason, kByOption, kNoWorkerOption},
+           Dismiss},
+          {"feeds rewind",
+           "Read a topic or table again from its start",
+           {kChannelOption, {feed.name, feed.value, "The feed", Option::kRequired}, reason, kByOption},
+           Rewind}};
+}
+
+}  // namespace reckon::jobs

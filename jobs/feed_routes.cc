@@ -1,0 +1,46 @@
+#include "jobs/feed_routes.h"
+
+#include "adapters/feeds/pushed_batch.h"
+#include "domain/errors.h"
+#include "jobs/output.h"
+#include "operations/feeds.h"
+
+namespace reckon::jobs {
+namespace {
+
+HttpServer::Response Answer(int status, const Fields& fields) {
+  return {status, JsonObject(fields) + "\n", "application/json"};
+}
+
+HttpServer::Response Receive(const feeds::Feed& feed, const HttpServer::Request& request) {
+  const auto& settings = std::get<HttpFeed>(feed.config.from);
+  if (!request.confidential && !settings.behind_tls_proxy) {
+    return Answer(403, {{"error", "from another machine, this needs --tls-cert or the setting behind_tls_proxy"}});
+  }
+  if (!feeds::IsAuthorised(settings, request.Header("authorization"))) {
+    auto response = Answer(401, {{"error", "send the feed's token as Authorization: Bearer TOKEN"}});
+    response.headers["WWW-Authenticate"] = "Bearer";
+    return response;
+  }
+  try {
+    const auto result = feeds::StoreBatch(feed, request.body);
+    return Answer(200, {{"added", result.added},
+                        {"updated", result.updated},
+                        {"outdated", result.outdated},
+                        {"feed_position", result.position}});
+  } catch (const InputRefused& error) {
+    return Answer(422, {{"error", error.what()}});
+  }
+}
+
+}  // namespace
+
+void AddFeedRoutes(HttpServer& server, Resources& resources) {
+  for (const feeds::Feed& feed : operations::FindFeeds(resources)) {
+    if (!std::holds_alternative<HttpFeed>(feed.config.from)) continue;
+    server.Post("/feeds/" + feed.Label(), feeds::kLargestBatchBytes,
+                [feed](const HttpServer::Request& request) { return Receive(feed, request); });
+  }
+}
+
+}  // namespace reckon::jobs

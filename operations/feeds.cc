@@ -1,0 +1,108 @@
+#include "operations/feeds.h"
+
+#include <fmt/core.h>
+
+#include "adapters/feeds/reader.h"
+#include "domain/errors.h"
+
+namespace reckon::operations {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr Duration kLookEvery = 3s;
+constexpr Duration kRefreshOtherwiseEvery = 5min;
+
+// What the feed has said of some stretch of time.
+struct FeedMark {
+  int64_t position = 0;
+  std::vector<Span> coverage;
+
+  bool operator==(const FeedMark&) const = default;
+};
+
+// Has a channel judged again when its feed moves. It asks the database, so it also sees what other processes stored,
+// and what one that died did not announce.
+class Follower {
+ public:
+  Follower(Resources& resources, const Runs& runs, const store::Channel& channel)
+      : resources_(resources), runs_(runs), channel_(channel) {}
+
+  void Look() {
+    const auto db = resources_.pool().Get();
+    const auto last_day = store::LastDayRun(*db, channel_);
+    if (!last_day) return;
+    const store::FeedState feed = store::ReadFeedState(*db, channel_);
+    const Coverage coverage = feed.CoverageOf(channel_);
+    const FeedMark all{feed.position, coverage.spans()};
+
+    // Later records matter only to rare groups that span days, and a busy feed brings them without pause.
+    const Span run_days{Instant(), channel_.rules.WindowAround(SpanOf(*last_day, channel_.rules.zone).end).end};
+    const auto changed =
+        db->Scalar<int64_t>({"SELECT MAX(position) FROM recon_feed_change WHERE channel_id = ? AND recon_date <= ?",
+                             channel_.id, *last_day});
+    const FeedMark of_run_days{changed.value_or(0), coverage.Intersection(Coverage(run_days)).spans()};
+    if (of_run_days == of_run_days_ && (all == all_ || Clock::now() < next_refresh_)) return;
+
+    runs_.WakeWaitingRuns(channel_.name);
+    runs_.Refresh(channel_.name);
+    of_run_days_ = of_run_days;
+    all_ = all;
+    next_refresh_ = Clock::now() + kRefreshOtherwiseEvery;
+  }
+
+ private:
+  Resources& resources_;
+  const Runs& runs_;
+  const store::Channel& channel_;
+  // As of the last refresh.
+  std::optional<FeedMark> of_run_days_;
+  FeedMark all_;
+  Clock::time_point next_refresh_;
+};
+
+BackgroundLoop::Step Reading(const feeds::Feed& feed, const std::atomic<bool>& stopping) {
+  const auto reader = std::make_shared<feeds::Reader>(feed, [&stopping] {
+    if (stopping) throw std::runtime_error("stopped in the middle of a read");
+  });
+  return [reader, poll = feed.config.poll, due = Clock::time_point()]() mutable -> Duration {
+    if (Clock::now() < due) {
+      reader->KeepLock();
+      return 1s;
+    }
+    const auto outcome = reader->Step();
+    if (outcome == feeds::Reader::Outcome::kCaughtUp) due = Clock::now() + poll;
+    return outcome == feeds::Reader::Outcome::kMore ? 0s : 1s;
+  };
+}
+
+}  // namespace
+
+std::vector<feeds::Feed> FindFeeds(Resources& resources, const std::optional<std::string>& channel,
+                                   const std::optional<std::string>& name) {
+  std::vector<feeds::Feed> found;
+  for (const auto& [channel_name, config] : resources.config().channels) {
+    if (channel && *channel != channel_name) continue;
+    for (const auto& feed : config.feeds) {
+      if (!name || *name == feed->name) found.push_back({resources, resources.Channel(channel_name), *feed});
+    }
+  }
+  if (name && found.empty()) throw UsageError(fmt::format("no feed \"{}\" is configured", *name));
+  return found;
+}
+
+LiveFeeds::LiveFeeds(Resources& resources, const Runs& runs) {
+  const store::Channel* followed = nullptr;
+  for (const feeds::Feed& feed : FindFeeds(resources)) {
+    if (feeds::IsPulled(feed)) loops_.emplace_back("feed " + feed.Label(), Reading(feed, stopping_));
+    if (std::exchange(followed, &feed.channel) == &feed.channel) continue;
+    loops_.emplace_back("following the feed of " + feed.channel.name,
+                        [follower = Follower(resources, runs, feed.channel)]() mutable {
+                          follower.Look();
+                          return kLookEvery;
+                        });
+  }
+}
+
+}  // namespace reckon::operations

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/feeds/feed.h"
+#include "adapters/system/background_loop.h"
+#include "operations/runs.h"
+
+namespace reckon::operations {
+
+// All of them, or one channel's, or the one with that name. Throws UsageError for a name that none has.
+std::vector<feeds::Feed> FindFeeds(Resources& resources, const std::optional<std::string>& channel = std::nullopt,
+                                   const std::optional<std::string>& name = std::nullopt);
+
+// Reads every pulled source that no other process reads, and has results follow the feeds, for as long as it lives.
+class LiveFeeds {
+ public:
+  LiveFeeds(Resources& resources, const Runs& runs);
+  ~LiveFeeds() { stopping_ = true; }
+
+ private:
+  std::atomic<bool> stopping_ = false;
+  std::list<BackgroundLoop> loops_;
+};
+
+}  // namespace reckon::operations

@@ -1,0 +1,178 @@
+import contextlib
+import datetime
+import signal
+
+import pymysql
+import pytest
+
+from books import DAY, DAYS, NOON
+from changes import iso_time, local_time, unix_millis
+from feeding import configure, pull, records, state, stored_count, unreadable
+from harness import eventually
+
+SETTLE = 300
+
+
+class Shop:
+    """The merchant's database, which Reckon reads as a user who can do nothing else."""
+
+    def __init__(self, reckon):
+        self.reckon, self.server, self.name = reckon, reckon.database, f"s{reckon.name[:20]}"
+        self.server.query(f"CREATE DATABASE {self.name}")
+        self.server.query(f"CREATE USER {self.name}@'127.0.0.1'")
+        self.server.query(f"GRANT SELECT ON {self.name}.* TO {self.name}@'127.0.0.1'")
+
+    def create(self, id_type="BIGINT", time_type="DATETIME", **settings):
+        self.sql(
+            f"CREATE TABLE `order` (id {id_type} PRIMARY KEY, order_no VARCHAR(32), state VARCHAR(16),"
+            f" amount DECIMAL(18, 4), paid_at {time_type} NULL, `changed at` {time_type} NULL,"
+            " via VARCHAR(16) DEFAULT 'wechat', gone BIT DEFAULT 0, KEY (`changed at`))"
+        )
+        self.configure(**settings)
+
+    def configure(self, **settings):
+        feed = {"type": "mysql", "port": self.server.port, "user": self.name, "database": self.name, "poll": "1s"}
+        configure(self.reckon, **feed | {"table": "order", "changed_column": "changed at"} | settings)
+
+    @contextlib.contextmanager
+    def transaction(self):
+        connection = pymysql.connect(unix_socket=str(self.server.socket), user="root", database=self.name)
+        with connection, connection.cursor() as cursor:
+            cursor.execute("SET time_zone = '+08:00'")
+            yield cursor
+            connection.commit()
+
+    def sql(self, statement, *arguments):
+        with self.transaction() as cursor:
+            cursor.execute(statement, arguments or None)
+
+    def pay(self, ids, at, state="PAID", cursor=None):
+        rows = [(n, f"M{i}", state, "10.00", local_time(at), local_time(at)) for i, n in enumerate(ids)]
+        with contextlib.nullcontext(cursor) if cursor else self.transaction() as writer:
+            columns = "id, order_no, state, amount, paid_at, `changed at`"
+            writer.executemany(f"INSERT INTO `order` ({columns}) VALUES (%s, %s, %s, %s, %s, %s)", rows)
+
+    def change(self, number, assignment, at):
+        self.sql(f"UPDATE `order` SET {assignment}, `changed at` = %s WHERE id = %s", local_time(at), number)
+
+
+@pytest.fixture
+def shop(reckon):
+    return Shop(reckon)
+
+
+@pytest.mark.parametrize("time_type", ["DATETIME", "TIMESTAMP(3)"])
+def test_changes_late_commits_and_equal_timestamps(reckon_on_each_database, time_type):
+    reckon, shop = reckon_on_each_database, Shop(reckon_on_each_database)
+    shop.create(time_type=time_type, filter={"via": "wechat"}, deleted_column="gone")
+    shop.pay([1, 2, 3, 4], at=600)
+    with shop.transaction() as slow:
+        shop.pay([5], at=NOON - 200, cursor=slow)
+        shop.pay([6], at=NOON, state="WAITING")
+        assert pull(reckon)["added"] == 5
+    listed = state(reckon)
+    assert (listed["complete_from"], listed["complete_until"]) == (iso_time(600), iso_time(NOON - SETTLE))
+
+    shop.change(6, "state = 'PAID'", at=NOON)
+    shop.change(1, "gone = 1", at=NOON)
+    shop.change(2, "via = 'alipay'", at=NOON)
+    shop.change(3, "state = 'CLOSED', amount = 1.23", at=NOON)
+    pull(reckon)
+    paid = ("SUCCESS", 1000)
+    assert records(reckon) == {"3": ("CLOSED", 123), "4": paid, "5": paid, "6": paid}
+    assert records(reckon, "occurred_ms")["4"] == unix_millis(600)
+
+    shop.change(1, "gone = 0", at=NOON)
+    assert (pull(reckon)["updated"], pull(reckon)["updated"], records(reckon)["1"]) == (1, 0, paid)
+
+
+def test_only_writes_show_how_far_a_replica_has_come(reckon, shop):
+    shop.create(complete_from=DAYS[0])
+    shop.pay([1], at=NOON)
+    pull(reckon)
+    assert (state(reckon)["complete_from"], state(reckon)["complete_until"]) == (iso_time(0), iso_time(NOON - SETTLE))
+
+    shop.sql("CREATE TABLE pulse (at DATETIME) SELECT CAST(%s AS DATETIME) AS at", local_time(DAY))
+    shop.configure(complete_from=DAYS[0], heartbeat={"table": f"{shop.name}.pulse", "column": "at"})
+    pull(reckon)
+    assert state(reckon)["complete_until"] == iso_time(DAY - SETTLE)
+
+    shop.configure(complete_from=DAYS[0], primary=True)
+    pull(reckon)
+    assert state(reckon)["lag_seconds"] < 3600
+
+
+def test_it_vouches_for_nothing_while_rows_could_hide(reckon, shop):
+    shop.create(timezone="UTC")
+    shop.pay([1, 2], at=0)
+    shop.pay([3], at=DAY)
+    shop.sql("UPDATE `order` SET `changed at` = NULL WHERE id = 2")
+    assert "no changed at" in pull(reckon)["problem"]
+    shop.sql("UPDATE `order` SET `changed at` = NOW() WHERE id = 2")
+    assert "timezone" in pull(reckon)["problem"]
+    assert state(reckon)["complete_until"] is None
+
+
+def test_the_hour_that_comes_twice_is_read_again(reckon, shop):
+    shop.create(timezone="Europe/Berlin")
+    autumn = int((datetime.datetime(2026, 10, 25) - datetime.datetime(2026, 3, 1)).total_seconds())
+    shop.pay([1], at=autumn + 2 * 3600 + 3000)
+    pull(reckon)
+    shop.pay([2], at=autumn + 2 * 3600 + 60)
+    assert pull(reckon)["added"] == 1
+
+
+def test_an_unreadable_row_holds_coverage_until_it_is_mended(reckon, shop):
+    shop.create()
+    shop.pay([1], at=0)
+    shop.pay([2], at=NOON, state="DONE")
+    shop.pay([3], at=NOON, state="???")
+    assert (pull(reckon)["unreadable"], pull(reckon)["unreadable"], state(reckon)["complete_until"]) == (2, 2, None)
+    shop.change(3, "state = 'PAID'", at=DAY)
+    assert pull(reckon)["unreadable"] == 1
+
+    shop.configure(statuses={"PAID": "SUCCESS", "DONE": "SUCCESS"})
+    reckon("feeds", "retry", unreadable(reckon)[0]["id"])
+    assert (sorted(records(reckon)), state(reckon)["complete_until"]) == (["1", "2", "3"], iso_time(DAY - SETTLE))
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [({"changed_column": "amount"}, "must be a DATETIME"), ({"filter": {"by`way": "x"}}, "no column by`way")],
+)
+def test_wrong_columns_are_named(reckon, shop, settings, complaint):
+    shop.create(**settings)
+    assert complaint in reckon("feeds", "pull", status=2).stderr
+    assert complaint in state(reckon)["problem"]
+
+
+@pytest.mark.parametrize(
+    ("id_type", "id_of"), [("BIGINT", lambda n: 2**62 + n), ("VARCHAR(20)", lambda n: f"{'aB'[n % 2]}{n}")]
+)
+def test_a_kill_among_equal_timestamps_loses_and_doubles_nothing(reckon, shop, id_type, id_of):
+    ids = [id_of(n) for n in range(41_000)]
+    shop.create(id_type=id_type)
+    shop.pay(ids, at=NOON)
+    reckon("feeds")
+    with reckon.holding("UPDATE ON recon_feed_source", "NEW.revision = 2") as is_waiting:
+        puller = reckon.start("feeds", "pull")
+        eventually(is_waiting, "the second page")
+        puller.send_signal(signal.SIGKILL)
+        puller.wait()
+    assert stored_count(reckon) == 20_000
+    eventually(lambda: not pull(reckon)["problem"], "the dead process's lock to end")
+    assert stored_count(reckon) == len(ids)
+    assert set(records(reckon)) == set(map(str, ids))
+
+
+def test_a_reader_whose_position_has_moved_cannot_write(reckon, shop):
+    shop.create()
+    shop.pay([1], at=0)
+    pull(reckon)
+    shop.pay([2], at=NOON)
+    with reckon.holding("UPDATE ON recon_feed", "TRUE") as is_waiting:
+        puller = reckon.start("feeds", "pull")
+        eventually(is_waiting, "the rows to be written")
+        reckon.sql("UPDATE recon_feed_source SET revision = revision + 1")
+    assert puller.wait() == 4 and "has moved" in puller.log.read_text()
+    assert sorted(records(reckon)) == ["1"]
