@@ -4,6 +4,7 @@
 
 #include "activities/activities.h"
 #include "adapters/files/digest.h"
+#include "adapters/store/sealed_days.h"
 #include "domain/errors.h"
 
 namespace reckon::activities {
@@ -79,6 +80,7 @@ messages::OpenedDay OpenDay(const Call& call, const messages::DayRequest& reques
   opened.set_feed_wait_ms(request.has_wait_ms() ? request.wait_ms() : call.config.feed_wait.count());
   const auto db = call.Db();
   db->Transact([&] {
+    store::SealedDays::Hold(*db).RequireOpen(date);
     std::optional<Batch> batch = request.resume() ? Rewind(*db, call, request) : std::nullopt;
     opened.set_fetch(!batch);
     if (!batch) {

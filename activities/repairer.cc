@@ -4,6 +4,7 @@
 
 #include "adapters/channels/trade_query.h"
 #include "adapters/json/messages.h"
+#include "adapters/metrics/metrics.h"
 #include "adapters/payments/calls.h"
 #include "adapters/store/differences.h"
 
@@ -47,8 +48,10 @@ std::optional<std::string> Repairer::GuardAgainst(Connection& db, const Differen
 
 ChannelAnswer Repairer::Ask(const Finding& finding) {
   for (int tries = 1;; ++tries) {
-    ChannelAnswer answer =
-        config_.query.url.empty() ? AskChannelApi(*call_.config.api, finding) : AskChannel(config_.query, finding);
+    ChannelAnswer answer = [&] {
+      const metrics::Timer timer(metrics::Latency::kChannelQuery, call_.channel.name);
+      return config_.query.url.empty() ? AskChannelApi(*call_.config.api, finding) : AskChannel(config_.query, finding);
+    }();
     if (answer.kind != ChannelAnswer::Kind::kUnknown || tries == kQuickTries) return answer;
     call_.activity.Sleep(kFirstPause * tries);
     AwaitTurn();
@@ -108,6 +111,7 @@ std::optional<store::Repair> Repairer::StoreIntent(const Difference& difference,
 }
 
 void Repairer::Send(const store::Repair& repair) {
+  const metrics::Timer timer(metrics::Latency::kRepair, call_.channel.name);
   PostResult answer;
   for (int tries = 1;; ++tries) {
     answer = PostSigned(config_.service, repair.repair_no, repair.request);

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "adapters/metrics/metrics.h"
+#include "adapters/system/log_context.h"
 #include "domain/errors.h"
 
 namespace reckon::activities {
@@ -16,6 +18,8 @@ const store::Channel& KnownChannel(Resources& resources, const std::string& name
 }
 
 void RecordFailure(const StageCall& call, const std::exception& error, std::optional<Duration> next_try) {
+  spdlog::warn("{} {} failed{}: {}", call.batch.batch_no, call.activity.info().name,
+               next_try ? ", and will be tried again" : "", error.what());
   try {
     call.attempt.Stop(*call.Db(), next_try ? TaskState::kRetrying : TaskState::kFailed, error.what(), next_try);
   } catch (const mysql::Error& unrecorded) {
@@ -62,6 +66,8 @@ StageResult RunStage(const Call& call, store::Stage stage, StageFunction functio
   if (stage != store::Stage::kProbe && store::HasSucceeded(*db, key)) return {};
   const StageCall stage_call{call, request, store::GetBatch(*db, key.batch_id), store::TaskAttempt(*db, key)};
   db.reset();
+  const LogContext context(stage_call.batch.batch_no);
+  const metrics::Timer timer(metrics::Latency::kStage, call.channel.name, Name(stage));
   try {
     StageResult result = function(stage_call);
     if (stage != store::Stage::kMatch)

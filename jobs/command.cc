@@ -22,6 +22,13 @@ std::optional<ReconDate> Invocation::Date(const std::string& name) const {
   return date;
 }
 
+std::optional<DayRange> Invocation::Month(const std::string& name) const {
+  if (!Has(name)) return std::nullopt;
+  const auto first = ParseDate(*Text(name) + "-01");
+  if (!first) throw UsageError(name + " must be a month such as 2026-08");
+  return DayRange{*first, ReconDate(absl::CivilMonth(*first) + 1) - 1};
+}
+
 std::optional<Duration> Invocation::Length(const std::string& name) const {
   const auto length = ParseDuration(Text(name).value_or(""));
   if (Has(name) && !length) throw UsageError(name + " must be a length of time such as 30s, 10m or 6h");
@@ -54,6 +61,10 @@ DayRange RangeOf(const Invocation& call, DayRange otherwise) {
         fmt::format("the range {}..{} ends before it begins", FormatDate(range.from), FormatDate(range.to)));
   }
   return range;
+}
+
+void RequireAtMostTenYears(DayRange range) {
+  if (range.to - range.from >= 3660) throw UsageError("the range is longer than ten years");
 }
 
 std::vector<Option> WithRangeOptions(std::vector<Option> options) {

@@ -25,6 +25,11 @@ struct Option {
   Count count = kOptional;
 };
 
+struct DayRange {
+  ReconDate from;
+  ReconDate to;
+};
+
 // One call of a command. Each getter is empty if the option was not given, and throws UsageError for a bad value.
 struct Invocation {
   std::filesystem::path config_file;
@@ -36,6 +41,7 @@ struct Invocation {
   std::vector<std::string> Texts(const std::string& name) const;
   std::optional<std::string> Text(const std::string& name) const;
   std::optional<ReconDate> Date(const std::string& name) const;
+  std::optional<DayRange> Month(const std::string& name) const;
   std::optional<Duration> Length(const std::string& name) const;
   std::optional<int64_t> Integer(const std::string& name, int64_t least, int64_t most) const;
 
@@ -69,12 +75,9 @@ inline const Option kDateOption{"--date", "DAY", "The day in the channel's time 
 inline const Option kByOption{"--by", "NAME", "Who you are, for the audit trail (default: the system's user)"};
 inline const Option kNoWorkerOption{"--no-worker", "", "Leave the work to other workers, and do none in this process"};
 
-struct DayRange {
-  ReconDate from;
-  ReconDate to;
-};
 // --date, or --from and --to, either of which may be left out.
 DayRange RangeOf(const Invocation& call, DayRange otherwise);
+void RequireAtMostTenYears(DayRange range);
 std::vector<Option> WithRangeOptions(std::vector<Option> options);
 inline constexpr DayRange kAllDays{ReconDate(1000, 1, 1), ReconDate(9999, 12, 31)};
 

@@ -13,23 +13,10 @@ namespace {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,
-           ParseCommand,
-           DiffCommand,
-           FlowsCommand,
-           FeedsCommand,
-           RunCommand,
-           StatusCommand,
-           DiffsCommand,
-           SuspensionsCommand,
-           ResolveCommand,
-           RepairCommand,
-           EventsCommand,
-           RetryCommand,
-           CancelCommand,
-           BackfillCommand,
-           SchedulesCommand,
-           WorkerCommand,
+           DemoCommand,   InitCommand,     DoctorCommand,    ParseCommand,  DiffCommand,
+           FlowsCommand, FeedsCommand,  RunCommand,      StatusCommand,    DiffsCommand,  SuspensionsCommand,
+           ReportCommand, ResolveCommand,  RepairCommand,    EventsCommand, RetryCommand,
+           CancelCommand, BackfillCommand, SchedulesCommand, PruneCommand,  WorkerCommand,
        }) {
     for (Command& command : make()) all.push_back(std::move(command));
   }

@@ -5,7 +5,7 @@
 
 namespace reckon::jobs {
 
-// /healthz and /readyz.
+// /healthz, /readyz and /metrics.
 void AddMonitoringRoutes(HttpServer& server, Session& session);
 
 }  // namespace reckon::jobs

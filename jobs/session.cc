@@ -26,6 +26,16 @@ std::unique_ptr<Resources> OpenDatabase(const Invocation& call) {
   return std::make_unique<Resources>(CheckedConfig(call), Resources::Temporal::kNotNeeded);
 }
 
+std::vector<std::string> ChosenChannels(const Invocation& call, const Config& config) {
+  const auto asked = call.Texts(kChannelOption.name);
+  std::vector<std::string> chosen;
+  for (const auto& [name, channel] : config.channels) {
+    if (asked.empty() || std::ranges::count(asked, name) > 0) chosen.push_back(name);
+  }
+  if (chosen.empty()) throw UsageError("no channel is configured");
+  return chosen;
+}
+
 Session::Session(const Invocation& call)
     : worker_declined_(call.Has(kNoWorkerOption.name)),
       resources_(CheckedConfig(call), Resources::Temporal::kNeeded),

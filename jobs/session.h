@@ -15,6 +15,9 @@ namespace reckon::jobs {
 // For commands that need only the database.
 std::unique_ptr<Resources> OpenDatabase(const Invocation& call);
 
+// Those of --channel, each once, or else all.
+std::vector<std::string> ChosenChannels(const Invocation& call, const Config& config);
+
 // For commands that start or serve workflows.
 class Session {
  public:

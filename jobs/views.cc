@@ -118,9 +118,9 @@ Cell BatchNoOf(const DayStatus& day) { return day.batches.empty() ? Cell() : Cel
 
 }  // namespace
 
-Listing DifferenceListing(OutputFormat format) {
-  return {format, {kDifferenceColumns.begin(), kDifferenceColumns.end()}};
-}
+std::vector<std::string> DifferenceColumns() { return {kDifferenceColumns.begin(), kDifferenceColumns.end()}; }
+
+Listing DifferenceListing(OutputFormat format) { return {format, DifferenceColumns()}; }
 
 std::vector<Cell> DifferenceRow(const Difference& d, std::string_view channel_tenant) {
   const Finding& f = d.finding;
@@ -151,6 +151,18 @@ Fields DifferenceFields(const Difference& difference, std::string_view channel_t
     fields.emplace_back(column.substr(column.find_first_not_of('+')), std::move(cell));
   }
   return fields;
+}
+
+void ForEachDifferenceRow(mysql::Connection& db, const store::Channel& channel, const mysql::Sql& selection,
+                          const std::function<void(std::vector<Cell>)>& visit) {
+  db.ReadSnapshot([&] {
+    // Sorting ids alone spares the server sorting every difference's evidence.
+    const mysql::Sql order("ORDER BY recon_date, risk, type, id");
+    mysql::InSlices(db.Column<int64_t>({"SELECT id FROM recon_diff WHERE ? ?", selection, order}), [&](auto ids) {
+      store::ForEachDifference(db, {"id IN (?) ?", ids, order},
+                               [&](Difference&& difference) { visit(DifferenceRow(difference, channel.tenant)); });
+    });
+  });
 }
 
 void PrintDay(OutputFormat format, Resources& resources, const std::string& channel, ReconDate date, bool with_stages) {

@@ -6,9 +6,13 @@
 // How things are shown by more than one command.
 namespace reckon::jobs {
 
+std::vector<std::string> DifferenceColumns();
 Listing DifferenceListing(OutputFormat format);
 std::vector<Cell> DifferenceRow(const Difference& difference, std::string_view channel_tenant);
 Fields DifferenceFields(const Difference& difference, std::string_view channel_tenant);
+// In order of day and risk, as of one moment.
+void ForEachDifferenceRow(mysql::Connection& db, const store::Channel& channel, const mysql::Sql& selection,
+                          const std::function<void(std::vector<Cell>)>& visit);
 
 // `with_stages` adds what an operator needs: stages, files and revisions.
 void PrintDay(OutputFormat format, Resources& resources, const std::string& channel, ReconDate date, bool with_stages);

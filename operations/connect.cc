@@ -35,8 +35,12 @@ temporal::Client ClientFor(const TemporalConfig& config) {
 temporal::Client ConnectToTemporal(Resources& resources) {
   const auto& configured = resources.config().temporal;
   if (!configured) return ClientFor({.address = resources.embedded().temporal_address()});
-  temporal::Client client = ClientFor(*configured);
-  client.WaitUntilReady(std::chrono::seconds(15));
+  return ConnectToTemporal(*configured, std::chrono::seconds(15));
+}
+
+temporal::Client ConnectToTemporal(const TemporalConfig& config, Duration patience) {
+  temporal::Client client = ClientFor(config);
+  client.WaitUntilReady(patience);
   client.EnsureNamespace(std::chrono::days(30));
   return client;
 }

@@ -7,5 +7,6 @@ namespace reckon::operations {
 
 // A client of the configured or the embedded Temporal server, once that answers and has the namespace.
 temporal::Client ConnectToTemporal(Resources& resources);
+temporal::Client ConnectToTemporal(const TemporalConfig& config, Duration patience);
 
 }  // namespace reckon::operations

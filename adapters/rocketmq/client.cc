@@ -100,7 +100,7 @@ void Client::FollowRoute(const std::stop_token& stop) {
   bool failing = false;
   do {
     try {
-      AdoptRoute(QueryRoute(stop));
+      AdoptRoute(QueryRoute(settings_, client_id_, stop));
       failing = false;
     } catch (const std::exception& error) {
       if (!failing && !stop.stop_requested()) spdlog::warn("{}", error.what());
@@ -113,18 +113,19 @@ void Client::FollowRoute(const std::stop_token& stop) {
   } while (Pause(failing ? kRetryPause : kRoutePeriod, stop));
 }
 
-std::vector<wire::MessageQueue> Client::QueryRoute(const std::stop_token& stop) const {
+std::vector<wire::MessageQueue> QueryRoute(const Settings& settings, const std::string& client_id,
+                                           const std::stop_token& stop) {
   wire::QueryRouteRequest request;
-  *request.mutable_topic() = TopicOf(settings_);
-  *request.mutable_endpoints() = greeting_.settings().access_point();
-  const auto response = Ask<wire::QueryRouteResponse>(Connection(settings_, settings_.endpoint, client_id_),
-                                                      "QueryRoute", request, settings_.request_timeout, stop);
+  *request.mutable_topic() = TopicOf(settings);
+  *request.mutable_endpoints() = ToWire(ParseEndpoint(settings.endpoint));
+  const auto response = Ask<wire::QueryRouteResponse>(Connection(settings, settings.endpoint, client_id), "QueryRoute",
+                                                      request, settings.request_timeout, stop);
   std::vector<wire::MessageQueue> route;
   for (const wire::MessageQueue& queue : response.message_queues()) {
     if (std::ranges::count(queue.accept_message_types(), wire::TRANSACTION) > 0) route.push_back(queue);
   }
   if (route.empty()) {
-    throw std::runtime_error(fmt::format("RocketMQ topic {} must have message.type=TRANSACTION", settings_.topic));
+    throw std::runtime_error(fmt::format("RocketMQ topic {} must have message.type=TRANSACTION", settings.topic));
   }
   return route;
 }

@@ -41,7 +41,6 @@ class Client {
   };
 
   void FollowRoute(const std::stop_token& stop);
-  std::vector<wire::MessageQueue> QueryRoute(const std::stop_token& stop) const;
   void AdoptRoute(std::vector<wire::MessageQueue> route);
 
   void KeepSession(Session& session, const std::string& endpoint, const std::stop_token& stop);
@@ -62,6 +61,9 @@ class Client {
   std::jthread route_thread_;
 };
 
+// The topic's queues that take transactions; never none.
+std::vector<wire::MessageQueue> QueryRoute(const Settings& settings, const std::string& client_id,
+                                           const std::stop_token& stop);
 // The proxies that lead to a queue's broker.
 std::vector<std::string> EndpointsOf(const wire::MessageQueue& queue);
 

@@ -56,6 +56,7 @@ ChannelView ReadChannelView(Connection& db, const Channel& channel) {
         const auto date = row.Next<ReconDate>();
         row.Read(view.flow_days[date]);
       });
+  view.sealed = SealedDays(db);
   return view;
 }
 

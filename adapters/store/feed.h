@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "adapters/store/batches.h"
+#include "adapters/store/sealed_days.h"
 #include "domain/coverage.h"
 
 namespace reckon::store {
@@ -30,6 +31,7 @@ struct ChannelView {
   std::map<ReconDate, Batch> batches;
   // The days that have records of the merchant's, with the last position that changed each.
   std::map<ReconDate, int64_t> flow_days;
+  SealedDays sealed;
 };
 
 ChannelView ReadChannelView(Connection& db, const Channel& channel);

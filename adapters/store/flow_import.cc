@@ -1,6 +1,7 @@
 #include "adapters/store/flow_import.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <bitset>
 
@@ -36,17 +37,22 @@ struct History {
 // Takes records in order of payment_id, and stores what is new about them.
 class VersionWriter {
  public:
-  VersionWriter(Connection& db, const Channel& channel, const FlowDelivery& delivery, int64_t position,
-                int64_t last_flow_no, const std::filesystem::path& scratch, FlowImportResult& result)
+  VersionWriter(Connection& db, const Channel& channel, const FlowDelivery& delivery, const SealedDays& sealed,
+                int64_t position, int64_t last_flow_no, const std::filesystem::path& scratch, FlowImportResult& result)
       : db_(db),
         channel_(channel),
         delivery_(delivery),
+        sealed_(sealed),
         position_(position),
         last_flow_no_(last_flow_no),
         result_(result),
         by_place_(scratch) {}
 
   void Add(const RecordView& record, bool deleted) {
+    if (!deleted && sealed_.Contains(record.date)) {
+      ++result_.sealed;
+      return;
+    }
     if (pending_.size() >= kRecordsPerLookup && pending_.records().back().payment_id != record.payment_id) Flush();
     pending_.Add(record);
     versions_.push_back(VersionOf(record, deleted));
@@ -124,6 +130,12 @@ class VersionWriter {
   void StoreVersions(const History& history, std::span<const RecordView> records,
                      std::span<const FlowVersion> versions) {
     const FlowVersion* current = history.current ? &history.versions[*history.current] : nullptr;
+    const bool on_sealed_day = current != nullptr && !current->deleted && sealed_.Contains(history.current_place.date);
+    // Money that a sealed day has counted cannot leave it. An unpaid attempt stays there too, but may still be paid.
+    if (on_sealed_day && current->settled) {
+      result_.sealed += std::ssize(records);
+      return;
+    }
     const VersionPlan plan = PlanVersions(history.versions, current, versions);
     for (const auto& [index, cause] : plan.conflicts) {
       delivery_.on_conflict(records[index], fmt::format("payment_id {} {}", records[index].payment_id, cause));
@@ -133,7 +145,7 @@ class VersionWriter {
       ++(!is_current ? result_.outdated : current != nullptr ? result_.updated : result_.added);
       Keep(records[index], versions[index], is_current);
     }
-    if (plan.current && current != nullptr && !current->deleted) {
+    if (plan.current && current != nullptr && !current->deleted && !on_sealed_day) {
       const StoredPlace& place = history.current_place;
       superseded_[place.date].push_back(place);
       changed_[place.date].set(BucketOf(place.hash));
@@ -191,6 +203,7 @@ class VersionWriter {
   Connection& db_;
   const Channel& channel_;
   const FlowDelivery& delivery_;
+  const SealedDays& sealed_;
   const int64_t position_;
   int64_t last_flow_no_;
   FlowImportResult& result_;
@@ -246,12 +259,18 @@ void FlowImport::AddDeletion(std::string_view payment_id, std::optional<int64_t>
   ++count_;
 }
 
-void FlowImport::Prepare(Connection& db) const { EnsurePartitions(db, Side::kInternal, dates_); }
+void FlowImport::Prepare(Connection& db) const {
+  const SealedDays sealed(db);
+  std::set<ReconDate> dates = dates_;
+  std::erase_if(dates, [&](ReconDate date) { return sealed.Contains(date); });
+  EnsurePartitions(db, Side::kInternal, dates);
+}
 
 FlowImportResult FlowImport::Commit(Connection& db, const FlowDelivery& delivery) {
   FlowImportResult result;
   db.Transact([&] {
     result = {.read = count_};
+    const SealedDays sealed = SealedDays::Hold(db);
     int64_t last_flow_no = 0;
     db.Query({"SELECT position, last_flow_no FROM recon_feed WHERE channel_id = ? FOR UPDATE", channel_.id},
              [&](Row& row) { row.Read(result.position, last_flow_no); });
@@ -261,7 +280,7 @@ FlowImportResult FlowImport::Commit(Connection& db, const FlowDelivery& delivery
                                            " AND batch_id IS NULL AND read_with = ?",
                                            channel_.id, file.sha256, file.read_with});
     if (!result.seen_before) {
-      VersionWriter writer(db, channel_, delivery, result.position + 1, last_flow_no, scratch_, result);
+      VersionWriter writer(db, channel_, delivery, sealed, result.position + 1, last_flow_no, scratch_, result);
       // A file is remembered even if it holds nothing new, or a later import of it could bring old versions back.
       if (!file.sha256.empty()) writer.FileId();
       by_id_.ForEach([&](auto, const RecordView& record, uint64_t tag) { writer.Add(record, tag == kDeletionTag); });
@@ -269,6 +288,7 @@ FlowImportResult FlowImport::Commit(Connection& db, const FlowDelivery& delivery
     }
     if (delivery.covers) result.coverage_grew = DeclareCoverage(db, channel_, delivery.source, *delivery.covers);
   });
+  if (result.sealed > 0) spdlog::warn("{}: left out {} records of days that are sealed", channel_.name, result.sealed);
   return result;
 }
 

@@ -19,6 +19,8 @@ struct FlowImportResult {
   int64_t updated = 0;
   // Older versions, kept for the record.
   int64_t outdated = 0;
+  // Left out, because they would change a day that pruning has sealed.
+  int64_t sealed = 0;
   int64_t position = 0;
   bool coverage_grew = false;
 

@@ -105,6 +105,8 @@ void LoadedGroups::FetchStoredGroups() {
   });
   const DateRange near = dates_.Widened(channel_.rules.lookback_days);
   std::erase_if(stored_far_away_, [&](const StoredGroup& group) {
+    // A group that lost records to pruning stays as it was last judged.
+    if (view_.sealed.LostRowsWithin(group.dates.first, group.dates.last)) return true;
     if (!group.dates.Overlaps(near)) return false;
     dates_.Include(group.dates.first);
     dates_.Include(group.dates.last);

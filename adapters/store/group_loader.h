@@ -46,6 +46,10 @@ class LoadedGroups {
   std::span<const RecordView> records() const { return records_.records(); }
   const std::vector<Group>& groups() const { return groups_; }
   const std::vector<StoredGroup>& stored() const { return stored_; }
+  // It may be what is left of a group that lost records to pruning.
+  bool IsSealed(const Group& group) const {
+    return view_.sealed.Contains(group.first_date) && view_.sealed.Contains(group.last_date);
+  }
 
  private:
   void Want(std::span<const RefHash> hashes);

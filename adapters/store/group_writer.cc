@@ -59,7 +59,7 @@ std::vector<Entry> PairWithStored(Connection& db, const Channel& channel, const 
     });
   }
   for (const Group* group : unpaired) {
-    if (group->left_over) entries.push_back({.group = group});
+    if (group->left_over && !loaded.IsSealed(*group)) entries.push_back({.group = group});
   }
   return entries;
 }
@@ -135,6 +135,16 @@ std::vector<DiffChange> RejudgeDifferences(const LoadedGroups& loaded, const std
   return changes;
 }
 
+void CountOpened(Connection& db, const Channel& channel, const std::vector<DiffChange>& changes) {
+  std::map<DiffType, int64_t> opened;
+  for (const DiffChange& change : changes) {
+    if (change.event == DiffEvent::kOpen) ++opened[change.after.finding.type];
+  }
+  RowInserter rows(db, "INSERT INTO recon_diff_count", "ON DUPLICATE KEY UPDATE opened = opened + VALUES(opened)");
+  for (const auto& [type, count] : opened) rows.Add(channel.id, type, count);
+  rows.Flush();
+}
+
 template <class Items, class IdOf>
 void NumberNewOnes(mysql::Pool& pool, std::string_view sequence, Items& items, IdOf id_of) {
   const auto count = std::ranges::count(items, 0, id_of);
@@ -157,6 +167,7 @@ void StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel, cons
   std::vector<DiffChange> changes = RejudgeDifferences(loaded, entries, cause);
   NumberNewOnes(pool, "difference", changes, [](DiffChange& change) -> int64_t& { return change.after.id; });
   WriteChanges(db, channel, changes);
+  CountOpened(db, channel, changes);
 
   counts.groups += std::ssize(entries);
   for (const DiffChange& change : changes) {

@@ -26,5 +26,9 @@ Commands BackfillCommand();
 Commands SchedulesCommand();
 Commands WorkerCommand();
 Commands DemoCommand();
+Commands InitCommand();
+Commands DoctorCommand();
+Commands ReportCommand();
+Commands PruneCommand();
 
 }  // namespace reckon::jobs

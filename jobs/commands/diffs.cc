@@ -25,15 +25,7 @@ Exit List(const Invocation& call) {
   const auto db = resources->pool().Get();
   const mysql::Sql selection = Selection(call, channel);
   Listing listing = DifferenceListing(call.output);
-  db->ReadSnapshot([&] {
-    // Sorting ids alone spares the server sorting every difference's evidence.
-    const mysql::Sql order("ORDER BY recon_date, risk, type, id");
-    mysql::InSlices(db->Column<int64_t>({"SELECT id FROM recon_diff WHERE ? ?", selection, order}), [&](auto ids) {
-      store::ForEachDifference(*db, {"id IN (?) ?", ids, order}, [&](Difference&& difference) {
-        listing.Add(DifferenceRow(difference, channel.tenant));
-      });
-    });
-  });
+  ForEachDifferenceRow(*db, channel, selection, [&](const std::vector<Cell>& row) { listing.Add(row); });
   listing.Finish("No differences.");
   return Exit::kDone;
 }

@@ -1,5 +1,7 @@
 #include "operations/flows.h"
 
+#include <fmt/core.h>
+
 #include "jobs/commands/commands.h"
 #include "jobs/interruption.h"
 #include "jobs/judge_again.h"
@@ -26,13 +28,16 @@ Exit Import(const Invocation& call) {
   if (!std::filesystem::exists(file.path)) throw UsageError("there is no file " + file.path.string());
   const auto resources = OpenDatabase(call);
   const auto result = operations::ImportFlowFile(*resources, file, call.Actor(), ThrowIfInterrupted);
-  PrintDocument(call.output, {{"read", result.read},
-                              {"added", result.added},
-                              {"updated", result.updated},
-                              {"outdated", result.outdated},
-                              {"unchanged", result.read - result.added - result.updated - result.outdated},
-                              {"feed_position", result.position},
-                              {"covers", call.Text("--covers")}});
+  PrintDocument(call.output,
+                {{"read", result.read},
+                 {"added", result.added},
+                 {"updated", result.updated},
+                 {"outdated", result.outdated},
+                 {"unchanged", result.read - result.added - result.updated - result.outdated - result.sealed},
+                 {"feed_position", result.position},
+                 {"covers", call.Text("--covers")}});
+  if (result.sealed > 0)
+    PrintProgress(fmt::format("{} records were left out: pruning has sealed their days", result.sealed));
   JudgeAgain(call, *resources, file.channel);
   return Exit::kDone;
 }

@@ -6,7 +6,6 @@ namespace reckon::jobs {
 namespace {
 
 constexpr int kMonthDays = 31;
-constexpr int kMostDays = 3660;
 
 // The month up to yesterday. If runs stopped long ago, it ends a week after the last, to show where they stopped.
 DayRange RecentDays(Resources& resources, const std::vector<std::string>& channels) {
@@ -22,25 +21,15 @@ DayRange RecentDays(Resources& resources, const std::vector<std::string>& channe
   return {to - (kMonthDays - 1), to};
 }
 
-DayRange MonthOf(const std::string& month) {
-  const auto first = ParseDate(month + "-01");
-  if (!first) throw UsageError("--month must be a month such as 2026-08");
-  return {*first, ReconDate(absl::CivilMonth(*first) + 1) - 1};
-}
-
 Exit Status(const Invocation& call) {
   const auto resources = OpenDatabase(call);
-  std::vector<std::string> channels = call.Texts("--channel");
-  if (channels.empty()) {
-    for (const auto& [name, config] : resources->config().channels) channels.push_back(name);
-  }
-  if (channels.empty()) throw UsageError("no channel is configured");
-  const auto month = call.Text("--month");
-  DayRange otherwise = month ? MonthOf(*month) : RecentDays(*resources, channels);
+  const auto channels = ChosenChannels(call, resources->config());
+  const auto month = call.Month("--month");
+  DayRange otherwise = month ? *month : RecentDays(*resources, channels);
   if (const auto to = call.Date("--to")) otherwise.from = *to - (kMonthDays - 1);
   if (const auto from = call.Date("--from")) otherwise.to = std::max(otherwise.to, *from);
   const DayRange range = RangeOf(call, otherwise);
-  if (range.to - range.from >= kMostDays) throw UsageError("the range is longer than ten years");
+  RequireAtMostTenYears(range);
 
   if (call.Has("--date") && channels.size() == 1) {
     PrintDay(call.output, *resources, channels.front(), range.from, /*with_stages=*/true);

@@ -362,7 +362,23 @@ CREATE TABLE IF NOT EXISTS recon_diff (
   changed_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3),
   KEY (group_id),
   KEY by_date (channel_id, recon_date, status),
-  KEY by_status (channel_id, status)
+  KEY by_status (channel_id, status),
+  KEY by_opening (channel_id, risk, opened_at)
+);
+
+-- How many differences were ever opened, so that a scrape need not count them.
+CREATE TABLE IF NOT EXISTS recon_diff_count (
+  channel_id SMALLINT UNSIGNED NOT NULL,
+  type VARCHAR(32) NOT NULL,
+  opened BIGINT NOT NULL,
+  PRIMARY KEY (channel_id, type)
+);
+
+-- A month whose detail rows were pruned, and the days whose results can therefore no longer change.
+CREATE TABLE IF NOT EXISTS recon_seal (
+  month DATE NOT NULL PRIMARY KEY,
+  first_date DATE NOT NULL,
+  last_date DATE NOT NULL
 );
 
 CREATE TABLE IF NOT EXISTS recon_audit (
@@ -399,7 +415,7 @@ CREATE TABLE IF NOT EXISTS recon_repair_record (
   created_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
   finished_at DATETIME(3),
   UNIQUE (group_id, action),
-  KEY (channel_id, state),
+  KEY (channel_id, state, finished_at),
   KEY (channel_id, recon_date)
 );
 

@@ -1,0 +1,117 @@
+#include "operations/report.h"
+
+#include <fmt/core.h>
+
+#include "jobs/commands/commands.h"
+#include "jobs/interruption.h"
+#include "jobs/session.h"
+#include "jobs/spreadsheet.h"
+#include "jobs/views.h"
+
+namespace reckon::jobs {
+namespace {
+
+using operations::ReportRow;
+
+Fields FieldsOf(const ReportRow& row) {
+  const operations::Figures& f = row.figures;
+  const auto amount = [&](Tally tally) {
+    return row.currency ? Cell(Amount{tally.amount_minor, *row.currency}) : Cell();
+  };
+  // A day without results has no counts, which differs from a day without records.
+  const bool known = row.currency || row.state == store::BatchState::kFinished;
+  const auto count = [&](int64_t number) { return known ? Cell(number) : Cell(); };
+  const auto rate = [&](Tally tally) {
+    if (f.base == 0) return Cell();
+    return Cell(RawJson{fmt::format("{:.8f}", static_cast<double>(tally.count) / static_cast<double>(f.base))});
+  };
+  return {{"scope", row.date      ? "day"
+                    : row.channel ? "channel"
+                                  : "all"},
+          {"channel", row.channel},
+          {"date", row.date},
+          {"state", row.date && !row.state ? Cell("NOT_RUN") : Cell(row.state)},
+          {"currency", row.currency},
+          {"statement_count", count(f.statement.count)},
+          {"statement_amount_minor", amount(f.statement)},
+          {"+internal_count", count(f.internal.count)},
+          {"internal_amount_minor", amount(f.internal)},
+          {"+matched_count", count(f.matched.count)},
+          {"+matched_amount_minor", amount(f.matched)},
+          {"+suspended_count", count(f.suspended)},
+          {"open_count", count(f.open.count)},
+          {"+open_amount_minor", amount(f.open)},
+          {"+lost_order_count", count(f.lost_orders.count)},
+          {"+lost_order_amount_minor", amount(f.lost_orders)},
+          {"lost_order_rate", rate(f.lost_orders)},
+          {"+overpayment_count", count(f.overpayments.count)},
+          {"+overpayment_amount_minor", amount(f.overpayments)},
+          {"overpayment_rate", rate(f.overpayments)},
+          {"+mismatch_count", count(f.mismatches.count)},
+          {"+mismatch_amount_minor", amount(f.mismatches)},
+          {"mismatch_rate", rate(f.mismatches)}};
+}
+
+std::vector<std::string> Columns() { return mysql::Pluck(FieldsOf({}), &Fields::value_type::first); }
+std::vector<Cell> CellsOf(const ReportRow& row) { return mysql::Pluck(FieldsOf(row), &Fields::value_type::second); }
+
+void AddDifferences(Spreadsheet& file, mysql::Connection& db, const std::vector<store::Channel>& channels,
+                    DayRange range) {
+  std::vector<std::string> columns = DifferenceColumns();
+  columns.insert(columns.begin(), "channel");
+  file.AddSheet("Differences", columns);
+  for (const store::Channel& channel : channels) {
+    const mysql::Sql selection("channel_id = ? AND recon_date BETWEEN ? AND ?", channel.id, range.from, range.to);
+    ForEachDifferenceRow(db, channel, selection, [&](std::vector<Cell> row) {
+      ThrowIfInterrupted();
+      row.emplace(row.begin(), channel.name);
+      file.AddRow(row);
+    });
+  }
+}
+
+DayRange DaysOf(const Invocation& call) {
+  const bool bounded = call.Has("--from") && call.Has("--to");
+  if (int{call.Has("--date")} + int{call.Has("--month")} + int{bounded} != 1 || call.Has("--from") != call.Has("--to"))
+    throw UsageError("give one of --date, --month, or --from with --to");
+  const DayRange range = RangeOf(call, call.Month("--month").value_or(kAllDays));
+  RequireAtMostTenYears(range);
+  return range;
+}
+
+Exit Report(const Invocation& call) {
+  const DayRange range = DaysOf(call);
+  const auto resources = OpenDatabase(call);
+  const auto channels = mysql::Pluck(ChosenChannels(call, resources->config()),
+                                     [&](const std::string& name) { return resources->Channel(name); });
+  std::optional<Spreadsheet> file;
+  if (const auto path = call.Text("--xlsx")) file.emplace(*path);
+
+  std::vector<ReportRow> rows;
+  const auto db = resources->pool().Get();
+  db->ReadSnapshot([&] {
+    rows = operations::MakeReport(*db, channels, range.from, range.to);
+    if (!file) return;
+    file->AddSheet("Report", Columns());
+    for (const ReportRow& row : rows) file->AddRow(CellsOf(row));
+    AddDifferences(*file, *db, channels, range);
+  });
+  if (file) file->Save();
+
+  Listing listing(call.output, Columns());
+  for (const ReportRow& row : rows) listing.Add(CellsOf(row));
+  listing.Finish("These days are before the start_date.");
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Commands ReportCommand() {
+  return {{"report", "Totals and rates for each channel, day and currency",
+           WithRangeOptions({{"--channel", "NAME", "The channels to report on (default: all)", Option::kAny},
+                             {"--month", "MONTH", "A calendar month, as 2026-08"},
+                             {"--xlsx", "FILE", "Also write a workbook, with the differences on a second sheet"}}),
+           Report}};
+}
+
+}  // namespace reckon::jobs

@@ -1,0 +1,162 @@
+#include "operations/doctor.h"
+
+#include <absl/strings/str_replace.h>
+#include <absl/time/clock.h>
+#include <fmt/core.h>
+
+#include "adapters/files/scratch_file.h"
+#include "adapters/http/reach.h"
+#include "adapters/http/url.h"
+#include "adapters/kafka/topic_check.h"
+#include "adapters/rocketmq/topic_check.h"
+#include "adapters/store/schema.h"
+#include "adapters/transfer/transfer.h"
+#include "operations/connect.h"
+
+namespace reckon::operations {
+namespace {
+
+using Report = std::function<void(const Diagnosis&)>;
+
+Diagnosis Ok(std::string detail) { return {.detail = std::move(detail)}; }
+Diagnosis Warning(std::string detail, std::string advice) {
+  return {.health = Health::kWarning, .detail = std::move(detail), .advice = std::move(advice)};
+}
+
+void Check(const Report& report, const std::string& name, const std::string& advice,
+           const std::function<Diagnosis()>& check) {
+  Diagnosis diagnosis;
+  try {
+    diagnosis = check();
+  } catch (const std::exception& error) {
+    diagnosis = {.health = Health::kFailed, .detail = error.what(), .advice = advice};
+  }
+  diagnosis.check = name;
+  report(diagnosis);
+}
+
+Diagnosis CheckFileStore(const std::filesystem::path& root) {
+  ScratchFile(ScratchFile::UniquePath(FileStore(root).ScratchFolder())).Append("doctor");
+  const uintmax_t free_gib = std::filesystem::space(root).available >> 30;
+  const std::string detail = fmt::format("{} is writable, with {} GiB free", root.string(), free_gib);
+  return free_gib > 0 ? Ok(detail) : Warning(detail, "make room: every statement is kept there");
+}
+
+Diagnosis CheckDatabase(const Config& config) {
+  const EmbeddedServers embedded(config.data_dir, {.mysql = !config.mysql});
+  const mysql::Settings settings = config.mysql ? *config.mysql : mysql::Settings{.socket = embedded.mysql_socket()};
+  store::Migrate(settings);
+  mysql::Connection db(settings);
+  for (const auto& [name, channel] : config.channels) store::Register(db, channel.channel);
+  const std::string detail = fmt::format("{}{}, database {}", config.mysql ? "" : "embedded ",
+                                         *db.Scalar<std::string>("SELECT VERSION()"), settings.database);
+  if (*db.Scalar<bool>("SELECT @@local_infile + 0")) return Ok(detail);
+  return Warning(detail + "; local_infile is off", "SET GLOBAL local_infile = 1 makes imports faster");
+}
+
+Diagnosis CheckTemporal(const Config& config) {
+  if (!config.temporal) {
+    const EmbeddedServers embedded(config.data_dir, {.temporal = true});
+    return Ok("embedded, at " + embedded.temporal_address());
+  }
+  ConnectToTemporal(*config.temporal, std::chrono::seconds(3));
+  return Ok(fmt::format("{}, namespace {}", config.temporal->address, config.temporal->name_space));
+}
+
+Diagnosis CheckSource(const SourceSettings& source, const MatchRules& rules) {
+  const ReconDate yesterday = DateOf(FromUnixMillis(absl::ToUnixMillis(absl::Now())), rules.zone) - 1;
+  const ProbeResult latest = Probe(source, yesterday);
+  if (latest.readiness == Readiness::kReady) return Ok("found " + latest.location);
+  // Yesterday's may just not be out yet. An older one shows that the pattern is right.
+  for (const ReconDate day : {yesterday - 1, rules.start_date}) {
+    const ProbeResult older = Probe(source, day);
+    if (older.readiness == Readiness::kReady) return Ok(fmt::format("found {}; {}", older.location, latest.reason));
+  }
+  return Warning(latest.reason, "if a statement should be there, correct the path or its {date} pattern");
+}
+
+Diagnosis CheckUrl(const std::string& pattern, const std::filesystem::path& ca_file) {
+  const std::string url = absl::StrReplaceAll(pattern, {{"{", ""}, {"}", ""}});
+  Reach(url, ca_file);
+  const Url parts = ParseUrl(url).value();
+  return Ok(fmt::format("{}:{} accepts connections; no request was sent", parts.host, parts.port));
+}
+
+Diagnosis CheckEvents(const EventSettings& events) {
+  if (const auto* webhook = std::get_if<SignedEndpoint>(&events.transport))
+    return CheckUrl(webhook->url, webhook->ca_file);
+  if (const auto* settings = std::get_if<kafka::Settings>(&events.transport)) {
+    kafka::CheckTopic(*settings);
+    return Ok("Kafka has the topic " + settings->topic);
+  }
+  if (const auto* settings = std::get_if<rocketmq::Settings>(&events.transport)) {
+    rocketmq::CheckTopic(*settings);
+    return Ok("RocketMQ has the topic " + settings->topic);
+  }
+  return Ok("no transport is configured, so events stay in the outbox");
+}
+
+class Doctor {
+ public:
+  Doctor(const Config& config, const Report& report) : config_(config), report_(report) {}
+
+  void Run() const {
+    for (const std::string& missing : config_.missing_secrets)
+      report_({"secrets", Health::kFailed, missing, "provide it wherever a worker or `reckon run` runs"});
+    if (config_.missing_secrets.empty()) report_({"secrets", Health::kOk, "none is missing"});
+    Check(report_, "file_store", "make the folder writable for this user, or set file_store to another",
+          [&] { return CheckFileStore(config_.file_store); });
+    Check(report_, "mysql",
+          config_.mysql ? "check [mysql], that the server is up, and that the user has all privileges on the database"
+                        : "run infra/setup.sh, and check that data_dir is writable",
+          [&] { return CheckDatabase(config_); });
+    Check(report_, "temporal",
+          config_.temporal ? "check [temporal], and that the server is up"
+                           : "run infra/setup.sh, and check that data_dir is writable",
+          [&] { return CheckTemporal(config_); });
+    CheckWithSecrets("events", "events.", "check [events], that the server is up, and that any topic exists",
+                     [&] { return CheckEvents(config_.events); });
+    for (const auto& [name, channel] : config_.channels) CheckChannel("channels." + name, channel);
+  }
+
+ private:
+  // Logging in without a secret could lock an account.
+  void CheckWithSecrets(const std::string& name, const std::string& table, const std::string& advice,
+                        const std::function<Diagnosis()>& check) const {
+    const auto is_needed = [&](const std::string& missing) { return missing.starts_with(table); };
+    if (std::ranges::none_of(config_.missing_secrets, is_needed)) return Check(report_, name, advice, check);
+    report_({name, Health::kSkipped, "one of its secrets is missing"});
+  }
+
+  void CheckChannel(const std::string& table, const ChannelConfig& channel) const {
+    for (const SourceSettings& source : channel.sources) {
+      CheckWithSecrets(table + ".source", table + ".fetch.",
+                       fmt::format("check the address, and the credentials and keys in [{}.fetch]", table),
+                       [&] { return CheckSource(source, channel.channel.rules); });
+    }
+    if (!channel.repair) return;
+    const std::string advice = "check the URL, that the service is up, and ca_file if its authority is private";
+    Check(report_, table + ".repair.url", advice,
+          [&] { return CheckUrl(channel.repair->service.url, channel.repair->service.ca_file); });
+    Check(report_, table + ".repair.query_url", advice,
+          [&] { return CheckUrl(channel.repair->query.url, channel.repair->query.ca_file); });
+  }
+
+  const Config& config_;
+  const Report& report_;
+};
+
+}  // namespace
+
+void Diagnose(const std::filesystem::path& config_file, const Report& report) {
+  std::optional<Config> config;
+  Check(report, "configuration", "correct it, or write a new one with `reckon init`; nothing else can be checked yet",
+        [&] {
+          config = LoadConfig(config_file);
+          if (config->channels.empty()) return Warning("it has no channel", "add a [channels.NAME] table");
+          return Ok(config_file.string() + " is valid");
+        });
+  if (config) Doctor(*config, report).Run();
+}
+
+}  // namespace reckon::operations

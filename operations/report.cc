@@ -1,0 +1,89 @@
+#include "operations/report.h"
+
+#include <map>
+
+#include "adapters/store/summary.h"
+
+namespace reckon::operations {
+namespace {
+
+using ByCurrency = std::map<Currency, Figures>;
+
+void AddOutcomes(const Totals& outcomes, ByCurrency& day) {
+  for (const auto& [key, tally] : outcomes) {
+    Figures& figures = day[key.currency];
+    (key.side == Side::kChannel ? figures.statement : figures.internal) += tally;
+    if (key.side == Side::kChannel && key.outcome == Outcome::kMatched) figures.matched += tally;
+    if (key.outcome == Outcome::kSuspended) figures.suspended += tally.count;
+    figures.base = std::max(figures.statement.count, figures.internal.count);
+  }
+}
+
+Tally& ClassOf(Figures& figures, DiffType type, bool channel_moved_more) {
+  if (type == DiffType::kChannelOnly) return figures.lost_orders;
+  return channel_moved_more ? figures.overpayments : figures.mismatches;
+}
+
+std::map<ReconDate, ByCurrency> ReadDifferences(mysql::Connection& db, const store::Channel& channel, ReconDate from,
+                                                ReconDate to) {
+  std::map<ReconDate, ByCurrency> days;
+  // A difference and its successors are one fault, so only the latest counts.
+  db.Query({"SELECT recon_date, currency, type, status,"
+            " COALESCE(type = 'AMOUNT_MISMATCH' AND channel_amount_minor > internal_amount_minor"
+            "  OR type = 'DUPLICATE_RECORD' AND (SELECT SUM(record_count) > 1 FROM recon_group_move m"
+            "   WHERE m.group_id = d.group_id AND m.side = ? AND m.to_outcome = 'DIFFERENCE'), FALSE),"
+            " at_risk_minor FROM recon_diff d WHERE channel_id = ? AND recon_date BETWEEN ? AND ?"
+            " AND NOT EXISTS(SELECT 1 FROM recon_diff n WHERE n.group_id = d.group_id AND n.predecessor_id = d.id)",
+            Side::kChannel, channel.id, from, to},
+           [&](mysql::Row& row) {
+             store::DifferenceTotal one{.tally = {.count = 1}};
+             bool channel_moved_more = false;
+             row.Read(one.date, one.currency, one.type, one.status, channel_moved_more, one.tally.amount_minor);
+             Figures& figures = days[one.date][one.currency];
+             ClassOf(figures, one.type, channel_moved_more) += one.tally;
+             if (IsOpen(one.status)) figures.open += one.tally;
+           });
+  return days;
+}
+
+}  // namespace
+
+Figures& Figures::operator+=(const Figures& other) {
+  for (const auto tally : {&Figures::statement, &Figures::internal, &Figures::matched, &Figures::lost_orders,
+                           &Figures::overpayments, &Figures::mismatches, &Figures::open}) {
+    this->*tally += other.*tally;
+  }
+  suspended += other.suspended;
+  base += other.base;
+  return *this;
+}
+
+std::vector<ReportRow> MakeReport(mysql::Connection& db, const std::vector<store::Channel>& channels, ReconDate from,
+                                  ReconDate to) {
+  std::vector<ReportRow> rows;
+  ByCurrency overall;
+  for (const store::Channel& channel : channels) {
+    auto days = ReadDifferences(db, channel, from, to);
+    std::map<ReconDate, std::optional<store::BatchState>> states;
+    for (const store::Batch& batch : store::BatchesOfDays(db, channel, from, to)) {
+      states[batch.date] = batch.state;
+      if (batch.counts == true) AddOutcomes(store::ReadOutcomes(db, channel, batch), days[batch.date]);
+    }
+    ByCurrency totals;
+    for (ReconDate date = from; date <= to; ++date) {
+      if (days[date].empty() && date >= channel.rules.start_date) rows.push_back({channel.name, date, states[date]});
+      for (const auto& [currency, figures] : days[date]) {
+        rows.push_back({channel.name, date, states[date], currency, figures});
+        totals[currency] += figures;
+        overall[currency] += figures;
+      }
+    }
+    for (const auto& [currency, figures] : totals)
+      rows.push_back({.channel = channel.name, .currency = currency, .figures = figures});
+  }
+  if (channels.size() == 1) return rows;
+  for (const auto& [currency, figures] : overall) rows.push_back({.currency = currency, .figures = figures});
+  return rows;
+}
+
+}  // namespace reckon::operations
