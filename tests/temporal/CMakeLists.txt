@@ -1,1 +1,1 @@
-reckon_test_program(USES temporal temporal_proto system_adapter PkgConfig::GRPC absl::synchronization absl::time)
+reckon_test_program(USES temporal temporal_proto system_adapter grpc absl::synchronization absl::time)
