@@ -1,11 +1,14 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "domain/coverage.h"
 #include "domain/match_key.h"
 
 namespace reckon {
+
+class FeeSchedule;
 
 struct MatchRules {
   KeyRules keys;
@@ -13,6 +16,10 @@ struct MatchRules {
   ReconDate start_date;
   Duration cutoff_window = std::chrono::minutes(10);
   int lookback_days = 35;
+  // Gives the expected fee where the merchant's record has none. May be null.
+  std::shared_ptr<const FeeSchedule> fees;
+  // Whether a row's net must be its amount, at the stated rate, less fee and tax.
+  bool check_net = false;
 
   // The time in which a record's counterpart is expected, both ends included.
   Span WindowAround(Instant instant) const { return {instant - cutoff_window, instant + cutoff_window + Duration(1)}; }

@@ -31,7 +31,7 @@ std::string_view Finding::Either(std::string Record::* text) const {
 
 int64_t Finding::AmountAtRiskMinor() const {
   const auto distance = [](int64_t a, int64_t b) { return std::abs(CheckedAdd(a, -b)); };
-  if (type == DiffType::kFeeMismatch) return distance(*channel->fee_minor, *internal->fee_minor);
+  if (surplus_minor) return distance(*surplus_minor, 0);
   if (type == DiffType::kAmountMismatch && channel->settled() && internal->settled()) {
     return distance(channel->amount_minor, internal->amount_minor);
   }
@@ -57,6 +57,9 @@ Finding FindingOf(const Group& group) {
   };
   if (verdict.channel != nullptr) finding.channel = compared(*verdict.channel);
   if (verdict.internal != nullptr) finding.internal = compared(*verdict.internal);
+  if (verdict.type == DiffType::kFeeMismatch) {
+    finding.surplus_minor = CheckedAdd(*verdict.expected_fee_minor, -*finding.channel->fee_minor);
+  }
 
   std::vector<const RecordView*> others;
   for (const RecordView* record : group.members) {

@@ -13,6 +13,9 @@ namespace reckon {
 enum class RepairAction : uint8_t { kRecordPayment, kConfirmSuccess, kReleaseFunds, kRefund };
 constexpr auto NamesOf(RepairAction) { return Names("RECORD_PAYMENT", "CONFIRM_SUCCESS", "RELEASE_FUNDS", "REFUND"); }
 
+enum class RunType : uint8_t { kMatching, kSettlement, kBank, kWallets };
+constexpr auto NamesOf(RunType) { return Names("matching", "settlement", "bank", "wallets"); }
+
 // What the records of a group say. A change of `fingerprint` is materially new evidence.
 struct Finding {
   DiffType type = DiffType::kChannelOnly;
@@ -24,6 +27,12 @@ struct Finding {
   std::vector<Record> others;
   int64_t record_count = 0;
   uint64_t fingerprint = 0;
+  // Only what matching finds can be repaired through the payment service.
+  RunType run_type = RunType::kMatching;
+  // For people, where the records do not speak for themselves.
+  std::string explanation;
+  // Signed, where it is known: how much more the merchant got than it should have.
+  std::optional<int64_t> surplus_minor;
 
   const Record& lead() const { return channel ? *channel : *internal; }
   // A reference or label from the statement's record, else from ours.

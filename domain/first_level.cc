@@ -31,9 +31,9 @@ void ForEachKey(std::span<const RecordView> records, const KeyRules& rules, cons
   }
 }
 
-FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const KeyRules& rules) {
+FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules) {
   FirstLevelResult result;
-  ForEachKey(records, rules, [&](Members slice) {
+  ForEachKey(records, rules.keys, [&](Members slice) {
     const Verdict verdict = JudgeAtFirstLevel(slice, rules);
     const bool left_over = verdict.outcome == Outcome::kLeftOver;
     for (const RecordView* record : slice) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "domain/completeness.h"
 #include "domain/totals.h"
 #include "domain/verdict.h"
 
@@ -19,7 +20,7 @@ struct FirstLevelResult {
 };
 
 // Settles the clean pairs and unpaid attempts among one day's records, which must hold whole keys.
-FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const KeyRules& rules);
+FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules);
 
 struct RevisionChanges {
   int64_t added = 0;

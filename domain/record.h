@@ -55,6 +55,8 @@ constexpr auto NamesOf(Status) { return Names("INIT", "PROCESSING", "SUCCESS", "
 // The most bytes in a reference, id, account, tenant or business type. Readers refuse longer ones.
 inline constexpr size_t kMaxReferenceBytes = 255;
 
+inline constexpr int kRateExponent = 12;
+
 // The part of a record that holds no text.
 struct RecordFigures {
   Side side = Side::kChannel;
@@ -72,6 +74,8 @@ struct RecordFigures {
   std::optional<int64_t> net_minor;
   // The currency of fee, tax and net, where it is not that of the amount.
   std::optional<Currency> settlement_currency;
+  // As the statement gives it, from the amount's currency to that one, in units of 10^-kRateExponent.
+  std::optional<int64_t> exchange_rate;
   Instant occurred_at;
   // The merchant's own version number, if it keeps one.
   std::optional<int64_t> version;
@@ -93,6 +97,8 @@ struct BasicRecord : RecordFigures {
   Text order_ref;
   // The sub-merchant, where a statement covers several.
   Text account;
+  // How it was paid, such as "visa". It chooses the fee.
+  Text method;
   // Channel side: the batch that pays this record out.
   Text payout_batch;
   // Our own id. On the channel's side, the id of one part of a payment that was captured in parts.
@@ -113,6 +119,7 @@ void ForEachText(Visit visit, Records&... records) {
   visit(records.channel_ref...);
   visit(records.order_ref...);
   visit(records.account...);
+  visit(records.method...);
   visit(records.payout_batch...);
   visit(records.payment_id...);
   visit(records.tenant...);

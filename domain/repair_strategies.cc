@@ -57,6 +57,7 @@ const Strategy& StrategyOf(RepairAction action) { return kStrategies.at(static_c
 }  // namespace
 
 bool Suits(RepairAction action, const Finding& finding) {
+  if (finding.run_type != RunType::kMatching) return false;
   // More parts may come, so no amount is final.
   const bool in_parts = std::ranges::any_of(
       finding.others, [](const Record& other) { return other.side == Side::kChannel && !other.payment_id.empty(); });

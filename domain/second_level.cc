@@ -41,7 +41,7 @@ class GroupFormer {
 
   void AddDay(Group& group, Members slice) {
     group.last_date = slice.front()->date;
-    const Verdict verdict = JudgeAtFirstLevel(slice, rules_.keys);
+    const Verdict verdict = JudgeAtFirstLevel(slice, rules_);
     const bool left_over = verdict.outcome == Outcome::kLeftOver;
     const bool counts = left_over && completeness_.statements.contains(group.last_date);
     group.left_over |= counts;
@@ -107,7 +107,7 @@ class GroupFormer {
   }
 
   void Conclude(Group& group) {
-    Verdict& verdict = group.verdict = Judge(group.members, rules_.keys);
+    Verdict& verdict = group.verdict = Judge(group.members, rules_);
     if (!group.left_over) return;
     if (verdict.outcome == Outcome::kSuspended && completeness_.CounterpartIsOverdue(verdict.lead(), rules_)) {
       verdict.outcome = Outcome::kDifference;

@@ -6,12 +6,15 @@
 #include <utility>
 #include <vector>
 
+#include "domain/completeness.h"
+
 namespace reckon {
 namespace {
 
 // In the order in which they name a difference.
 constexpr std::array kTypeByField = {DiffType::kAmbiguousMatch, DiffType::kCurrencyMismatch, DiffType::kAmountMismatch,
-                                     DiffType::kStatusMismatch, DiffType::kFeeMismatch};
+                                     DiffType::kStatusMismatch, DiffType::kMerchantMismatch, DiffType::kFeeMismatch,
+                                     DiffType::kNetMismatch};
 
 bool FeesDiffer(const RecordView& channel, const RecordView& internal) {
   const auto fee_currency = [](const RecordView& r) { return r.settlement_currency.value_or(r.currency); };
@@ -64,8 +67,20 @@ Risk RiskOf(DiffType type) {
     case DiffType::kDuplicateRecord:
     case DiffType::kChannelOnly:
     case DiffType::kInternalOnly:
-    case DiffType::kRepairEvidenceGone: return Risk::kP0;
-    case DiffType::kFeeMismatch: return Risk::kP2;
+    case DiffType::kRepairEvidenceGone:
+    case DiffType::kUnexpectedRefund:
+    case DiffType::kUnexpectedChargeback:
+    case DiffType::kPayoutNotReceived:
+    case DiffType::kPayoutReturned:
+    case DiffType::kDuplicatePayout:
+    case DiffType::kAccountNotBalanced:
+    case DiffType::kPartsNotSumming:
+    case DiffType::kOpeningMismatch:
+    case DiffType::kDuplicateEntry:
+    case DiffType::kEntryWithoutAccount: return Risk::kP0;
+    case DiffType::kFeeMismatch:
+    case DiffType::kNetMismatch:
+    case DiffType::kSettlementDateMismatch: return Risk::kP2;
     default: return Risk::kP1;
   }
 }
@@ -90,7 +105,7 @@ RecordView SumOfParts(Members group, const RecordView& deciding) {
   return sum;
 }
 
-Verdict Judge(Members group, const KeyRules& rules) {
+Verdict Judge(Members group, const MatchRules& rules) {
   Verdict verdict;
   std::array<int64_t, 2> settled{};
   for (const RecordView* record : group) {
@@ -104,8 +119,10 @@ Verdict Judge(Members group, const KeyRules& rules) {
                      (!paired || OneCurrency(group, *verdict.internal));
   if (paired) {
     verdict.differing = verdict.in_parts ? DifferingFields(SumOfParts(group, *verdict.channel),
-                                                           SumOfParts(group, *verdict.internal), rules)
-                                         : DifferingFields(*verdict.channel, *verdict.internal, rules);
+                                                           SumOfParts(group, *verdict.internal), rules.keys)
+                                         : DifferingFields(*verdict.channel, *verdict.internal, rules.keys);
+    verdict.expected_fee_minor =
+        (verdict.in_parts ? SumOfParts(group, *verdict.internal) : *verdict.internal).fee_minor;
   }
   const auto conclude = [&](Outcome outcome, DiffType type = {}) {
     verdict.outcome = outcome;
@@ -129,13 +146,13 @@ Verdict Judge(Members group, const KeyRules& rules) {
   return conclude(Outcome::kMatched);
 }
 
-Verdict JudgeAtFirstLevel(Members slice, const KeyRules& rules) {
+Verdict JudgeAtFirstLevel(Members slice, const MatchRules& rules) {
   Verdict verdict = Judge(slice, rules);
   if (AllSettlementOnly(slice)) return verdict;
   // The channel's failure may meet a record of ours that is still processing on another day.
   const bool unpaid = verdict.outcome == Outcome::kNoMatchNeeded &&
                       (verdict.channel == nullptr || verdict.channel->status != Status::kFailed);
-  const bool final = (verdict.outcome == Outcome::kMatched || unpaid) && !KeyOf(*slice.front(), rules).keyless;
+  const bool final = (verdict.outcome == Outcome::kMatched || unpaid) && !KeyOf(*slice.front(), rules.keys).keyless;
   if (!final) verdict.outcome = Outcome::kLeftOver;
   return verdict;
 }

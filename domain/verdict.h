@@ -2,12 +2,15 @@
 
 #include <bitset>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "domain/match_key.h"
 #include "domain/record.h"
 
 namespace reckon {
+
+struct MatchRules;
 
 // Raised whenever the same records could get another verdict.
 inline constexpr int kAlgorithmVersion = 1;
@@ -26,18 +29,41 @@ enum class DiffType : uint8_t {
   kStatusMismatch,
   kFeeMismatch,
   kRepairEvidenceGone,
+  kNetMismatch,
+  kMerchantMismatch,
+  kUnexpectedRefund,
+  kUnexpectedChargeback,
+  // Settlement.
+  kBatchMismatch,
+  kSettlementDateMismatch,
+  // Bank.
+  kPayoutNotReceived,
+  kBankAmountMismatch,
+  kPayoutReturned,
+  kDuplicatePayout,
+  kBankBalanceGap,
+  // Wallets.
+  kAccountNotBalanced,
+  kPartsNotSumming,
+  kOpeningMismatch,
+  kDuplicateEntry,
+  kEntryWithoutAccount,
 };
 constexpr auto NamesOf(DiffType) {
   return Names("DUPLICATE_RECORD", "CHANNEL_ONLY", "INTERNAL_ONLY", "AMBIGUOUS_MATCH", "CURRENCY_MISMATCH",
-               "AMOUNT_MISMATCH", "STATUS_MISMATCH", "FEE_MISMATCH", "REPAIR_EVIDENCE_GONE");
+               "AMOUNT_MISMATCH", "STATUS_MISMATCH", "FEE_MISMATCH", "REPAIR_EVIDENCE_GONE", "NET_MISMATCH",
+               "MERCHANT_MISMATCH", "UNEXPECTED_REFUND", "UNEXPECTED_CHARGEBACK", "BATCH_MISMATCH",
+               "SETTLEMENT_DATE_MISMATCH", "PAYOUT_NOT_RECEIVED", "BANK_AMOUNT_MISMATCH", "PAYOUT_RETURNED",
+               "DUPLICATE_PAYOUT", "BANK_BALANCE_GAP", "ACCOUNT_NOT_BALANCED", "PARTS_NOT_SUMMING", "OPENING_MISMATCH",
+               "DUPLICATE_ENTRY", "ENTRY_WITHOUT_ACCOUNT");
 }
 
 enum class Risk : uint8_t { kP0, kP1, kP2 };
 constexpr auto NamesOf(Risk) { return Names("P0", "P1", "P2"); }
 Risk RiskOf(DiffType type);
 
-enum class Field : uint8_t { kReference, kCurrency, kAmount, kStatus, kFee };
-constexpr auto NamesOf(Field) { return Names("reference", "currency", "amount", "status", "fee"); }
+enum class Field : uint8_t { kReference, kCurrency, kAmount, kStatus, kAccount, kFee, kNet };
+constexpr auto NamesOf(Field) { return Names("reference", "currency", "amount", "status", "account", "fee", "net"); }
 // Indexed by Field.
 using FieldSet = std::bitset<NamesOf(Field{}).size()>;
 
@@ -49,6 +75,9 @@ struct Verdict {
   const RecordView* channel = nullptr;
   const RecordView* internal = nullptr;
   FieldSet differing;
+  // What the channel's record should say, where its fee or net differs.
+  std::optional<int64_t> expected_fee_minor;
+  std::optional<int64_t> expected_net_minor;
   // The channel's settled records are the parts of one payment, so each side counts as its sum.
   bool in_parts = false;
 
@@ -63,10 +92,10 @@ struct Verdict {
 using Members = std::span<const RecordView* const>;
 
 // The table in docs/matching.md. A one-sided group comes out as suspended: completeness is not known here.
-Verdict Judge(Members group, const KeyRules& rules);
+Verdict Judge(Members group, const MatchRules& rules);
 
 // Judges one day's records under one key; the outcome is kLeftOver unless other days could add nothing but a repeat.
-Verdict JudgeAtFirstLevel(Members slice, const KeyRules& rules);
+Verdict JudgeAtFirstLevel(Members slice, const MatchRules& rules);
 
 // `deciding`, with the amounts and fees of all its side's settled records.
 RecordView SumOfParts(Members group, const RecordView& deciding);

@@ -85,7 +85,8 @@ class Comparison {
       return !keyless_.empty() && keyless_.contains(HashReference(OtherReference(*record, keys_)));
     };
     ForEachKey(records, keys_, [&](Members slice) {
-      if (JudgeAtFirstLevel(slice, keys_).outcome != Outcome::kLeftOver && std::ranges::none_of(slice, may_join))
+      if (JudgeAtFirstLevel(slice, config_.channel.rules).outcome != Outcome::kLeftOver &&
+          std::ranges::none_of(slice, may_join))
         return;
       for (const RecordView* record : slice) left_over_.Add(*record);
     });

@@ -20,6 +20,8 @@ namespace reckon::statements {
 // The record and its text last only for the call.
 using RecordSink = std::function<void(const RecordView&)>;
 
+class BankListener;
+
 struct ReadOptions {
   // For times without an offset. Unset means the format's own.
   std::optional<absl::TimeZone> zone;
@@ -31,6 +33,8 @@ struct ReadOptions {
   std::optional<ReconDate> date;
   // For the format `mapped` and the merchant's records.
   FileMapping mapping;
+  // Hears what a bank statement says beyond its records. May be null.
+  BankListener* bank = nullptr;
 };
 
 enum class ControlTotals : uint8_t { kOk, kAbsent, kMismatch };
@@ -70,6 +74,8 @@ struct Format {
   bool spans_days = false;
   // A refund's number is unique only within its order, so `order_ref` joins its key.
   bool refunds_scoped_by_order = false;
+  // Nothing but fee and tax stands between a row's amount and its net: no coupons, no shares.
+  bool plain_net = false;
 
   // Whether a member that opens with this text is of this format.
   bool (*recognises)(std::string_view head) = nullptr;

@@ -33,11 +33,12 @@ enum class Field : uint8_t {
   kTenant,
   kBizType,
   kPayoutBatch,
+  kMethod,
 };
 constexpr auto NamesOf(Field) {
   return Names("payment_id", "kind", "merchant_ref", "channel_ref", "status", "amount", "amount_minor", "fee",
                "fee_minor", "tax", "net", "currency", "time", "date", "order_ref", "account", "version", "tenant",
-               "biz_type", "payout_batch");
+               "biz_type", "payout_batch", "method");
 }
 
 enum class Units : uint8_t { kMajor, kMinor };

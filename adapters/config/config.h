@@ -20,6 +20,11 @@
 namespace reckon {
 
 struct ApiSettings;
+struct BankConfig;
+struct CloseSettings;
+struct JournalAccounts;
+struct SettlementConfig;
+struct WalletSettings;
 
 struct RepairConfig {
   SignedEndpoint service;
@@ -58,6 +63,10 @@ struct ChannelConfig {
   // Minutes after midnight in the channel's zone. Unset, the channel has no schedule.
   std::optional<int> run_at_minute = 10 * 60 + 30;
   std::optional<RepairConfig> repair;
+  // Each is null without its table.
+  std::shared_ptr<const SettlementConfig> settlement;
+  std::shared_ptr<const JournalAccounts> journal;
+  std::shared_ptr<const WalletSettings> wallets;
 
   const RepairGuards* guards() const { return repair ? &repair->guards : nullptr; }
 };
@@ -89,6 +98,8 @@ struct Config {
   WorkerConfig worker;
   EventSettings events;
   std::map<std::string, ChannelConfig, std::less<>> channels;
+  std::map<std::string, std::shared_ptr<const BankConfig>, std::less<>> banks;
+  std::shared_ptr<const CloseSettings> close;
   // Secrets that only a worker needs, and that this process does not have.
   std::vector<std::string> missing_secrets;
 

@@ -94,6 +94,9 @@ std::string EncodeEvidence(const Finding& finding) {
   Value value;
   value["differing"] = FieldNames(finding.differing);
   value["record_count"] = finding.record_count;
+  value["run_type"] = Name(finding.run_type);
+  if (!finding.explanation.empty()) value["explanation"] = finding.explanation;
+  if (finding.surplus_minor) value["surplus_minor"] = *finding.surplus_minor;
   if (finding.channel) value["channel"] = RecordValue(*finding.channel);
   if (finding.internal) value["internal"] = RecordValue(*finding.internal);
   Value& others = value["others"] = Value::array();
@@ -103,7 +106,10 @@ std::string EncodeEvidence(const Finding& finding) {
 
 Finding DecodeEvidence(std::string_view text) {
   const Value value = Value::parse(text);
-  Finding finding{.record_count = value.at("record_count")};
+  Finding finding{.record_count = value.at("record_count"),
+                  .run_type = FromName<RunType>(value.at("run_type").get<std::string>()),
+                  .explanation = value.value("explanation", "")};
+  if (value.contains("surplus_minor")) finding.surplus_minor = value.at("surplus_minor").get<int64_t>();
   for (const Value& name : value.at("differing")) {
     finding.differing.set(static_cast<size_t>(FromName<Field>(name.get<std::string>())));
   }

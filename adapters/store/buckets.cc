@@ -11,7 +11,7 @@ MatchedBucket MatchBucket(Connection& db, const Channel& channel, const Batch& b
   DayRows::OfBill(batch.date, batch.id).ReadBucket(db, bucket, records);
   DayRows::OfFlows(batch.date, channel, position).ReadBucket(db, bucket, records);
   const KeyRules& keys = channel.rules.keys;
-  FirstLevelResult result = MatchFirstLevel(records.records(), keys);
+  FirstLevelResult result = MatchFirstLevel(records.records(), channel.rules);
 
   MatchedBucket matched{bucket, position, std::move(result.totals)};
   for (const RecordView* record : result.left_over) {

@@ -104,12 +104,12 @@ Result Reconcile(const std::vector<RecordView>& records, RefHash (*hash)(std::st
   for (ReconDate date = kDayOne; date < kDayOne + 3; ++date) {
     std::vector<RecordView> day;
     std::ranges::copy_if(records, std::back_inserter(day), [&](const RecordView& r) { return r.date == date; });
-    for (const auto& [key, tally] : MatchFirstLevel(day, kRules.keys).totals) result.totals[key] += tally;
+    for (const auto& [key, tally] : MatchFirstLevel(day, kRules).totals) result.totals[key] += tally;
     const auto note_if_final = [&](Members slice) {
       const auto overrules = [&](const Group& group) {
         return group.left_over && group.key == KeyOf(*slice[0], kRules.keys);
       };
-      const Verdict verdict = JudgeAtFirstLevel(slice, kRules.keys);
+      const Verdict verdict = JudgeAtFirstLevel(slice, kRules);
       if (verdict.outcome != Outcome::kLeftOver && std::ranges::none_of(groups, overrules))
         outcomes.push_back(Describe(verdict));
     };
