@@ -14,8 +14,9 @@ bool SameProvenance(const Finding& a, const Finding& b) {
   const auto same = [&](const std::optional<Record>& x, const std::optional<Record>& y) {
     return x.has_value() == y.has_value() && (!x || place(*x) == place(*y));
   };
-  return a.date == b.date && a.record_count == b.record_count && same(a.channel, b.channel) &&
-         same(a.internal, b.internal) && std::ranges::equal(a.others, b.others, {}, place, place);
+  return a.date == b.date && a.record_count == b.record_count && a.explanation == b.explanation &&
+         same(a.channel, b.channel) && same(a.internal, b.internal) &&
+         std::ranges::equal(a.others, b.others, {}, place, place);
 }
 
 DiffChange Open(const Finding& finding, std::optional<int64_t> predecessor_id, std::string_view cause) {

@@ -165,11 +165,15 @@ void StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel, cons
   StoreOutcomes(db, channel, entries);
 
   std::vector<DiffChange> changes = RejudgeDifferences(loaded, entries, cause);
+  StoreJudgements(db, pool, channel, changes, counts);
+  counts.groups += std::ssize(entries);
+}
+
+void StoreJudgements(Connection& db, mysql::Pool& pool, const Channel& channel, std::vector<DiffChange>& changes,
+                     JudgementCounts& counts) {
   NumberNewOnes(pool, "difference", changes, [](DiffChange& change) -> int64_t& { return change.after.id; });
   WriteChanges(db, channel, changes);
   CountOpened(db, channel, changes);
-
-  counts.groups += std::ssize(entries);
   for (const DiffChange& change : changes) {
     const bool opened = change.event == DiffEvent::kOpen || change.event == DiffEvent::kReopen;
     ++(opened ? counts.opened : change.event == DiffEvent::kRecordsAgree ? counts.closed : counts.changed);

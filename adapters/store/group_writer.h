@@ -2,6 +2,7 @@
 
 #include "adapters/mysql/pool.h"
 #include "adapters/store/group_loader.h"
+#include "domain/difference.h"
 
 namespace reckon::store {
 
@@ -16,5 +17,9 @@ struct JudgementCounts {
 // `pool` lends a connection for new ids. `cause` goes into the audit trail.
 void StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel, const LoadedGroups& loaded,
                  std::string_view cause, JudgementCounts& counts);
+
+// Gives the new differences their ids, stores all the steps, and counts them.
+void StoreJudgements(Connection& db, mysql::Pool& pool, const Channel& channel, std::vector<DiffChange>& changes,
+                     JudgementCounts& counts);
 
 }  // namespace reckon::store
