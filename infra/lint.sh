@@ -27,7 +27,12 @@ on() {
   if ((${#matching[@]} > 0)); then "$@" "${matching[@]}" || status=1; fi
 }
 
+# The pages are checked as a whole, since their types come from each other and from the API's description.
+# shellcheck disable=SC2317
+web() { npm --prefix console/web run --silent "$1"; }
+
 if [[ $action == format ]]; then
+  on '^console/web/' web format
   on '\.(cc|h)$' clang-format-19 -i
   on '\.py$' .tools/venv/bin/ruff check --quiet --select I --fix
   on '\.py$' .tools/venv/bin/ruff format --quiet
@@ -37,6 +42,7 @@ else
   on '\.py$' .tools/venv/bin/ruff check --quiet
   on '\.py$' .tools/venv/bin/ruff format --quiet --diff
   on '^(examples|infra|bench)/.*\.py$' .tools/venv/bin/mypy --strict --no-error-summary
+  on '^console/(web/|openapi\.json)' web check
   on '\.cc$' .tools/venv/bin/python infra/tidy.py --jobs "${JOBS:-$(infra/jobs.sh)}"
 fi
 exit "$status"

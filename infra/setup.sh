@@ -139,14 +139,24 @@ install_python_packages() {
   cp infra/packages/python.txt "$venv/python.txt"
 }
 
+install_web_packages() {
+  local web=console/web
+  if cmp -s $web/package-lock.json $web/node_modules/installed.json; then return; fi
+  say "installing npm packages into $web/node_modules"
+  (cd $web && npm ci --ignore-scripts --loglevel=error)
+  cp $web/package-lock.json $web/node_modules/installed.json
+}
+
 for purpose in "$@"; do
   [[ $purpose =~ ^(build|test|lint)$ ]] || fail "usage: infra/setup.sh [build|test|lint]..."
 done
 purposes=" $* "
 
-install_apt_packages build "$@"
+# Debian's npm conflicts with the Node.js packages of other makers, which bring their own.
+if have npm; then install_apt_packages build "$@"; else install_apt_packages build node "$@"; fi
 [[ $purposes == " lint " ]] || install_temporal
 if [[ $purposes =~ test|lint ]]; then install_python_packages; fi
+if [[ $purposes =~ lint ]]; then install_web_packages; fi
 if [[ $purposes =~ test ]]; then
   install_mysql ||
     fail "could not get MySQL 8.4 for the tests. Install micromamba, mamba or conda, or unpack MySQL into .tools/mysql."
