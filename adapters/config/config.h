@@ -89,6 +89,8 @@ struct WorkerConfig {
   Duration shutdown_grace = std::chrono::seconds(20);
 };
 
+struct ConsoleConfig;
+
 struct Config {
   std::filesystem::path data_dir;
   std::filesystem::path file_store;
@@ -97,6 +99,7 @@ struct Config {
   std::optional<TemporalConfig> temporal;
   WorkerConfig worker;
   EventSettings events;
+  std::shared_ptr<const ConsoleConfig> console;
   std::map<std::string, ChannelConfig, std::less<>> channels;
   std::map<std::string, std::shared_ptr<const BankConfig>, std::less<>> banks;
   std::shared_ptr<const CloseSettings> close;

@@ -14,6 +14,8 @@ Resources::Resources(Config config, Temporal temporal)
   pool_.emplace(settings);
 }
 
+Resources::~Resources() = default;
+
 const store::Channel& Resources::Channel(std::string_view name) {
   const std::scoped_lock lock(mutex_);
   if (const auto known = channels_.find(name); known != channels_.end()) return known->second;

@@ -18,6 +18,7 @@ class Resources {
   enum class Temporal : uint8_t { kNotNeeded, kNeeded };
 
   Resources(Config config, Temporal temporal);
+  ~Resources();
 
   const Config& config() const { return config_; }
   mysql::Pool& pool() { return *pool_; }
