@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "activities/activities.h"
 #include "adapters/intake/read_files.h"
-#include "adapters/spool/record_sorter.h"
+#include "adapters/spool/bucketed_records.h"
 #include "adapters/store/record_rows.h"
 #include "domain/errors.h"
 #include "domain/statement_day.h"
@@ -15,7 +17,7 @@ using statements::ControlTotals;
 // Checks a day's files and sorts their records into the order of the table.
 class StatementParser {
  public:
-  explicit StatementParser(const StageCall& call) : call_(call), sorter_(call.files().ScratchFolder()) {}
+  explicit StatementParser(const StageCall& call) : call_(call), records_(call.files().ScratchFolder()) {}
 
   void Read(const store::SourceFile& file) {
     ReadConfig how = call_.config.statement;
@@ -24,7 +26,6 @@ class StatementParser {
     const auto result =
         ReadStatement(*call_.files().Open(file.sha256), file.name, call_.config.format, how, [&](RecordView record) {
           day.Add(record);
-          record.date = call_.batch.date;
           record.file_id = file.id;
           Add(record);
         });
@@ -39,18 +40,31 @@ class StatementParser {
     if (result.control_totals == ControlTotals::kAbsent) control_totals_ = ControlTotals::kAbsent;
   }
 
+  // Every attempt writes the same bytes, in the table's order.
   void WriteRows() {
     const auto file = call_.files().CreateWorkFile(RowsFileOf(call_.batch));
-    mysql::BulkRows rows;
-    uint32_t row_no = 0;
-    sorter_.ForEach([&](std::string_view, const RecordView& record, uint64_t hash) {
-      store::AddBillRow(rows, call_.batch.id, static_cast<RefHash>(hash), ++row_no, record);
-      if (rows.text().size() < mysql::kBulkBytes) return;
+    std::array<uint32_t, kBucketCount> rows_before{};
+    for (int bucket = 1; bucket < kBucketCount; ++bucket) {
+      rows_before[bucket] = rows_before[bucket - 1] + records_.CountIn(bucket - 1);
+    }
+    std::mutex writing;
+    std::map<int, mysql::BulkRows> unwritten;
+    int next_to_write = 0;
+    ForEachBucketInParallel({&records_}, [&](BucketReader& reader, int bucket) {
       call_.activity.ThrowIfStopped();
-      file->Write(rows.text());
-      rows.Clear();
+      mysql::BulkRows rows;
+      uint32_t row_no = rows_before[bucket];
+      reader.Read(bucket, [&](auto hashes, auto records) {
+        for (size_t i = 0; i < records.size(); ++i) {
+          store::AddBillRow(rows, call_.batch.date, call_.batch.id, hashes[i], ++row_no, records[i]);
+        }
+      });
+      const std::scoped_lock lock(writing);
+      unwritten.emplace(bucket, std::move(rows));
+      for (; unwritten.contains(next_to_write); ++next_to_write) {
+        file->Write(unwritten.extract(next_to_write).mapped().text());
+      }
     });
-    file->Write(rows.text());
     file->Commit();
   }
 
@@ -78,10 +92,7 @@ class StatementParser {
  private:
   void Add(const RecordView& record) {
     call_.activity.ThrowIfStopped();
-    const RefHash hash = HashOf(record, call_.channel.rules.keys);
-    std::string order;
-    AppendSortable(order, hash);
-    sorter_.Add(order, record, hash);
+    records_.Add(HashOf(record, call_.channel.rules.keys), record);
     totals_[record.currency] += TallyOf(record);
     index_.Add(record, call_.channel.rules.keys);
   }
@@ -96,7 +107,7 @@ class StatementParser {
   }
 
   const StageCall& call_;
-  RecordSorter sorter_;
+  BucketedRecords records_;
   store::ReferenceIndex index_;
   std::map<Currency, Tally> totals_;
   std::optional<KindSet> covers_;

@@ -6,20 +6,17 @@
 
 namespace reckon {
 
-void ForEachKey(std::span<const RecordView> records, const KeyRules& rules, const std::function<void(Members)>& visit,
-                RefHash (*hash)(std::string_view)) {
-  // Sorting plain integers first leaves text to be compared only among equal hashes.
-  std::vector<uint64_t> order(records.size());
-  for (size_t i = 0; i < records.size(); ++i) order[i] = uint64_t{hash(KeyOf(records[i], rules).reference)} << 32 | i;
-  std::ranges::sort(order);
+namespace {
 
+// `at` gives the hash and the record at each place, in the order of the hashes.
+template <class At>
+void SplitRunsByKey(size_t count, At at, const KeyRules& rules, const std::function<void(Members)>& visit) {
   const auto key_of = [&](const RecordView* record) { return KeyOf(*record, rules); };
   std::vector<const RecordView*> run;
-  for (size_t next = 0; next < order.size();) {
+  for (size_t next = 0; next < count;) {
     run.clear();
-    const uint64_t run_hash = order[next] >> 32;
-    for (; next < order.size() && order[next] >> 32 == run_hash; ++next) {
-      run.push_back(&records[static_cast<uint32_t>(order[next])]);
+    for (const RefHash hash = at(next).first; next < count && at(next).first == hash; ++next) {
+      run.push_back(at(next).second);
     }
     if (run.size() > 2 && !std::ranges::is_sorted(run, {}, key_of)) std::ranges::sort(run, {}, key_of);
     for (auto first = run.begin(); first != run.end();) {
@@ -29,6 +26,26 @@ void ForEachKey(std::span<const RecordView> records, const KeyRules& rules, cons
       first = last;
     }
   }
+}
+
+}  // namespace
+
+void ForEachKey(std::span<const RecordView> records, const KeyRules& rules, const std::function<void(Members)>& visit,
+                RefHash (*hash)(std::string_view)) {
+  // Sorting plain integers first leaves text to be compared only among equal hashes.
+  std::vector<uint64_t> order(records.size());
+  for (size_t i = 0; i < records.size(); ++i) order[i] = uint64_t{hash(KeyOf(records[i], rules).reference)} << 32 | i;
+  // Stored rows come as two sorted runs, which a merge sort passes through quickly.
+  std::ranges::stable_sort(order);
+  const auto at = [&](size_t i) {
+    return std::pair(static_cast<RefHash>(order[i] >> 32), &records[static_cast<uint32_t>(order[i])]);
+  };
+  SplitRunsByKey(order.size(), at, rules, visit);
+}
+
+void ForEachKeyInOrder(std::span<const RefHash> hashes, std::span<const RecordView> records, const KeyRules& rules,
+                       const std::function<void(Members)>& visit) {
+  SplitRunsByKey(records.size(), [&](size_t i) { return std::pair(hashes[i], &records[i]); }, rules, visit);
 }
 
 FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules) {

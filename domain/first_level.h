@@ -14,6 +14,10 @@ namespace reckon {
 void ForEachKey(std::span<const RecordView> records, const KeyRules& rules, const std::function<void(Members)>& visit,
                 RefHash (*hash)(std::string_view) = HashReference);
 
+// The same, for records that are already in the order of their `hashes`.
+void ForEachKeyInOrder(std::span<const RefHash> hashes, std::span<const RecordView> records, const KeyRules& rules,
+                       const std::function<void(Members)>& visit);
+
 struct FirstLevelResult {
   Totals totals;
   std::vector<const RecordView*> left_over;

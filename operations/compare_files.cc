@@ -5,10 +5,14 @@
 
 #include <algorithm>
 #include <future>
+#include <mutex>
 
 #include "adapters/files/local_file.h"
 #include "adapters/intake/read_files.h"
+#include "adapters/spool/bucketed_records.h"
 #include "adapters/spool/record_sorter.h"
+#include "adapters/spool/repeats.h"
+
 #include "domain/first_level.h"
 #include "domain/flow_versions.h"
 #include "domain/record_set.h"
@@ -16,78 +20,107 @@
 namespace reckon::operations {
 namespace {
 
-// Gives a sorter's records in sets of some thousands, never parting those under one sort key.
-void InWholeKeys(RecordSorter& sorter, const std::function<void(std::span<const RecordView>)>& visit) {
-  constexpr size_t kSetSize = 4096;
-  RecordSet set;
-  std::string last_key;
-  sorter.ForEach([&](std::string_view key, const RecordView& record, uint64_t) {
-    if (set.size() >= kSetSize && key != last_key) {
-      visit(set.records());
-      set.Clear();
-    }
-    last_key = key;
-    set.Add(record);
-  });
-  visit(set.records());
-}
+namespace fs = std::filesystem;
+
+// The records of one file.
+struct KeyedRecords {
+  void Add(const RecordView& record) {
+    const MatchKey key = KeyOf(record, keys);
+    const RefHash hash = HashReference(key.reference);
+    if (key.keyless && !key.reference.empty()) keyless.insert(hash);
+    records.Add(hash, record);
+  }
+
+  const KeyRules& keys;
+  BucketedRecords records{fs::temp_directory_path()};
+  absl::flat_hash_set<RefHash> keyless;
+};
 
 // All records count as one day's, so the two files may span any time.
 class Comparison {
  public:
   explicit Comparison(const ChannelConfig& config)
-      : config_(config), keys_(config.channel.rules.keys), by_hash_(std::filesystem::temp_directory_path()) {}
+      : config_(config), keys_(config.channel.rules.keys), billed_{keys_}, booked_{keys_} {}
 
-  std::vector<Finding> Run(const std::filesystem::path& statement, const std::filesystem::path& internal) {
+  std::vector<Finding> Run(const fs::path& statement, const fs::path& internal) {
     auto reading_statement = std::async(std::launch::async, [&] {
       const auto result = ReadStatement(*OpenLocalFile(statement), statement.filename(), config_.format,
-                                        config_.statement, [this](const RecordView& record) { Add(record); });
+                                        config_.statement, [this](const RecordView& record) { billed_.Add(record); });
       RequireControlTotals(result);
       return result.covers;
     });
-    RecordSorter by_id(std::filesystem::temp_directory_path());
-    ReadFlows(*OpenLocalFile(internal), internal.filename(), config_.flows.options,
-              [&](const RecordView& record) { by_id.Add(record.payment_id, record); });
+    ReadOurs(internal);
     const KindSet covered = reading_statement.get();
-    InWholeKeys(by_id, [&](auto records) { AddCurrentVersions(records, internal.filename()); });
-    InWholeKeys(by_hash_, [this](auto records) { KeepWhatNeedsJudging(records); });
+    billed_.keyless.merge(booked_.keyless);
+    const BucketedRecords& ours = current_ ? *current_ : booked_.records;
+    ForEachBucketInParallel({&billed_.records, &ours}, [this](BucketReader& reader, int bucket) {
+      reader.Read(bucket, [this](auto hashes, auto records) { KeepWhatNeedsJudging(hashes, records); });
+    });
     return Judge(covered);
   }
 
  private:
-  void Add(const RecordView& record) {
-    const MatchKey key = KeyOf(record, keys_);
-    const RefHash hash = HashReference(key.reference);
-    if (key.keyless && !key.reference.empty()) keyless_.insert(hash);
-    std::string order;
-    AppendSortable(order, hash);
-    by_hash_.Add(order, record);
+  // Most files hold one version of each record, so only the ids that repeat are sorted.
+  void ReadOurs(const fs::path& file) {
+    Repeats ids(fs::temp_directory_path());
+    uint32_t member = 0;
+    uint32_t last_line = 0;
+    ReadFlows(*OpenLocalFile(file), file.filename(), config_.flows.options, [&](RecordView record) {
+      // Each member of an archive counts its lines from the start.
+      if (std::exchange(last_line, record.line) > record.line) ++member;
+      record.file_id = member;
+      ids.Add(record.payment_id);
+      booked_.Add(record);
+    });
+    if (ids.Find()) KeepCurrentVersions(ids, file.filename());
   }
 
-  void AddCurrentVersions(std::span<const RecordView> records, const std::string& file) {
-    std::vector<FlowVersion> versions;
-    for (size_t first = 0, end = 0; first < records.size(); first = end) {
-      versions.clear();
-      for (; end < records.size() && records[end].payment_id == records[first].payment_id; ++end) {
-        versions.push_back(VersionOf(records[end], false));
-      }
-      const VersionPlan plan = PlanVersions({}, nullptr, versions);
-      for (const auto& [index, cause] : plan.conflicts) {
-        const RecordView& record = records[first + index];
-        throw InputRefused(fmt::format("{}: line {}: payment_id {} {}", file, record.line, record.payment_id, cause));
-      }
-      Add(records[first + *plan.current]);
+  void KeepCurrentVersions(const Repeats& ids, const std::string& file) {
+    current_.emplace(fs::temp_directory_path());
+    RecordSorter by_id(fs::temp_directory_path());
+    BucketReader reader({&booked_.records});
+    for (int bucket = 0; bucket < kBucketCount; ++bucket) {
+      reader.Read(bucket, [&](auto hashes, auto records) {
+        for (size_t i = 0; i < records.size(); ++i) {
+          if (ids.MayRepeat(records[i].payment_id)) {
+            by_id.Add(records[i].payment_id, records[i]);
+          } else {
+            current_->Add(hashes[i], records[i]);
+          }
+        }
+      });
     }
+    std::vector<Record> versions;
+    by_id.ForEach([&](std::string_view id, const RecordView& record, uint64_t) {
+      if (!versions.empty() && versions.front().payment_id != id) KeepCurrent(std::exchange(versions, {}), file);
+      versions.push_back(Own(record));
+    });
+    KeepCurrent(std::move(versions), file);
   }
 
-  void KeepWhatNeedsJudging(std::span<const RecordView> records) {
-    const auto may_join = [this](const RecordView* record) {
-      return !keyless_.empty() && keyless_.contains(HashReference(OtherReference(*record, keys_)));
+  void KeepCurrent(std::vector<Record> records, const std::string& file) {
+    std::ranges::sort(records, {}, [](const Record& r) { return std::pair(r.file_id, r.line); });
+    std::vector<FlowVersion> versions;
+    versions.reserve(records.size());
+    for (const Record& record : records) versions.push_back(VersionOf(View(record), false));
+    const VersionPlan plan = PlanVersions({}, nullptr, versions);
+    for (const auto& [index, cause] : plan.conflicts) {
+      const Record& record = records[index];
+      throw InputRefused(fmt::format("{}: line {}: payment_id {} {}", file, record.line, record.payment_id, cause));
+    }
+    const RecordView current = View(records[*plan.current]);
+    current_->Add(HashOf(current, keys_), current);
+  }
+
+  void KeepWhatNeedsJudging(std::span<const RefHash> hashes, std::span<const RecordView> records) {
+    const auto& keyless = billed_.keyless;
+    const auto may_join = [&](const RecordView* record) {
+      return !keyless.empty() && keyless.contains(HashReference(OtherReference(*record, keys_)));
     };
-    ForEachKey(records, keys_, [&](Members slice) {
-      if (JudgeAtFirstLevel(slice, config_.channel.rules).outcome != Outcome::kLeftOver &&
-          std::ranges::none_of(slice, may_join))
-        return;
+    ForEachKeyInOrder(hashes, records, keys_, [&](Members slice) {
+      const bool settled = JudgeAtFirstLevel(slice, config_.channel.rules).outcome != Outcome::kLeftOver;
+      if (settled && std::ranges::none_of(slice, may_join)) return;
+      const std::scoped_lock lock(left_over_mutex_);
       for (const RecordView* record : slice) left_over_.Add(*record);
     });
   }
@@ -112,15 +145,17 @@ class Comparison {
 
   const ChannelConfig& config_;
   const KeyRules& keys_;
-  RecordSorter by_hash_;
-  absl::flat_hash_set<RefHash> keyless_;
+  KeyedRecords billed_;
+  KeyedRecords booked_;
+  // Stands for `booked_` if that holds outdated versions.
+  std::optional<BucketedRecords> current_;
+  std::mutex left_over_mutex_;
   RecordSet left_over_;
 };
 
 }  // namespace
 
-std::vector<Finding> CompareFiles(const std::filesystem::path& statement, const std::filesystem::path& internal,
-                                  const ChannelConfig& config) {
+std::vector<Finding> CompareFiles(const fs::path& statement, const fs::path& internal, const ChannelConfig& config) {
   return Comparison(config).Run(statement, internal);
 }
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cerrno>
+
 
 #include "adapters/files/digest.h"
 
@@ -29,13 +29,8 @@ ScratchFile::~ScratchFile() {
 }
 
 void ScratchFile::Append(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(file_.get(), bytes.data(), bytes.size());
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) ThrowSystemError("cannot write " + path_.string());
-    bytes.remove_prefix(static_cast<size_t>(written));
-    size_ += written;
-  }
+  file_.WriteAll(bytes, path_);
+ size_ += std::ssize(bytes);
   if (size_ - flushed_ >= kFlushBytes) {
     // Only a hint: the disk works while we do, and the closing fsync has little left to wait for.
     sync_file_range(file_.get(), flushed_, size_ - flushed_, SYNC_FILE_RANGE_WRITE);

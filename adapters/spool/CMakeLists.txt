@@ -1,1 +1,1 @@
-reckon_adapter(PRIVATE system_adapter)
+reckon_adapter(USES system_adapter)

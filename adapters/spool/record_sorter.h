@@ -20,7 +20,6 @@ class RecordSorter {
 
  private:
   Sorter sorter_;
-  std::string packed_;
 };
 
 }  // namespace reckon

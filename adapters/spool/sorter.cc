@@ -1,8 +1,7 @@
 #include "adapters/spool/sorter.h"
 
 #include <endian.h>
-#include <fcntl.h>
-#include <unistd.h>
+
 
 #include <algorithm>
 #include <cstring>
@@ -79,10 +78,7 @@ void Sorter::SortSlots() {
 }
 
 void Sorter::Spill() {
-  std::string path = scratch_ / "sort-XXXXXX";
-  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0 || unlink(path.c_str()) != 0) ThrowSystemError("making a file in " + scratch_.string());
-  std::FILE* run = runs_.emplace_back(fdopen(descriptor, "w+")).get();
+  std::FILE* run = runs_.emplace_back(fdopen(FileDescriptor::OpenNameless(scratch_).Release(), "w+")).get();
   constexpr size_t kBufferBytes = 1 << 18;
   if (run == nullptr) ThrowSystemError("opening a sort run");
   SortSlots();

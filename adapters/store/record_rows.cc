@@ -45,8 +45,8 @@ void ReadColumns(Row& row, RecordView& r) {
 
 }  // namespace
 
-void AddBillRow(mysql::BulkRows& rows, uint32_t batch_id, RefHash hash, uint32_t row_no, const RecordView& record) {
-  rows.Add(record.date, batch_id, hash, row_no);
+void AddBillRow(mysql::BulkRows& rows, ReconDate date, uint32_t batch_id, RefHash hash, uint32_t row_no, const RecordView& record) {
+  rows.Add(date, batch_id, hash, row_no);
   AddColumns(rows, record);
 }
 

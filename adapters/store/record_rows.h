@@ -9,7 +9,7 @@
 // How records lie in channel_bill_detail and payment_flow_recon.
 namespace reckon::store {
 
-void AddBillRow(mysql::BulkRows& rows, uint32_t batch_id, RefHash hash, uint32_t row_no, const RecordView& record);
+void AddBillRow(mysql::BulkRows& rows, ReconDate date, uint32_t batch_id, RefHash hash, uint32_t row_no, const RecordView& record);
 void LoadBillRows(Connection& db, std::string_view rows);
 // Whether the first of these rows is stored.
 bool HasFirstBillRow(Connection& db, std::string_view rows);

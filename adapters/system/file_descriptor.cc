@@ -24,6 +24,23 @@ FileDescriptor FileDescriptor::Open(const std::filesystem::path& path, int flags
   return file;
 }
 
+FileDescriptor FileDescriptor::OpenNameless(const std::filesystem::path& folder) {
+  // Not O_TMPFILE, which network file systems lack.
+  std::string path = folder / "spill-XXXXXX";
+  FileDescriptor file(mkostemp(path.data(), O_CLOEXEC));
+  if (!file || unlink(path.c_str()) != 0) ThrowSystemError("cannot make a file in " + folder.string());
+  return file;
+}
+
+void FileDescriptor::WriteAll(std::string_view bytes, const std::filesystem::path& place) const {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(fd_, bytes.data(), bytes.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) ThrowSystemError("cannot write to " + place.string());
+    bytes.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
 void FileDescriptor::Close() {
   if (fd_ >= 0) ::close(std::exchange(fd_, -1));
 }

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace reckon {
@@ -23,8 +24,15 @@ class FileDescriptor {
   // open(2) with O_CLOEXEC. Throws std::system_error, which names the path.
   static FileDescriptor Open(const std::filesystem::path& path, int flags, mode_t mode = 0600);
 
+  // A file in `folder` that is gone once it is closed.
+  static FileDescriptor OpenNameless(const std::filesystem::path& folder);
+
+  // `place` names the file in an error.
+  void WriteAll(std::string_view bytes, const std::filesystem::path& place) const;
   int get() const { return fd_; }
   explicit operator bool() const { return fd_ >= 0; }
+  // The caller closes it.
+  int Release() { return std::exchange(fd_, -1); }
   void Close();
 
  private:

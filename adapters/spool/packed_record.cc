@@ -1,0 +1,92 @@
+#include "adapters/spool/packed_record.h"
+
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+namespace reckon {
+namespace {
+
+// One bit for each field that may be absent or empty.
+using Presence = uint32_t;
+
+struct Packer {
+  char* at;
+  Presence present = 0;
+  int next_bit = 0;
+
+  bool Note(bool is_present) {
+    present |= static_cast<Presence>(is_present) << next_bit++;
+    return is_present;
+  }
+  template <class T>
+  void operator()(const T& value) {
+    std::memcpy(at, &value, sizeof value);
+    at += sizeof value;
+  }
+  template <class T>
+  void operator()(const std::optional<T>& value) {
+    if (Note(value.has_value())) (*this)(*value);
+  }
+  void operator()(const ReconDate& date) {
+    if (Note(date != ReconDate())) operator()<ReconDate>(date);
+  }
+  void operator()(const std::string_view& text) {
+    if (!Note(!text.empty())) return;
+    if (text.size() > kMaxReferenceBytes) throw std::logic_error("a reader let an overlong reference through");
+    *at++ = static_cast<char>(text.size());
+    std::memcpy(at, text.data(), text.size());
+    at += text.size();
+  }
+};
+
+struct Unpacker {
+  const char* at;
+  Presence present = 0;
+
+  bool IsPresent() { return (std::exchange(present, present >> 1) & 1) != 0; }
+  template <class T>
+  void operator()(T& value) {
+    std::memcpy(&value, at, sizeof value);
+    at += sizeof value;
+  }
+  template <class T>
+  void operator()(std::optional<T>& value) {
+    if (IsPresent()) (*this)(value.emplace());
+  }
+  void operator()(ReconDate& date) {
+    if (IsPresent()) operator()<ReconDate>(date);
+  }
+  void operator()(std::string_view& text) {
+    if (!IsPresent()) return;
+    text = {at + 1, static_cast<uint8_t>(*at)};
+    at = text.end();
+  }
+};
+
+template <class Codec, class R>
+void ForEachField(Codec& codec, R& r) {
+  const auto each = [&](auto&... fields) { (codec(fields), ...); };
+  each(r.side, r.kind, r.status, r.settlement_only, r.currency, r.amount_minor, r.fee_minor, r.tax_minor, r.net_minor,
+       r.settlement_currency, r.exchange_rate, r.occurred_at, r.version, r.date, r.file_id, r.line);
+  ForEachText(each, r);
+}
+
+}  // namespace
+
+[[gnu::flatten]] char* PackRecord(const RecordView& record, char* out) {
+  Packer pack{out + sizeof(Presence)};
+  ForEachField(pack, record);
+  std::memcpy(out, &pack.present, sizeof(Presence));
+  return pack.at;
+}
+
+[[gnu::flatten]] RecordView UnpackRecord(const char* bytes) {
+  Unpacker unpack{bytes};
+  unpack(unpack.present);
+  RecordView record;
+  ForEachField(unpack, record);
+  return record;
+}
+
+}  // namespace reckon

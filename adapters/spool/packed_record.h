@@ -1,0 +1,16 @@
+#pragma once
+
+#include "domain/record.h"
+
+// A record as few bytes. They never outlive the process, so values are copied as they lie in memory.
+namespace reckon {
+
+inline constexpr size_t kMostPackedBytes =
+    sizeof(RecordView) + (sizeof(RecordView) - sizeof(RecordFigures)) / sizeof(std::string_view) * kMaxReferenceBytes;
+
+// Returns the end of what it wrote.
+char* PackRecord(const RecordView& record, char* out);
+// The record borrows its text from `bytes`.
+RecordView UnpackRecord(const char* bytes);
+
+}  // namespace reckon

@@ -1,0 +1,53 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "adapters/spool/bucketed_records.h"
+#include "adapters/spool/repeats.h"
+
+namespace reckon {
+namespace {
+
+TEST(BucketedRecords, ComeBackInOrderWithWholeHashesUnderAnyMemoryBudget) {
+  using Entry = std::tuple<RefHash, uint32_t, std::string>;
+  for (const size_t budget : {size_t{0}, BucketedRecords::kDefaultBudget}) {
+    std::mt19937 random(1);
+    BucketedRecords records(std::filesystem::temp_directory_path(), budget);
+    std::vector<Entry> added;
+    for (uint32_t line = 0; line < 20'000; ++line) {
+      // Few buckets, so that blocks fill; and one hash that is larger than a set.
+      const RefHash hash = line % 10 == 0 ? 77 : random() & 0x83'ff'f0'0f;
+      const std::string reference(random() % (kMaxReferenceBytes + 1), static_cast<char>(line));
+      records.Add(hash, {{.line = line}, reference});
+      added.emplace_back(hash, line, reference);
+    }
+    std::ranges::sort(added);
+
+    std::array<std::vector<Entry>, kBucketCount> by_bucket;
+    ForEachBucketInParallel({&records}, [&](BucketReader& reader, int bucket) {
+      auto& read = by_bucket[bucket];
+      reader.Read(bucket, [&](auto hashes, auto set) {
+        EXPECT_TRUE(read.empty() || std::get<0>(read.back()) < hashes.front());
+        for (size_t i = 0; i < set.size(); ++i) read.emplace_back(hashes[i], set[i].line, set[i].merchant_ref);
+      });
+      EXPECT_EQ(read.size(), records.CountIn(bucket));
+    });
+    std::vector<Entry> read;
+    for (const auto& bucket : by_bucket) read.insert(read.end(), bucket.begin(), bucket.end());
+    EXPECT_TRUE(read == added) << budget;
+  }
+}
+
+TEST(Repeats, AreThoseIdsThatCameTwice) {
+  Repeats ids(std::filesystem::temp_directory_path());
+  for (int id = 0; id < 10'000; ++id) ids.Add(std::to_string(id));
+  ASSERT_FALSE(ids.Find());
+  ids.Add("7");
+  ids.Add("9999");
+  ASSERT_TRUE(ids.Find());
+  for (int id = 0; id < 10'000; ++id) EXPECT_EQ(ids.MayRepeat(std::to_string(id)), id == 7 || id == 9999) << id;
+}
+
+}  // namespace
+}  // namespace reckon
