@@ -1,0 +1,14 @@
+import { useQuery } from "@tanstack/react-query";
+
+import { answer, api } from "./client";
+
+// What more than one page reads.
+
+export const useFacets = () => useQuery({ queryKey: ["facets"], queryFn: () => answer(api.GET("/api/diffs/facets")) });
+
+export const useApprovals = (state: "pending" | "all") =>
+  useQuery({
+    queryKey: ["approvals", state],
+    queryFn: () => answer(api.GET("/api/approvals", { params: { query: { state } } })),
+    refetchInterval: 30_000,
+  });

@@ -1,0 +1,148 @@
+import type { Api } from "../api/types";
+import { vocabulary } from "./vocabulary";
+
+export const roles = vocabulary<Api["Role"]>({
+  viewer: "Viewer",
+  operator: "Operator",
+  reviewer: "Reviewer",
+  admin: ["Administrator", "brand"],
+});
+
+export const risks = vocabulary<Api["Risk"]>({ P0: ["P0", "bad"], P1: ["P1", "warn"], P2: "P2" });
+
+export const sides = vocabulary<Api["Side"]>({ channel: "Channel's statement", internal: "Our records" });
+
+export const runStates = vocabulary<Api["RunState"] | "BILL_MISSING">({
+  FINISHED: ["Finished", "good"],
+  WAIT_MANUAL_REVIEW: ["Needs review", "warn"],
+  FAILED: ["Failed", "bad"],
+  BILL_MISSING: ["Statement missing", "bad"],
+  INIT: ["Starting", "busy"],
+  BILL_DOWNLOADING: ["Getting statement", "busy"],
+  RECONCILING: ["Reconciling", "busy"],
+  AUTO_REPAIRING: ["Repairing", "busy"],
+  NOT_RUN: "Not run",
+});
+
+export const stateOfDay = (day: Api["RunSummary"]) => (day.bill_missing ? "BILL_MISSING" : day.state);
+
+export const stages = vocabulary<Api["Stage"]>({
+  probe: "Look for statement",
+  download: "Download",
+  parse: "Check and parse",
+  import: "Import",
+  snapshot: "Snapshot our records",
+  match: "Match",
+  second_level: "Match across days",
+  repair: "Repair",
+  summary: "Prove totals",
+});
+
+export const taskStates = vocabulary<Api["TaskState"]>({
+  SUCCEEDED: ["Done", "good"],
+  RUNNING: ["Running", "busy"],
+  WAITING: ["Waiting", "warn"],
+  RETRYING: ["Retrying", "warn"],
+  FAILED: ["Failed", "bad"],
+  PENDING: "Not started",
+});
+
+export const diffStates = vocabulary<Api["DiffStatus"]>({
+  INIT: "New",
+  WAIT_MANUAL_REVIEW: ["Needs review", "warn"],
+  AUTO_REPAIRING: ["Repairing", "busy"],
+  MANUAL_REPAIRING: ["Repair requested", "busy"],
+  AUTO_REPAIR_SUCCESS: ["Repair accepted", "busy"],
+  AUTO_REPAIR_FAILED: ["Repair failed", "bad"],
+  FIXED: ["Fixed", "good"],
+  IGNORED: "Ignored",
+});
+
+export const diffTypes = vocabulary({
+  CHANNEL_ONLY: "Only at the channel",
+  INTERNAL_ONLY: "Only in our records",
+  DUPLICATE_RECORD: "Duplicate record",
+  AMBIGUOUS_MATCH: "Ambiguous match",
+  CURRENCY_MISMATCH: "Currency differs",
+  AMOUNT_MISMATCH: "Amount differs",
+  STATUS_MISMATCH: "Status differs",
+  FEE_MISMATCH: "Fee differs",
+  REPAIR_EVIDENCE_GONE: "Repair's evidence is gone",
+});
+
+export const kinds = vocabulary({
+  PAYMENT: "Payment",
+  REFUND: "Refund",
+  CHARGEBACK: "Chargeback",
+  PAYOUT: "Payout",
+  FEE: "Fee",
+  ADJUSTMENT: "Adjustment",
+  PAYMENT_REVERSAL: "Payment reversal",
+  REFUND_REVERSAL: "Refund reversal",
+  CHARGEBACK_REVERSAL: "Chargeback reversal",
+  PAYOUT_REVERSAL: "Payout reversal",
+});
+
+export const recordStates = vocabulary({
+  INIT: "Created",
+  PROCESSING: "Processing",
+  SUCCESS: "Succeeded",
+  FAILED: "Failed",
+  CLOSED: "Closed",
+});
+
+export const outcomes = vocabulary({
+  MATCHED: ["Matched", "good"],
+  SUSPENDED: ["Suspended", "busy"],
+  DIFFERENCE: ["In a difference", "warn"],
+  NO_MATCH_NEEDED: "No match needed",
+  NOT_RECONCILED: "Not reconciled yet",
+});
+
+export const actions = vocabulary<Api["Action"] | "attach">({
+  "ask-channel": "Ask the channel again",
+  "record-payment": "Record the payment",
+  "confirm-success": "Confirm success",
+  "release-funds": "Release the funds",
+  refund: "Refund",
+  match: "Match by hand",
+  fixed: "Mark as fixed",
+  ignore: "Ignore",
+  assign: "Assign",
+  comment: "Comment",
+  ticket: "Link a ticket",
+  attach: "Attach evidence",
+});
+
+export const repairStates = vocabulary<Api["Repair"]["state"]>({
+  PENDING: ["Outcome unknown", "busy"],
+  APPLIED: ["Applied", "good"],
+  REFUSED: ["Refused", "bad"],
+});
+
+export const approvalStates = vocabulary<Api["Approval"]["state"]>({
+  PENDING: ["Awaits approval", "brand"],
+  APPROVED: ["Approved", "good"],
+  REJECTED: ["Rejected", "bad"],
+  WITHDRAWN: "Withdrawn",
+  STALE: "Overtaken by a change",
+});
+
+export const auditEvents = vocabulary({
+  open: "Opened",
+  new_evidence: "New evidence",
+  records_agree: "The records now agree",
+  reopen: "Reopened",
+  wait: "Waiting",
+  reconsider: "Handed back to automation",
+  claim: "Taken up for repair",
+  store_intent: "Repair prepared",
+  repair_applied: "Repair applied",
+  repair_failed: "Repair failed",
+  send_to_people: "Sent for review",
+  request_repair: "Repair requested",
+  refund_applied: "Refund applied",
+  settle_by_hand: "Settled by hand",
+  ignore: "Ignored",
+  annotate: "Annotated",
+});

@@ -1,0 +1,96 @@
+import { Link } from "wouter";
+
+import { answer, api } from "../../api/client";
+import { useSession } from "../../api/session";
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { actions, approvalStates } from "../../i18n/terms";
+import { FormButton } from "../../ui/dialogs";
+import { Reason } from "../../ui/fields";
+import { toast } from "../../ui/toast";
+import { Money, State, Time } from "../../ui/values";
+
+function Decide({ approval }: { approval: Api["Approval"] }) {
+  const { user, isAtLeast } = useSession();
+  const params = { path: { id: approval.id } };
+  const own = approval.requested_by === user.name;
+  const subject = <p className="sentence">{approval.summary}</p>;
+  return (
+    <div className="row">
+      {own && <span className="muted">{t("Someone else must approve your request.")}</span>}
+      {(own || isAtLeast("reviewer")) && (
+        <FormButton
+          title={own ? t("Withdraw") : t("Reject")}
+          dangerous
+          send={({ text }) =>
+            answer(api.POST("/api/approvals/{id}/reject", { params, body: { reason: text("reason") } }))
+          }
+        >
+          {subject}
+          <Reason />
+        </FormButton>
+      )}
+      {approval.can_approve && (
+        <FormButton
+          title={t("Approve")}
+          primary
+          send={({ text }) =>
+            answer(
+              api.POST("/api/approvals/{id}/approve", {
+                params,
+                body: { digest: approval.digest, reason: text("reason") },
+              }),
+            )
+          }
+          done={() => toast(t("Approved."))}
+        >
+          {subject}
+          <p className="muted">{t("Your approval carries out exactly this, at once.")}</p>
+          <Reason label={t("Remark")} required={false} />
+        </FormButton>
+      )}
+    </div>
+  );
+}
+
+/** A request for a second person's approval. */
+export function Request({ approval }: { approval: Api["Approval"] }) {
+  const { channel, diff_id, decided_by } = approval;
+  return (
+    <article className="card" aria-label={approval.summary}>
+      <header>
+        <div className="row">
+          <h2>
+            {actions.name(approval.action)} {approval.amount && <Money value={approval.amount} />}
+          </h2>
+          <State of={approvalStates} code={approval.state} />
+          {diff_id && (
+            <Link href={`/diffs/${diff_id}`}>
+              {t("Difference")} #{diff_id}
+            </Link>
+          )}
+        </div>
+        {approval.state === "PENDING" && <Decide approval={approval} />}
+      </header>
+      <p className="sentence">{approval.summary}</p>
+      <blockquote>
+        <p className="typed">{approval.reason}</p>
+        <small className="muted">
+          {approval.requested_by} · <Time value={approval.requested_at} channel={channel} />
+        </small>
+      </blockquote>
+      {decided_by && (
+        <blockquote>
+          <p className="typed">{approval.decision_reason || approvalStates.name(approval.state)}</p>
+          <small className="muted">
+            {decided_by} · <Time value={approval.decided_at} channel={channel} />
+          </small>
+        </blockquote>
+      )}
+      <details>
+        <summary>{t("The exact content")}</summary>
+        <pre>{`${approval.content}\n\nSHA-256 ${approval.digest}`}</pre>
+      </details>
+    </article>
+  );
+}

@@ -1,0 +1,109 @@
+import { useState } from "react";
+
+import { hasCode } from "../../api/client";
+import type { Api } from "../../api/types";
+import { useChange } from "../../api/useChange";
+import { t } from "../../i18n";
+import { actions, auditEvents } from "../../i18n/terms";
+import { Input, Reason, Select, submitTo, type Entered } from "../../ui/fields";
+import { Card } from "../../ui/layout";
+import { Notice, Problem } from "../../ui/states";
+import { toast } from "../../ui/toast";
+import { ActionFields, type Action } from "./ActionFields";
+import { sendAction } from "./sendAction";
+
+type Details = Api["DiffDetails"];
+
+function Conflict({ seen, now }: { seen: Details; now: Details }) {
+  return (
+    <Notice tone="bad" title={t("Someone changed this first")}>
+      {now.history.slice(seen.history.length).map((entry) => (
+        <p key={entry.id} className="typed">
+          <strong>{entry.actor}</strong> · {auditEvents.name(entry.action)}
+          {entry.reason && `: ${entry.reason}`}
+        </p>
+      ))}
+      <p>{t("Nothing of yours was saved, and your text is still here. The page now shows how things stand.")}</p>
+    </Notice>
+  );
+}
+
+function Counterpart({ candidates }: { candidates: Api["Diff"][] }) {
+  const describe = (diff: Api["Diff"]) => `#${diff.id} · ${diff.merchant_ref || diff.channel_ref} · ${diff.date}`;
+  return (
+    <Select
+      label={t("Counterpart")}
+      hint={candidates.length ? undefined : t("The other side has no open difference of this amount.")}
+      name="other"
+      options={[["", ""], ...candidates.map((diff) => [String(diff.id), describe(diff)] as const)]}
+      required
+    />
+  );
+}
+
+export function ActionPanel({ details }: { details: Details }) {
+  const [action, setAction] = useState<Action>();
+  const [reason, setReason] = useState("");
+  // The page as it was when the action was chosen. A refresh in the background must not vouch for a newer version.
+  const [seen, setSeen] = useState<Details>();
+  const change = useChange(
+    (sent: { seen: Details; action: Action; entered: Entered }) => sendAction(sent.seen, sent.action, sent.entered),
+    ({ outcome, answer }) => {
+      setAction(undefined);
+      setReason("");
+      toast(outcome === "awaits_approval" ? t("Sent for a second person's approval.") : (answer ?? t("Saved.")));
+    },
+  );
+  const conflict = hasCode(change.error, "stale_version") ? change.variables : undefined;
+
+  const allowed: Action[] = details.actions.map((offer) => offer.action);
+  if (allowed.includes("comment")) allowed.push("attach");
+  if (allowed.length === 0 && !action) return null;
+  const needsApproval = details.actions.some((offer) => offer.action === action && offer.needs_approval);
+
+  function choose(chosen: Action) {
+    setAction(chosen === action ? undefined : chosen);
+    setSeen(details);
+    change.reset();
+  }
+  function submit(entered: Entered) {
+    // Once the conflict has been shown, sending again means the newer version.
+    const basis = conflict ? details : (seen ?? details);
+    setSeen(basis);
+    if (action) change.mutate({ seen: basis, action, entered });
+  }
+  return (
+    <Card title={t("Act")}>
+      <div className="row">
+        {actions.codes
+          .filter((code) => allowed.includes(code))
+          .map((code) => (
+            <button key={code} aria-pressed={code === action} onClick={() => choose(code)}>
+              {actions.name(code)}
+            </button>
+          ))}
+      </div>
+      {action && (
+        <form key={action} className="stack" aria-label={actions.name(action)} onSubmit={submitTo(submit)}>
+          <ActionFields action={action} />
+          {action === "match" && <Counterpart candidates={(conflict ? details : (seen ?? details)).match_candidates} />}
+          {action === "attach" && <Input label={t("File")} hint={t("Up to 5 MB.")} name="file" type="file" required />}
+          <Reason
+            label={action === "comment" ? t("Comment") : t("Reason")}
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+            autoFocus
+          />
+          {conflict ? <Conflict seen={conflict.seen} now={details} /> : <Problem error={change.error} />}
+          {needsApproval && <Notice tone="brand">{t("Nothing happens until a second person approves.")}</Notice>}
+          {!allowed.includes(action) && !change.isPending && (
+            <Notice tone="warn">{t("This action is no longer possible.")}</Notice>
+          )}
+          <button className="primary" disabled={change.isPending || !allowed.includes(action)}>
+            {needsApproval ? t("Request approval") : actions.name(action)}
+          </button>
+        </form>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { kinds, recordStates, sides } from "../../i18n/terms";
+import { Card } from "../../ui/layout";
+import { Code, Money, Time } from "../../ui/values";
+
+interface Line {
+  name: string;
+  show: (record: Api["Record"]) => ReactNode;
+  differs?: boolean;
+}
+
+function linesOf({ diff, differing, channel_record, internal_record }: Api["DiffDetails"]): Line[] {
+  const [theirs, ours] = [channel_record?.record, internal_record?.record];
+  const differs = (field: string) => differing.includes(field);
+  const reference = (name: string, key: "merchant_ref" | "channel_ref"): Line => ({
+    name,
+    show: (record) => <Code value={record[key]} />,
+    differs: differs("reference") && theirs?.[key] !== ours?.[key],
+  });
+  const ifAny = (name: string, key: "order_ref" | "account" | "payment_id"): Line[] =>
+    theirs?.[key] || ours?.[key] ? [{ name, show: (record) => <Code value={record[key]} /> }] : [];
+  return [
+    {
+      name: t("Amount"),
+      show: (record) => <Money value={record.amount} />,
+      differs: differs("amount") || differs("currency"),
+    },
+    { name: t("Fee"), show: (record) => <Money value={record.fee} />, differs: differs("fee") },
+    { name: t("Status"), show: (record) => recordStates.name(record.status), differs: differs("status") },
+    { name: t("Kind"), show: (record) => kinds.name(record.kind) },
+    reference(t("Merchant reference"), "merchant_ref"),
+    reference(t("Channel reference"), "channel_ref"),
+    ...ifAny(t("Original order"), "order_ref"),
+    ...ifAny(t("Account"), "account"),
+    ...ifAny(t("Payment id"), "payment_id"),
+    { name: t("Time"), show: (record) => <Time value={record.time} channel={diff.channel} /> },
+  ];
+}
+
+export function Comparison({ details }: { details: Api["DiffDetails"] }) {
+  const records = [details.channel_record?.record, details.internal_record?.record];
+  if (!records.some(Boolean)) return null;
+  const lines = linesOf(details);
+  return (
+    <Card title={t("Both records")}>
+      <div className="table fixed">
+        <table className="comparison">
+          <thead>
+            <tr>
+              <td />
+              {sides.codes.map((side) => (
+                <th key={side}>{sides.name(side)}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {lines.map(({ name, show, differs }, line) => (
+              <tr key={name} className={differs ? "differs warn" : undefined}>
+                <th scope="row">
+                  {name}{" "}
+                  {differs && (
+                    <span role="img" aria-label={t("differs")}>
+                      ≠
+                    </span>
+                  )}
+                </th>
+                {records.map((record, side) =>
+                  record ? (
+                    <td key={side}>{differs ? <mark>{show(record)}</mark> : show(record)}</td>
+                  ) : (
+                    line === 0 && (
+                      <td key={side} className="absent" rowSpan={lines.length}>
+                        {t("No record")}
+                      </td>
+                    )
+                  ),
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}

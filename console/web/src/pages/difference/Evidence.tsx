@@ -1,0 +1,78 @@
+import { useSession } from "../../api/session";
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { recordStates, sides } from "../../i18n/terms";
+import { FileLink } from "../../ui/FileLink";
+import { Card } from "../../ui/layout";
+import { Table } from "../../ui/Table";
+import { Money, Time } from "../../ui/values";
+import { References } from "../differences/columns";
+
+function Source({ evidence: { record, file, raw_line } }: { evidence: Api["Evidence"] }) {
+  const { sees_runs } = useSession();
+  return (
+    <li className="stack">
+      <h3>
+        {sides.name(record.side)}{" "}
+        {record.line > 0 && <span className="muted">· {t("line {line}", { line: record.line })}</span>}
+      </h3>
+      {raw_line ? <pre>{raw_line}</pre> : <p className="muted">{t("This source has no lines of text.")}</p>}
+      {file?.sha256 && <FileLink file={file} href={sees_runs ? `/api/files/${file.id}` : undefined} />}
+    </li>
+  );
+}
+
+export function OtherRecords({ details: { other_records, record_count, diff } }: { details: Api["DiffDetails"] }) {
+  if (other_records.length === 0) return null;
+  return (
+    <Card title={t("Further records")} note={t("{count} records share this reference.", { count: record_count })}>
+      <Table
+        rows={other_records.map((evidence) => evidence.record)}
+        columns={[
+          {
+            name: t("Side"),
+            kind: "lead",
+            cell: (record) => (
+              <>
+                <strong>{sides.name(record.side)}</strong>
+                <small className="muted">
+                  <Time value={record.time} channel={diff.channel} />
+                </small>
+              </>
+            ),
+          },
+          { name: t("References"), kind: "wide", cell: (record) => <References of={record} /> },
+          { name: t("Status"), cell: (record) => recordStates.name(record.status) },
+          { name: t("Amount"), kind: "number", cell: (record) => <Money value={record.amount} /> },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Evidence({ details }: { details: Api["DiffDetails"] }) {
+  const sources = [details.channel_record, details.internal_record, ...details.other_records].filter(
+    (source) => source !== null,
+  );
+  if (sources.length + details.attachments.length === 0) return null;
+  return (
+    <Card title={t("Evidence")}>
+      <ul className="divided">
+        {sources.map((evidence, index) => (
+          <Source key={index} evidence={evidence} />
+        ))}
+        {details.attachments.map((attachment) => (
+          <li key={`attachment ${attachment.id}`} className="stack">
+            <h3>
+              {t("Attached by {name}", { name: attachment.added_by })}{" "}
+              <span className="muted">
+                · <Time value={attachment.added_at} channel={details.diff.channel} />
+              </span>
+            </h3>
+            <FileLink file={attachment} href={`/api/attachments/${attachment.id}`} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

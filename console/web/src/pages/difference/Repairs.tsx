@@ -1,0 +1,54 @@
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { actions, repairStates } from "../../i18n/terms";
+import { Card, Fact, Facts } from "../../ui/layout";
+import { Code, Money, State, Time } from "../../ui/values";
+
+export const Answers = ({ details: { answers, diff } }: { details: Api["DiffDetails"] }) =>
+  answers.length > 0 && (
+    <Card title={t("The channel's answers")}>
+      <ul className="divided">
+        {answers.map(({ at, asked_by, answer }, index) => (
+          <li key={index}>
+            <p className="sentence">{answer}</p>
+            <small className="muted">
+              {asked_by} · <Time value={at} channel={diff.channel} />
+            </small>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+
+export const Repairs = ({ details: { repairs, diff } }: { details: Api["DiffDetails"] }) =>
+  repairs.length > 0 && (
+    <Card title={t("Repair attempts")}>
+      <ul className="divided">
+        {repairs.map((repair) => (
+          <li key={repair.repair_no} className="stack">
+            <div className="row">
+              <h3>{actions.name(repair.action.toLowerCase().replace("_", "-"))}</h3>
+              <Money value={repair.amount} />
+              <State of={repairStates} code={repair.state} />
+            </div>
+            <Facts>
+              <Fact name={t("Requested by")}>{repair.requested_by}</Fact>
+              <Fact name={t("Calls")}>{repair.calls}</Fact>
+              <Fact name={t("Started")}>
+                <Time value={repair.created_at} channel={diff.channel} />
+              </Fact>
+              <Fact name={t("Last answer")}>
+                <Code value={repair.last_answer} />
+              </Fact>
+            </Facts>
+            <details>
+              <summary>
+                {t("What was sent")} · <Code value={repair.repair_no} />
+              </summary>
+              <pre>{repair.request}</pre>
+            </details>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );

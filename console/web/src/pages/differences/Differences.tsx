@@ -1,0 +1,68 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+
+import { withQuery } from "../../addresses";
+import { answer, api } from "../../api/client";
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { Icon } from "../../ui/Icon";
+import { Page } from "../../ui/layout";
+import { Empty, Loaded, ShowMore } from "../../ui/states";
+import { Filters, useDiffFilters } from "./Filters";
+import { lastList } from "./lastList";
+import { List } from "./List";
+import "./Differences.css";
+
+export function Differences() {
+  const [filters] = useDiffFilters();
+  // The page starts with what is open, and the API with everything.
+  const parameters = {
+    ...filters,
+    status: filters.status === "all" ? undefined : (filters.status ?? "open"),
+    risk: filters.risk as Api["Risk"] | undefined,
+    sort: filters.sort as "oldest" | undefined,
+  };
+  const query = useInfiniteQuery({
+    queryKey: ["diffs", parameters],
+    queryFn: ({ pageParam }) =>
+      answer(api.GET("/api/diffs", { params: { query: { ...parameters, cursor: pageParam || undefined } } })),
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next_cursor,
+  });
+  const address = withQuery("/diffs", filters);
+  const diffs = query.data?.pages.flatMap((page) => page.items) ?? [];
+  useEffect(() => {
+    Object.assign(lastList, { address, ids: diffs.map((diff) => diff.id) });
+  });
+  const first = query.data?.pages[0];
+  return (
+    <Page
+      title={t("Differences")}
+      badges={
+        first && (
+          <span className="muted">
+            {first.total_is_exact
+              ? t("{count} found", { count: first.total })
+              : t("{count} or more", { count: first.total })}
+          </span>
+        )
+      }
+      actions={
+        <a className="button" href={withQuery("/api/diffs/export", parameters)} download>
+          <Icon name="download" /> {t("Export CSV")}
+        </a>
+      }
+    >
+      <Filters />
+      <Loaded query={query}>
+        {() => (
+          <List key={address} diffs={diffs} more={<ShowMore query={query} />}>
+            <Empty title={address === "/diffs" ? t("Nothing is open") : t("No difference passes these filters")}>
+              {t("To find a matched or suspended record, use the search at the top.")}
+            </Empty>
+          </List>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

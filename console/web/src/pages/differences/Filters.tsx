@@ -1,0 +1,48 @@
+import { Link } from "wouter";
+
+import { useFilters } from "../../addresses";
+import { useFacets } from "../../api/queries";
+import { t } from "../../i18n";
+import { diffStates, diffTypes, risks } from "../../i18n/terms";
+import { optionsOf, plainOptions, submitTo, type Option } from "../../ui/fields";
+import { anyOr, ChannelAndDays, Filter } from "../../ui/filters";
+import { Problem } from "../../ui/states";
+
+export const useDiffFilters = () =>
+  useFilters("channel", "from", "to", "tenant", "biz_type", "type", "risk", "status", "owner", "ref", "sort");
+
+export function Filters() {
+  const [filters, change] = useDiffFilters();
+  const { data: facets, error, refetch } = useFacets();
+  const filter = (name: keyof typeof filters, label: string, options: Option[]) => (
+    <Filter label={label} value={filters[name]} options={options} onChange={(value) => change({ [name]: value })} />
+  );
+  return (
+    <div className="row" role="group" aria-label={t("Filters")}>
+      {filter("status", t("State"), [
+        ["", t("Open")],
+        ["closed", t("Closed")],
+        ["all", t("All")],
+        ...optionsOf(diffStates),
+      ])}
+      {filter("risk", t("Risk"), anyOr(optionsOf(risks)))}
+      {filter("type", t("Type"), anyOr(optionsOf(diffTypes, facets?.types)))}
+      <ChannelAndDays filters={filters} change={change} />
+      {filter("owner", t("Owner"), anyOr([["-", t("Nobody")], ...plainOptions(facets?.owners)]))}
+      {filter("tenant", t("Tenant"), anyOr(plainOptions(facets?.tenants)))}
+      {filter("biz_type", t("Business line"), anyOr(plainOptions(facets?.biz_types)))}
+      <form onSubmit={submitTo(({ text }) => change({ ref: text("ref").trim() }))}>
+        <label className={filters.ref ? "filter set" : "filter"}>
+          <span>{t("Reference")}</span>
+          <input key={filters.ref} name="ref" size={14} defaultValue={filters.ref} autoComplete="off" />
+        </label>
+      </form>
+      {filter("sort", t("Order"), [
+        ["", t("Newest first")],
+        ["oldest", t("Oldest first")],
+      ])}
+      {Object.values(filters).some(Boolean) && <Link href="/diffs">{t("Clear filters")}</Link>}
+      <Problem error={error} retry={refetch} />
+    </div>
+  );
+}

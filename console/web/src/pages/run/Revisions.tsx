@@ -1,0 +1,75 @@
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { runStates } from "../../i18n/terms";
+import { vocabulary } from "../../i18n/vocabulary";
+import { FileLink } from "../../ui/FileLink";
+import { Card, Fact, Facts } from "../../ui/layout";
+import { Badge, Code, None, State, Time } from "../../ui/values";
+import type { RunProps } from "./controls";
+
+const controlTotals = vocabulary({ ok: "Agree", absent: "None in the file", mismatch: "Do not agree" });
+
+function Revision({ revision, channel }: { revision: Api["Revision"]; channel: string }) {
+  const { added, removed, changed, files } = revision;
+  const checksums = files.map((file) => file.verified_checksum).filter(Boolean);
+  return (
+    <li className="stack">
+      <div className="row">
+        <h3>{t("Revision {number}", { number: revision.revision })}</h3>
+        <Code value={revision.batch_no} />
+        {revision.counts ? (
+          <Badge tone="brand">{t("The results rest on this")}</Badge>
+        ) : (
+          <State of={runStates} code={revision.state} />
+        )}
+      </div>
+      {revision.error && <p className="sentence bad ink">{revision.error}</p>}
+      {added + removed + changed > 0 && revision.revision > 1 && (
+        <p>
+          {t("Since the revision before: {added} added, {removed} removed, {changed} changed.", {
+            added,
+            removed,
+            changed,
+          })}
+        </p>
+      )}
+      {files.map((file) => (
+        <FileLink key={file.id} file={file} href={`/api/files/${file.id}`} />
+      ))}
+      <Facts>
+        <Fact name={t("Format")}>
+          <Code value={revision.format} />
+        </Fact>
+        <Fact name={t("Parser version")}>{revision.parser_version}</Fact>
+        <Fact name={t("Algorithm version")}>{revision.algorithm_version}</Fact>
+        <Fact name={t("Feed position")}>{revision.feed_position}</Fact>
+        <Fact name={t("Control totals")}>{controlTotals.name(revision.control_totals) || <None />}</Fact>
+        <Fact name={t("Checksum verified")}>{checksums.length ? t("Yes") : t("No")}</Fact>
+        <Fact name={t("Repairs allowed")}>{revision.repairs_allowed ? t("Yes") : t("No")}</Fact>
+        <Fact name={t("Started")}>
+          <Time value={revision.created_at} channel={channel} />
+        </Fact>
+        <Fact name={t("Ended")}>
+          <Time value={revision.finished_at} channel={channel} />
+        </Fact>
+      </Facts>
+      {revision.rule_settings && (
+        <details>
+          <summary>{t("Rule settings")}</summary>
+          <pre>{revision.rule_settings}</pre>
+        </details>
+      )}
+    </li>
+  );
+}
+
+export const Revisions = ({ run }: RunProps) =>
+  run.revisions.length > 0 && (
+    <Card title={t("Revisions and files")}>
+      <ol className="divided">
+        {run.revisions.toReversed().map((revision) => (
+          <Revision key={revision.batch_no} revision={revision} channel={run.summary.channel} />
+        ))}
+      </ol>
+    </Card>
+  );

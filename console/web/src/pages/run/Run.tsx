@@ -1,0 +1,94 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { answer, api } from "../../api/client";
+import { useSession } from "../../api/session";
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { runStates, stateOfDay } from "../../i18n/terms";
+import { Icon } from "../../ui/Icon";
+import { Page } from "../../ui/layout";
+import { Empty, Loaded, Notice } from "../../ui/states";
+import { Code, State } from "../../ui/values";
+import { StartDay } from "../runs/StartDay";
+import { CancelRun, RetryDialog, type RetryTarget } from "./controls";
+import { Findings } from "./Findings";
+import { Revisions } from "./Revisions";
+import { Shards } from "./Shards";
+import { Timeline } from "./Timeline";
+import { Totals } from "./Totals";
+import "./Run.css";
+
+function Details({ run }: { run: Api["Run"] }) {
+  const { channel, date, state, remark, batch_no } = run.summary;
+  const day = { channel, date };
+  const operates = useSession().isAtLeast("operator");
+  const [target, setTarget] = useState<RetryTarget>();
+  const retry = operates && !run.running ? setTarget : undefined;
+  const failed = state === "FAILED" && !run.running;
+  return (
+    <Page
+      title={`${channel} · ${date}`}
+      parent={{ href: "/runs", name: t("Runs") }}
+      badges={<State of={runStates} code={stateOfDay(run.summary)} />}
+      subtitle={
+        <>
+          {batch_no && (
+            <>
+              <Code value={batch_no} /> ·{" "}
+            </>
+          )}
+          {run.timezone}
+        </>
+      }
+      actions={
+        <>
+          {run.temporal_url && (
+            <a className="button" href={run.temporal_url} target="_blank" rel="noreferrer">
+              Temporal <Icon name="external" />
+            </a>
+          )}
+          {operates && (run.running ? <CancelRun day={day} /> : <StartDay day={day} primary={state === "NOT_RUN"} />)}
+          {failed && retry && (
+            <button className="primary" onClick={() => retry({})}>
+              {t("Retry")}
+            </button>
+          )}
+        </>
+      }
+    >
+      {remark && (failed || run.running) && (
+        <Notice tone={failed ? "bad" : "busy"} title={failed ? t("The run failed") : undefined}>
+          <p className="sentence">{remark}</p>
+        </Notice>
+      )}
+      {state === "NOT_RUN" && !run.running ? (
+        <div className="card">
+          <Empty title={t("This day has not been run")} />
+        </div>
+      ) : (
+        <>
+          <div className="with-aside">
+            <Timeline run={run} retry={retry} />
+            <div className="column">
+              <Shards run={run} retry={retry} />
+              <Findings run={run} />
+            </div>
+          </div>
+          <Totals totals={run.totals} />
+          <Revisions run={run} />
+        </>
+      )}
+      {target && <RetryDialog day={day} target={target} close={() => setTarget(undefined)} />}
+    </Page>
+  );
+}
+
+export function Run(path: { channel: string; date: string }) {
+  const query = useQuery({
+    queryKey: ["run", path],
+    queryFn: () => answer(api.GET("/api/runs/{channel}/{date}", { params: { path } })),
+    refetchInterval: ({ state }) => (state.data?.running ? 1000 : 10_000),
+  });
+  return <Loaded query={query}>{(run) => <Details run={run} />}</Loaded>;
+}

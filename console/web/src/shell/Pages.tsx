@@ -1,0 +1,35 @@
+import { Route, Switch } from "wouter";
+
+import { t } from "../i18n";
+import { Account } from "../pages/access/Account";
+import { Users } from "../pages/access/Users";
+import { Approvals } from "../pages/approvals/Approvals";
+import { Audit } from "../pages/Audit";
+import { Difference } from "../pages/difference/Difference";
+import { Differences } from "../pages/differences/Differences";
+import { Overview } from "../pages/overview/Overview";
+import { Run } from "../pages/run/Run";
+import { Runs } from "../pages/runs/Runs";
+import { Search } from "../pages/Search";
+import { Page } from "../ui/layout";
+import { Empty } from "../ui/states";
+
+export const Pages = () => (
+  <Switch>
+    <Route path="/" component={Overview} />
+    <Route path="/runs" component={Runs} />
+    <Route path="/runs/:channel/:date">{({ channel, date }) => <Run channel={channel} date={date} />}</Route>
+    <Route path="/diffs" component={Differences} />
+    <Route path="/diffs/:id">{({ id }) => <Difference id={Number(id)} />}</Route>
+    <Route path="/search" component={Search} />
+    <Route path="/approvals" component={Approvals} />
+    <Route path="/users" component={Users} />
+    <Route path="/audit" component={Audit} />
+    <Route path="/account" component={Account} />
+    <Route>
+      <Page title={t("Not found")} parent={{ href: "/", name: t("Overview") }}>
+        <Empty title={t("There is no page at this address")} />
+      </Page>
+    </Route>
+  </Switch>
+);

@@ -1,0 +1,76 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+
+import { answer, api, setSession } from "../api/client";
+import { useApprovals } from "../api/queries";
+import { useSession } from "../api/session";
+import { t } from "../i18n";
+import { roles } from "../i18n/terms";
+import { Icon, type IconName } from "../ui/Icon";
+import { Problem } from "../ui/states";
+import { Badge } from "../ui/values";
+import { Appearance, Wordmark } from "./Appearance";
+
+function Item({ href, icon, children }: { href: string; icon: IconName; children: ReactNode }) {
+  const [path] = useLocation();
+  return (
+    <Link href={href} aria-current={path === href || path.startsWith(`${href}/`) ? "page" : undefined}>
+      <Icon name={icon} />
+      {children}
+    </Link>
+  );
+}
+
+export function Sidebar() {
+  const { user, sees_runs, isAtLeast } = useSession();
+  const waiting = useApprovals("pending").data?.items.length ?? 0;
+  const signOut = useMutation({
+    mutationFn: () => answer(api.POST("/api/session/sign-out", { body: {} })),
+    onSuccess: () => setSession(null),
+  });
+  return (
+    <aside className="sidebar">
+      <Wordmark />
+      <nav>
+        <Item href="/" icon="overview">
+          {t("Overview")}
+        </Item>
+        {sees_runs && (
+          <Item href="/runs" icon="runs">
+            {t("Runs")}
+          </Item>
+        )}
+        <Item href="/diffs" icon="differences">
+          {t("Differences")}
+        </Item>
+        <Item href="/approvals" icon="approvals">
+          {t("Approvals")}
+          {waiting > 0 && <Badge tone="brand">{waiting}</Badge>}
+        </Item>
+        {isAtLeast("admin") && (
+          <>
+            <hr />
+            <Item href="/users" icon="users">
+              {t("Users")}
+            </Item>
+            <Item href="/audit" icon="audit">
+              {t("Audit log")}
+            </Item>
+          </>
+        )}
+      </nav>
+      <Problem error={signOut.error} />
+      <div className="person">
+        <Link href="/account" title={t("Your account")}>
+          <strong>{user.name}</strong>
+          <small className="muted">{roles.name(user.role)}</small>
+        </Link>
+        <button className="quiet" onClick={() => signOut.mutate()}>
+          {t("Sign out")}
+        </button>
+      </div>
+      <Appearance />
+    </aside>
+  );
+}

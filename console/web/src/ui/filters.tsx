@@ -1,0 +1,71 @@
+import { useEffect, useRef } from "react";
+
+import { useSession } from "../api/session";
+import { t } from "../i18n";
+import { Options, plainOptions, type Option } from "./fields";
+
+interface FilterProps {
+  label: string;
+  value: string | undefined;
+  onChange: (value: string) => void;
+}
+
+/** The first option is the one for no value. */
+export function Filter({ label, value = "", options, onChange }: FilterProps & { options: Option[] }) {
+  // An address may name a value that is not on offer. It filters all the same, so it must show.
+  const all = options.some(([known]) => known === value) ? options : [...options, ...plainOptions([value])];
+  return (
+    <label className={value ? "filter set" : "filter"}>
+      <span>{label}</span>
+      <select aria-label={label} value={value} onChange={(event) => onChange(event.target.value)}>
+        <Options of={all} />
+      </select>
+    </label>
+  );
+}
+
+export const anyOr = (options: Option[]): Option[] => [["", t("All")], ...options];
+
+export function DateFilter({ label, value = "", onChange }: FilterProps) {
+  // Not a controlled input: a year passes through 0002, 0020 and 0202 while it is typed, and those are not applied.
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (input.current && input.current.value !== value) input.current.value = value;
+  }, [value]);
+  return (
+    <label className={value ? "filter set" : "filter"}>
+      <span>{label}</span>
+      <input
+        ref={input}
+        type="date"
+        min="1970-01-01"
+        max="9999-12-31"
+        onChange={({ target }) => {
+          if (target.validity.valid) onChange(target.value);
+        }}
+      />
+    </label>
+  );
+}
+
+type Days = Partial<Record<"channel" | "from" | "to", string>>;
+
+export function ChannelFilter({ filters, change }: { filters: Days; change: (changed: Days) => void }) {
+  const options = anyOr(plainOptions(useSession().channelNames));
+  return (
+    <Filter
+      label={t("Channel")}
+      value={filters.channel}
+      options={options}
+      onChange={(channel) => change({ channel })}
+    />
+  );
+}
+
+export const ChannelAndDays = ({ filters, change }: { filters: Days; change: (changed: Days) => void }) => (
+  <>
+    <ChannelFilter filters={filters} change={change} />
+    <DateFilter label={t("From")} value={filters.from} onChange={(from) => change({ from })} />
+    <DateFilter label={t("To")} value={filters.to} onChange={(to) => change({ to })} />
+  </>
+);
