@@ -1,7 +1,9 @@
 #include "activities/queues.h"
 
 #include "activities/activities.h"
+#include "activities/settlement.h"
 #include "domain/errors.h"
+#include "workflows/settlement.h"
 #include "workflows/workflows.h"
 
 namespace reckon::activities {
@@ -70,6 +72,7 @@ temporal::TaskQueue MakeQueue(Queue which, Environment& environment) {
       activities.Add(workflows::kPlanDay, PlanDay);
       activities.Add(Stage::kParse, Parse);
       activities.Add(Stage::kImport, Import);
+      activities.Add(workflows::kFetchBankStatements, FetchBankStatements);
       break;
     case Queue::kMatch:
       queue = {workflows::kMatchQueue, limits.match_concurrency};
@@ -78,6 +81,7 @@ temporal::TaskQueue MakeQueue(Queue which, Environment& environment) {
       activities.Add(Stage::kSecondLevel, SecondLevel);
       activities.Add(Stage::kSummary, Summary);
       activities.Add(workflows::kRejudgeChannel, RejudgeChannel);
+      activities.Add(workflows::kSettlePayouts, SettlePayouts);
       break;
     case Queue::kRepair:
       queue = {workflows::kRepairQueue, limits.repair_concurrency};

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "domain/fees.h"
+
 namespace reckon {
 namespace {
 
@@ -23,6 +25,30 @@ DiffChange Open(const Finding& finding, std::optional<int64_t> predecessor_id, s
   return {.after = {.predecessor_id = predecessor_id, .version = 1, .finding = finding}, .reason = std::string(cause)};
 }
 
+void Explain(const Verdict& verdict, Finding& finding) {
+  const auto money = [&](int64_t minor) { return FormatMoney(minor, FeeCurrencyOf(*finding.channel)); };
+  if (verdict.type == DiffType::kFeeMismatch) {
+    finding.surplus_minor = CheckedAdd(*verdict.expected_fee_minor, -*finding.channel->fee_minor);
+    finding.explanation = fmt::format("the fee is {}, and should be {}", money(*finding.channel->fee_minor),
+                                      money(*verdict.expected_fee_minor));
+  } else if (verdict.type == DiffType::kNetMismatch) {
+    finding.surplus_minor = CheckedAdd(*finding.channel->net_minor, -*verdict.expected_net_minor);
+    finding.explanation = fmt::format("the net is {}, but the amount less fee and tax is {}",
+                                      money(*finding.channel->net_minor), money(*verdict.expected_net_minor));
+  } else if (verdict.type == DiffType::kMerchantMismatch) {
+    finding.explanation = fmt::format("the statement has it under the account {}, and our records under {}",
+                                      finding.channel->account, finding.internal->account);
+  }
+  finding.fingerprint += static_cast<uint64_t>(finding.surplus_minor.value_or(0)) << 8;
+}
+
+// A fee or net is in the settlement currency. This takes it back at the rate of the record itself.
+int64_t InOwnCurrency(int64_t settlement_minor, const Record& record) {
+  if (!record.settlement_currency || !record.net_minor) return settlement_minor;
+  const int64_t gross = std::abs(CheckedAdd(*record.net_minor, record.fee_minor.value_or(0)));
+  return Scale(settlement_minor, std::abs(record.amount_minor), std::max<int64_t>(gross, 1), Rounding::kUp);
+}
+
 }  // namespace
 
 std::string_view Finding::Either(std::string Record::* text) const {
@@ -32,7 +58,7 @@ std::string_view Finding::Either(std::string Record::* text) const {
 
 int64_t Finding::AmountAtRiskMinor() const {
   const auto distance = [](int64_t a, int64_t b) { return std::abs(CheckedAdd(a, -b)); };
-  if (surplus_minor) return distance(*surplus_minor, 0);
+  if (surplus_minor) return InOwnCurrency(std::abs(*surplus_minor), lead());
   if (type == DiffType::kAmountMismatch && channel->settled() && internal->settled()) {
     return distance(channel->amount_minor, internal->amount_minor);
   }
@@ -58,9 +84,7 @@ Finding FindingOf(const Group& group) {
   };
   if (verdict.channel != nullptr) finding.channel = compared(*verdict.channel);
   if (verdict.internal != nullptr) finding.internal = compared(*verdict.internal);
-  if (verdict.type == DiffType::kFeeMismatch) {
-    finding.surplus_minor = CheckedAdd(*verdict.expected_fee_minor, -*finding.channel->fee_minor);
-  }
+  Explain(verdict, finding);
 
   std::vector<const RecordView*> others;
   for (const RecordView* record : group.members) {

@@ -29,7 +29,7 @@ uint64_t ContentHash(const RecordView& record) {
       record.fee_minor.value_or(kAbsent), ToUnixMillis(record.occurred_at),    record.version.value_or(kAbsent)};
   uint64_t hash = XXH3_64bits(figures.data(), sizeof figures);
   for (const auto text : {record.currency.code(), record.merchant_ref, record.channel_ref, record.order_ref,
-                          record.account, record.tenant, record.biz_type}) {
+                          record.account, record.method, record.tenant, record.biz_type}) {
     hash = XXH3_64bits_withSeed(text.data(), text.size(), hash);
   }
   return hash;

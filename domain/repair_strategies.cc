@@ -15,7 +15,7 @@ bool BillSaysPaid(const Finding& f) {
 
 bool OnlyStatusDiffers(const Finding& f) {
   FieldSet others = f.differing;
-  others.reset(static_cast<size_t>(Field::kStatus)).reset(static_cast<size_t>(Field::kFee));
+  for (const Field field : {Field::kStatus, Field::kFee, Field::kNet}) others.reset(static_cast<size_t>(field));
   return f.type == DiffType::kStatusMismatch && others.none();
 }
 

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include "domain/completeness.h"
+#include "domain/fees.h"
 
 namespace reckon {
 namespace {
@@ -15,12 +16,6 @@ namespace {
 constexpr std::array kTypeByField = {DiffType::kAmbiguousMatch, DiffType::kCurrencyMismatch, DiffType::kAmountMismatch,
                                      DiffType::kStatusMismatch, DiffType::kMerchantMismatch, DiffType::kFeeMismatch,
                                      DiffType::kNetMismatch};
-
-bool FeesDiffer(const RecordView& channel, const RecordView& internal) {
-  const auto fee_currency = [](const RecordView& r) { return r.settlement_currency.value_or(r.currency); };
-  return channel.fee_minor && internal.fee_minor && fee_currency(channel) == fee_currency(internal) &&
-         channel.fee_minor != internal.fee_minor;
-}
 
 FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, const KeyRules& rules) {
   const auto theirs = OtherReference(channel, rules);
@@ -31,8 +26,62 @@ FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, 
   set(Field::kCurrency, channel.currency != internal.currency);
   set(Field::kAmount, channel.amount_minor != internal.amount_minor);
   set(Field::kStatus, channel.status != internal.status);
-  set(Field::kFee, FeesDiffer(channel, internal));
+  set(Field::kAccount, !channel.account.empty() && !internal.account.empty() && channel.account != internal.account);
   return fields;
+}
+
+bool IsBilled(const RecordView* record) { return record->side == Side::kChannel && record->settled(); }
+
+// Our own figure if we have one, else the schedule's for each part.
+std::optional<int64_t> ExpectedFee(Members parts, const RecordView& channel, const RecordView& internal,
+                                   const MatchRules& rules) {
+  if (internal.fee_minor && FeeCurrencyOf(internal) == FeeCurrencyOf(channel)) return internal.fee_minor;
+  if (!rules.fees || !channel.settled()) return std::nullopt;
+  int64_t sum = 0;
+  for (const RecordView* part : parts) {
+    if (!IsBilled(part)) continue;
+    const auto method = internal.method.empty() ? part->method : internal.method;
+    const auto fee = rules.fees->ExpectedFee(*part, method, DateOf(part->occurred_at, rules.zone));
+    if (!fee) return std::nullopt;
+    sum = CheckedAdd(sum, *fee);
+  }
+  return sum;
+}
+
+std::optional<int64_t> CorrectedNetOfParts(Members parts) {
+  bool any_wrong = false;
+  int64_t sum = 0;
+  for (const RecordView* part : parts) {
+    if (!IsBilled(part)) continue;
+    if (!part->net_minor) return std::nullopt;
+    const auto corrected = CorrectedNet(*part);
+    any_wrong |= corrected.has_value();
+    sum = CheckedAdd(sum, corrected.value_or(*part->net_minor));
+  }
+  return any_wrong ? std::optional(sum) : std::nullopt;
+}
+
+// `channel` is the sum of the statement's settled records among `parts`, if there are any.
+void Compare(Members parts, const RecordView& channel, const RecordView& internal, const MatchRules& rules,
+             Verdict& verdict) {
+  verdict.differing = DifferingFields(channel, internal, rules.keys);
+  const auto fee = channel.fee_minor ? ExpectedFee(parts, channel, internal, rules) : std::nullopt;
+  if (fee && std::abs(CheckedAdd(*channel.fee_minor, -*fee)) > (rules.fees ? rules.fees->tolerance_minor() : 0)) {
+    verdict.expected_fee_minor = fee;
+  }
+  if (rules.check_net) verdict.expected_net_minor = CorrectedNetOfParts(parts);
+  verdict.differing[static_cast<size_t>(Field::kFee)] = verdict.expected_fee_minor.has_value();
+  verdict.differing[static_cast<size_t>(Field::kNet)] = verdict.expected_net_minor.has_value();
+}
+
+DiffType TypeOfOneSided(const Verdict& verdict) {
+  if (verdict.channel == nullptr) return DiffType::kInternalOnly;
+  if (verdict.channel->payout_batch.empty()) return DiffType::kChannelOnly;
+  switch (verdict.channel->kind) {
+    case Kind::kRefund: return DiffType::kUnexpectedRefund;
+    case Kind::kChargeback: return DiffType::kUnexpectedChargeback;
+    default: return DiffType::kChannelOnly;
+  }
 }
 
 // Parts have ids of their own, and all else in common. The same part twice is a duplicate.
@@ -98,9 +147,10 @@ RecordView SumOfParts(Members group, const RecordView& deciding) {
   for (const RecordView* part : group) {
     if (part == &deciding || part->side != deciding.side || !part->settled()) continue;
     sum.amount_minor = CheckedAdd(sum.amount_minor, part->amount_minor);
-    sum.fee_minor =
-        sum.fee_minor && part->fee_minor ? std::optional(CheckedAdd(*sum.fee_minor, *part->fee_minor)) : std::nullopt;
-    sum.tax_minor = sum.net_minor = std::nullopt;
+    for (const auto figure : {&RecordFigures::fee_minor, &RecordFigures::tax_minor, &RecordFigures::net_minor}) {
+      const auto& more = part->*figure;
+      sum.*figure = sum.*figure && more ? std::optional(CheckedAdd(*(sum.*figure), *more)) : std::nullopt;
+    }
   }
   return sum;
 }
@@ -117,12 +167,10 @@ Verdict Judge(Members group, const MatchRules& rules) {
   // We may book such a payment whole, or part by part.
   verdict.in_parts = settled[0] > 1 && settled[1] <= settled[0] && AreParts(group, *verdict.channel) &&
                      (!paired || OneCurrency(group, *verdict.internal));
-  if (paired) {
-    verdict.differing = verdict.in_parts ? DifferingFields(SumOfParts(group, *verdict.channel),
-                                                           SumOfParts(group, *verdict.internal), rules.keys)
-                                         : DifferingFields(*verdict.channel, *verdict.internal, rules.keys);
-    verdict.expected_fee_minor =
-        (verdict.in_parts ? SumOfParts(group, *verdict.internal) : *verdict.internal).fee_minor;
+  if (paired && verdict.in_parts) {
+    Compare(group, SumOfParts(group, *verdict.channel), SumOfParts(group, *verdict.internal), rules, verdict);
+  } else if (paired) {
+    Compare(Members(&verdict.channel, 1), *verdict.channel, *verdict.internal, rules, verdict);
   }
   const auto conclude = [&](Outcome outcome, DiffType type = {}) {
     verdict.outcome = outcome;
@@ -137,9 +185,7 @@ Verdict Judge(Members group, const MatchRules& rules) {
     return conclude(Outcome::kDifference, DiffType::kStatusMismatch);
   }
   if (settled[0] + settled[1] == 0) return conclude(Outcome::kNoMatchNeeded);
-  if (!paired) {
-    return conclude(Outcome::kSuspended, verdict.channel != nullptr ? DiffType::kChannelOnly : DiffType::kInternalOnly);
-  }
+  if (!paired) return conclude(Outcome::kSuspended, TypeOfOneSided(verdict));
   for (size_t field = 0; field < kTypeByField.size(); ++field) {
     if (verdict.differing[field]) return conclude(Outcome::kDifference, kTypeByField[field]);
   }

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "jobs/commands/commands.h"
+#include "jobs/commands/settlement_commands.h"
 #include "jobs/logging.h"
 
 namespace reckon::jobs {
@@ -13,9 +14,9 @@ namespace {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,   InitCommand,     DoctorCommand,    ParseCommand,  DiffCommand,
-           FlowsCommand, FeedsCommand,  RunCommand,      StatusCommand,    DiffsCommand,  SuspensionsCommand,
-           ReportCommand, ResolveCommand,  RepairCommand,    EventsCommand, RetryCommand,
+           DemoCommand,   InitCommand,     DoctorCommand,    ParseCommand,  DiffCommand,        FlowsCommand,
+           FeedsCommand,  RunCommand,      StatusCommand,    DiffsCommand,  SuspensionsCommand, PayoutsCommand,
+           BankCommand,   ReportCommand,   ResolveCommand,   RepairCommand, EventsCommand,      RetryCommand,
            CancelCommand, BackfillCommand, SchedulesCommand, PruneCommand,  WorkerCommand,
        }) {
     for (Command& command : make()) all.push_back(std::move(command));

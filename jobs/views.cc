@@ -10,7 +10,7 @@ using operations::DayStatus;
 constexpr auto kDifferenceColumns =
     Names("id", "date", "risk", "type", "kind", "merchant_ref", "channel_ref", "channel_amount_minor",
           "internal_amount_minor", "currency", "+internal_currency", "status", "+differing", "+tenant", "+biz_type",
-          "+version", "+ticket", "+note");
+          "+version", "+ticket", "+note", "+at_risk_minor", "+explanation");
 
 Cell AmountOf(const std::optional<Record>& record) {
   return record ? Cell(Amount{record->amount_minor, record->currency}) : Cell();
@@ -141,7 +141,9 @@ std::vector<Cell> DifferenceRow(const Difference& d, std::string_view channel_te
           f.Either(&Record::biz_type),
           d.version,
           d.ticket,
-          d.note};
+          d.note,
+          Amount{f.AmountAtRiskMinor(), f.lead().currency},
+          f.explanation};
 }
 
 Fields DifferenceFields(const Difference& difference, std::string_view channel_tenant) {

@@ -4,6 +4,7 @@
 #include <absl/time/clock.h>
 #include <fmt/core.h>
 
+#include "adapters/config/settlement_config.h"
 #include "adapters/files/scratch_file.h"
 #include "adapters/http/reach.h"
 #include "adapters/http/url.h"
@@ -117,6 +118,10 @@ class Doctor {
     CheckWithSecrets("events", "events.", "check [events], that the server is up, and that any topic exists",
                      [&] { return CheckEvents(config_.events); });
     for (const auto& [name, channel] : config_.channels) CheckChannel("channels." + name, channel);
+    for (const auto& entry : config_.banks) {
+      const BankConfig& bank = *entry.second;
+      if (bank.source) CheckFetching("banks." + bank.name, *bank.source, config_.Channel(bank.channels.front()));
+    }
   }
 
  private:
@@ -128,12 +133,14 @@ class Doctor {
     report_({name, Health::kSkipped, "one of its secrets is missing"});
   }
 
+  void CheckFetching(const std::string& table, const SourceSettings& source, const ChannelConfig& channel) const {
+    CheckWithSecrets(table + ".source", table + ".fetch.",
+                     fmt::format("check the address, and the credentials and keys in [{}.fetch]", table),
+                     [&] { return CheckSource(source, channel.channel.rules); });
+  }
+
   void CheckChannel(const std::string& table, const ChannelConfig& channel) const {
-    for (const SourceSettings& source : channel.sources) {
-      CheckWithSecrets(table + ".source", table + ".fetch.",
-                       fmt::format("check the address, and the credentials and keys in [{}.fetch]", table),
-                       [&] { return CheckSource(source, channel.channel.rules); });
-    }
+    for (const SourceSettings& source : channel.sources) CheckFetching(table, source, channel);
     if (!channel.repair) return;
     const std::string advice = "check the URL, that the service is up, and ca_file if its authority is private";
     Check(report_, table + ".repair.url", advice,

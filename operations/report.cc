@@ -20,7 +20,8 @@ void AddOutcomes(const Totals& outcomes, ByCurrency& day) {
 }
 
 Tally& ClassOf(Figures& figures, DiffType type, bool channel_moved_more) {
-  if (type == DiffType::kChannelOnly) return figures.lost_orders;
+  if (type == DiffType::kChannelOnly || type == DiffType::kUnexpectedRefund || type == DiffType::kUnexpectedChargeback)
+    return figures.lost_orders;
   return channel_moved_more ? figures.overpayments : figures.mismatches;
 }
 
@@ -32,15 +33,19 @@ std::map<ReconDate, ByCurrency> ReadDifferences(mysql::Connection& db, const sto
             " COALESCE(type = 'AMOUNT_MISMATCH' AND channel_amount_minor > internal_amount_minor"
             "  OR type = 'DUPLICATE_RECORD' AND (SELECT SUM(record_count) > 1 FROM recon_group_move m"
             "   WHERE m.group_id = d.group_id AND m.side = ? AND m.to_outcome = 'DIFFERENCE'), FALSE),"
+            " EXISTS(SELECT 1 FROM recon_subject s WHERE s.group_id = d.group_id),"
             " at_risk_minor FROM recon_diff d WHERE channel_id = ? AND recon_date BETWEEN ? AND ?"
             " AND NOT EXISTS(SELECT 1 FROM recon_diff n WHERE n.group_id = d.group_id AND n.predecessor_id = d.id)",
             Side::kChannel, channel.id, from, to},
            [&](mysql::Row& row) {
              store::DifferenceTotal one{.tally = {.count = 1}};
              bool channel_moved_more = false;
-             row.Read(one.date, one.currency, one.type, one.status, channel_moved_more, one.tally.amount_minor);
+             bool beyond_matching = false;
+             row.Read(one.date, one.currency, one.type, one.status, channel_moved_more, beyond_matching,
+                      one.tally.amount_minor);
              Figures& figures = days[one.date][one.currency];
-             ClassOf(figures, one.type, channel_moved_more) += one.tally;
+             // The three classes are shares of the records, which a payout or a wallet is not one of.
+             if (!beyond_matching) ClassOf(figures, one.type, channel_moved_more) += one.tally;
              if (IsOpen(one.status)) figures.open += one.tally;
            });
   return days;

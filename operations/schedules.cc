@@ -2,14 +2,16 @@
 
 #include <set>
 
+#include "adapters/config/settlement_config.h"
 #include "domain/errors.h"
 #include "proto/workflow.pb.h"
-#include "workflows/catalog.h"
+#include "workflows/settlement.h"
 
 namespace reckon::operations {
 namespace {
 
 constexpr std::string_view kPrefix = "reckon/daily/";
+constexpr std::string_view kBankPrefix = "reckon/bank/";
 
 std::string IdOf(const std::string& channel) { return std::string(kPrefix) + channel; }
 
@@ -18,7 +20,7 @@ std::string IdOf(const std::string& channel) { return std::string(kPrefix) + cha
 void ChannelSchedules::Sync() const {
   std::set<std::string> unwanted;
   for (const std::string& id : schedules_.List()) {
-    if (id.starts_with(kPrefix)) unwanted.insert(id);
+    if (id.starts_with(kPrefix) || id.starts_with(kBankPrefix)) unwanted.insert(id);
   }
   for (const auto& [name, config] : resources_.config().channels) {
     // The list lags behind, so a channel without a schedule is looked for by name.
@@ -30,6 +32,16 @@ void ChannelSchedules::Sync() const {
     const temporal::DailyAt when{*config.run_at_minute / 60, *config.run_at_minute % 60,
                                  config.channel.rules.zone.name()};
     schedules_.Put(IdOf(name), {when, {workflows::kLaunchDay, "launch/" + name, workflows::kWorkflowQueue}}, request);
+  }
+  for (const auto& [name, bank] : resources_.config().banks) {
+    const std::string id = std::string(kBankPrefix) + name;
+    unwanted.insert(id);
+    if (!bank->source || bank->fetch_every == Duration::zero()) continue;
+    unwanted.erase(id);
+    messages::ChannelRequest request;
+    request.set_channel(bank->channels.front());
+    // One fetch takes all that is new, so those missed in an outage are not made up for.
+    schedules_.Put(id, {bank->fetch_every, workflows::FetchBankWorkflow(name), bank->fetch_every}, request);
   }
   for (const std::string& id : unwanted) {
     try {

@@ -82,6 +82,7 @@ class RowMapper::Binding {
     record.channel_ref = Id(Field::kChannelRef);
     record.order_ref = Id(Field::kOrderRef);
     record.account = Id(Field::kAccount);
+    record.method = Id(Field::kMethod);
     if (side_ == Side::kInternal) {
       ReadMerchantFields(record);
     } else {

@@ -1,5 +1,7 @@
 #include "workflows/workflows.h"
 
+#include "workflows/settlement.h"
+
 namespace reckon::workflows {
 
 temporal::TaskQueue WorkflowQueue() {
@@ -9,6 +11,8 @@ temporal::TaskQueue WorkflowQueue() {
   queue.AddWorkflow(kPursueRepairs, PursueRepairs);
   queue.AddWorkflow(kLaunchDay, LaunchDay);
   queue.AddWorkflow(kBackfill, Backfill);
+  queue.AddWorkflow(kSettleChannel, SettleChannel);
+  queue.AddWorkflow(kFetchBank, FetchBank);
   return queue;
 }
 

@@ -18,6 +18,10 @@ Task<messages::Nothing> PursueRepairs(WorkflowContext& context, messages::Channe
 // What a Schedule starts. It starts yesterday's run under the same id as a manual one, so the two cannot overlap.
 Task<messages::Nothing> LaunchDay(WorkflowContext& context, messages::ChannelRequest request);
 Task<messages::BackfillProgress> Backfill(WorkflowContext& context, messages::BackfillRequest request);
+// Judges the payouts again, after a bank statement has come or a person has matched one.
+Task<messages::StageResult> SettleChannel(WorkflowContext& context, messages::ChannelRequest request);
+// What a bank's Schedule starts: fetches its new statements, and then does the same.
+Task<messages::StageResult> FetchBank(WorkflowContext& context, messages::ChannelRequest request);
 
 temporal::TaskQueue WorkflowQueue();
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "adapters/config/api_settings.h"
+#include "adapters/config/money_readers.h"
 #include "adapters/config/readers.h"
 #include "adapters/files/digest.h"
 
@@ -25,6 +26,7 @@ void ReadRules(const Section& section, MatchRules& rules) {
   Set(rules.cutoff_window, section.Length("cutoff_window"));
   Set(rules.keys.match_on, section.Choice<MatchOn>("match_on"));
   Set(rules.keys.by_account, section.Flag("match_account"));
+  if (const auto fees = section.Table("fees")) ReadFees(*fees, rules);
   if (const auto lookback = section.Length("lookback")) {
     rules.lookback_days = static_cast<int>(std::chrono::ceil<std::chrono::days>(*lookback).count());
   }
@@ -53,13 +55,6 @@ std::string ResolveLocal(const Section& owner, std::string url) {
                      absl::StrReplaceAll(owner.Folder().string(), {{"%", "%25"}, {"{", "%7B"}, {"}", "%7D"}}), url);
 }
 
-PgpKeys ReadPgp(const Section& section) {
-  PgpKeys keys{.secret_key = section.Required("secret_key_file", section.Secret("secret_key"))};
-  Set(keys.passphrase, section.Secret("passphrase"));
-  Set(keys.signed_by, section.Path("signed_by"));
-  return keys;
-}
-
 // These two formats let a mapping choose the columns of their references.
 void CheckMapping(const Section& section, const std::string& format) {
   const auto mapping = section.Table("mapping");
@@ -72,6 +67,13 @@ void CheckMapping(const Section& section, const std::string& format) {
 }
 
 }  // namespace
+
+PgpKeys ReadPgp(const Section& section) {
+  PgpKeys keys{.secret_key = section.Required("secret_key_file", section.Secret("secret_key"))};
+  Set(keys.passphrase, section.Secret("passphrase"));
+  Set(keys.signed_by, section.Path("signed_by"));
+  return keys;
+}
 
 void ReadFetch(const Section& fetch, SourceSettings& source) {
   Set(source.auth.user, fetch.Text("user"));
@@ -96,7 +98,6 @@ void ReadTransferLimits(const Section& fetch, SourceSettings& source) {
   Set(source.connect_timeout, fetch.Length("connect_timeout"));
   Set(source.stall_timeout, fetch.Length("stall_timeout"));
 }
-
 
 void RequirePlainName(const std::string& name, const Section& section) {
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
@@ -136,6 +137,7 @@ ChannelConfig DefaultsOf(const statements::Format& format) {
   if (!zone) throw UsageError(fmt::format("the time zone {} is unknown here; install tzdata", format.timezone));
   rules.zone = *zone;
   rules.cutoff_window = format.cutoff_window;
+  rules.check_net = format.plain_net;
   rules.keys.match_on = format.match_on_channel_ref ? MatchOn::kChannelRef : MatchOn::kMerchantRef;
   rules.keys.refunds_scoped_to_order = format.refunds_scoped_by_order;
   config.statement.options.zone = config.flows.options.zone = rules.zone;

@@ -3,6 +3,7 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "adapters/config/money_readers.h"
 #include "adapters/config/readers.h"
 #include "adapters/http/url.h"
 
@@ -68,6 +69,7 @@ Config LoadConfig(const std::filesystem::path& file) {
   if (const auto channels = root.Table("channels")) {
     for (const std::string& name : channels->Keys()) config.channels[name] = ReadChannel(name, *channels->Table(name));
   }
+  ReadSettlement(root, config);
   root.RefuseUnknownKeys();
   config.missing_secrets = root.MissingSecrets();
   return config;

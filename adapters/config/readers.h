@@ -19,6 +19,7 @@ statements::FileMapping ReadFileMapping(const Section& section);
 // `fetch` holds the credentials and limits, if there are any.
 SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
                           const std::optional<Section>& fetch);
+PgpKeys ReadPgp(const Section& section);
 void ReadFetch(const Section& fetch, SourceSettings& source);
 void ReadTransferLimits(const Section& fetch, SourceSettings& source);
 mysql::Settings ReadMysql(const Section& section);

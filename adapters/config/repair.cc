@@ -1,15 +1,13 @@
+#include "adapters/config/money_readers.h"
 #include "adapters/config/readers.h"
+#include "domain/rounding.h"
 
 namespace reckon {
 namespace {
 
 constexpr int64_t kMany = 1'000'000'000;
 
-int64_t ReadAmount(const Section& section, std::string_view key) {
-  const auto units = ParseDecimal(*section.Text(key), AmountCap::kExponent);
-  if (!units || *units < 0) section.Refuse(key, R"(must be an amount such as "1000.00")");
-  return *units;
-}
+static_assert(AmountCap::kExponent == kSettingExponent);
 
 void ReadCap(const Section& section, std::string_view key, AmountCap& cap) {
   if (!section.Has(key)) return;
@@ -22,7 +20,7 @@ void ReadCap(const Section& section, std::string_view key, AmountCap& cap) {
   for (const std::string& code : table.Keys()) {
     const auto currency = Currency::Find(code);
     if (!currency) table.Refuse(code, "is not an ISO 4217 currency");
-    cap.by_currency[*currency] = ReadAmount(table, code);
+    cap.by_currency[*currency] = *ReadAmount(table, code);
   }
 }
 

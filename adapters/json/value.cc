@@ -9,11 +9,13 @@ constexpr std::array kTexts = {
     std::pair("payment_id", &Record::payment_id),   std::pair("merchant_ref", &Record::merchant_ref),
     std::pair("channel_ref", &Record::channel_ref), std::pair("order_ref", &Record::order_ref),
     std::pair("account", &Record::account),         std::pair("payout_batch", &Record::payout_batch),
-    std::pair("tenant", &Record::tenant),           std::pair("biz_type", &Record::biz_type)};
+    std::pair("method", &Record::method),           std::pair("tenant", &Record::tenant),
+    std::pair("biz_type", &Record::biz_type)};
 
 constexpr std::array kOptionalNumbers = {
     std::pair("fee_minor", &Record::fee_minor), std::pair("tax_minor", &Record::tax_minor),
-    std::pair("net_minor", &Record::net_minor), std::pair("version", &Record::version)};
+    std::pair("net_minor", &Record::net_minor), std::pair("version", &Record::version),
+    std::pair("exchange_rate", &Record::exchange_rate)};
 
 Record RecordFrom(const Value& value) {
   const auto text = [&](const char* key) -> const std::string& { return value.at(key).get_ref<const std::string&>(); };
@@ -87,6 +89,8 @@ Value FindingValue(const Finding& finding) {
   value["internal_amount_minor"] = amount(finding.internal);
   value["currency"] = finding.lead().currency.code();
   value["differing"] = FieldNames(finding.differing);
+  value["at_risk_minor"] = finding.AmountAtRiskMinor();
+  value["explanation"] = finding.explanation;
   return value;
 }
 

@@ -16,16 +16,18 @@ using mysql::Sql;
 Sql ColumnsOf(Side side) {
   return {
       "kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account,"
-      " file_id, line_no, ?",
-      side == Side::kChannel ? Sql("settlement_only, settlement_currency, tax_minor, net_minor, payout_batch, part_id")
-                             : Sql("payment_id, version, tenant, biz_type")};
+      " method, file_id, line_no, ?",
+      side == Side::kChannel
+          ? Sql("settlement_only, settlement_currency, exchange_rate, tax_minor, net_minor, payout_batch, part_id")
+          : Sql("payment_id, version, tenant, biz_type")};
 }
 
 void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
   rows.Add(Name(r.kind), Name(r.status), r.currency, r.amount_minor, r.fee_minor, ToUnixMillis(r.occurred_at),
-           r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.file_id, r.line);
+           r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
   if (r.side == Side::kChannel) {
-    rows.Add(r.settlement_only, r.settlement_currency, r.tax_minor, r.net_minor, r.payout_batch, r.payment_id);
+    rows.Add(r.settlement_only, r.settlement_currency, r.exchange_rate, r.tax_minor, r.net_minor, r.payout_batch,
+             r.payment_id);
   } else {
     rows.Add(r.payment_id, r.version, r.tenant, r.biz_type);
   }
@@ -35,9 +37,10 @@ void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
 void ReadColumns(Row& row, RecordView& r) {
   row.Read(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor);
   r.occurred_at = FromUnixMillis(row.Next<int64_t>());
-  row.Read(r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.file_id, r.line);
+  row.Read(r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
   if (r.side == Side::kChannel) {
-    row.Read(r.settlement_only, r.settlement_currency, r.tax_minor, r.net_minor, r.payout_batch, r.payment_id);
+    row.Read(r.settlement_only, r.settlement_currency, r.exchange_rate, r.tax_minor, r.net_minor, r.payout_batch,
+             r.payment_id);
   } else {
     row.Read(r.payment_id, r.version, r.tenant, r.biz_type);
   }
@@ -45,7 +48,8 @@ void ReadColumns(Row& row, RecordView& r) {
 
 }  // namespace
 
-void AddBillRow(mysql::BulkRows& rows, ReconDate date, uint32_t batch_id, RefHash hash, uint32_t row_no, const RecordView& record) {
+void AddBillRow(mysql::BulkRows& rows, ReconDate date, uint32_t batch_id, RefHash hash, uint32_t row_no,
+                const RecordView& record) {
   rows.Add(date, batch_id, hash, row_no);
   AddColumns(rows, record);
 }

@@ -92,7 +92,8 @@ DayFacts ReadDayFacts(Connection& db, const Channel& channel, ReconDate date) {
   // Those that repairs have mended still count, or a wrong file could be repaired a few rows at a time.
   const auto differences = db.Scalar<int64_t>(
       {"SELECT COUNT(*) FROM recon_diff d WHERE channel_id = ? AND recon_date = ? AND (status <> 'FIXED'"
-       " OR closed_by_person OR EXISTS(SELECT 1 FROM recon_repair_record r WHERE r.group_id = d.group_id))",
+       " OR closed_by_person OR EXISTS(SELECT 1 FROM recon_repair_record r WHERE r.group_id = d.group_id))"
+       " AND NOT EXISTS(SELECT 1 FROM recon_subject s WHERE s.group_id = d.group_id)",
        channel.id, date});
   return {batch->repairs_allowed, std::max(records[Side::kChannel], records[Side::kInternal]), *differences};
 }

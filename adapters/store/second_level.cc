@@ -7,6 +7,7 @@
 #include "adapters/store/buckets.h"
 #include "adapters/store/summary.h"
 #include "domain/errors.h"
+#include "domain/fees.h"
 
 namespace reckon::store {
 namespace {
@@ -16,10 +17,10 @@ using mysql::Sql;
 
 constexpr size_t kHashesPerChunk = 9'000;
 
-std::string Describe(const MatchRules& rules) {
-  return fmt::format("match_on={} match_account={} timezone={} start_date={} cutoff_window={} lookback={}d",
+std::string Describe(const MatchRules& rules, ReconDate date) {
+  return fmt::format("match_on={} match_account={} timezone={} start_date={} cutoff_window={} lookback={}d {}",
                      Name(rules.keys.match_on), rules.keys.by_account, rules.zone.name(), FormatDate(rules.start_date),
-                     FormatDuration(rules.cutoff_window), rules.lookback_days);
+                     FormatDuration(rules.cutoff_window), rules.lookback_days, DescribeFeeRules(rules, date));
 }
 
 // Finds every group that may have changed since the channel was last judged, and judges it again.
@@ -41,13 +42,15 @@ class SecondLevel {
 
     if (draft) TouchedByStatement(*draft);
     TouchedByFeed();
+    RematchUnderNewFees();
     RematchStaleBuckets(batch_id);
     const auto changed_batches = TakeUnjudgedBuckets();
     OverdueSuspensions();
 
-    const std::string cause = !draft                ? "a change in the merchant's records"
-                              : draft->revision > 1 ? "the re-issued statement " + draft->batch_no
-                                                    : "statement " + draft->batch_no;
+    const std::string cause = fees_changed_ && !draft ? "a change in the fee settings"
+                              : !draft                ? "a change in the merchant's records"
+                              : draft->revision > 1   ? "the re-issued statement " + draft->batch_no
+                                                      : "statement " + draft->batch_no;
     const JudgementCounts counts = JudgeTouched(pool, cause);
     for (const Batch& batch : changed_batches) Conclude(batch);
     db_.Execute({"UPDATE recon_channel SET judged_position = ? WHERE id = ?", view_.position, channel_.id});
@@ -121,6 +124,25 @@ class SecondLevel {
            db_.Exists({"SELECT 1 FROM recon_group g WHERE ?", GroupsNear(date, lookback)});
   }
 
+  void Rematch(const Batch& batch, int bucket) {
+    keep_going_();
+    const MatchedBucket matched = MatchBucket(db_, channel_, batch, bucket, view_.position);
+    StoreBuckets(db_, batch.id, std::span(&matched, 1));
+  }
+
+  // Fees decide which pairs are clean, so the first level's work holds only under the fees that it was done with.
+  void RematchUnderNewFees() {
+    for (const auto& [date, batch] : view_.batches) {
+      if (batch.rule_settings.empty() || view_.sealed.Contains(date) ||
+          batch.rule_settings.ends_with(DescribeFeeRules(channel_.rules, date))) {
+        continue;
+      }
+      for (int bucket = 0; bucket < kBucketCount; ++bucket) Rematch(batch, bucket);
+      Touch(db_.Column<RefHash>({"SELECT ref_hash FROM recon_group g WHERE ?", GroupsNear(date, 0)}), date);
+      fees_changed_ = true;
+    }
+  }
+
   void RematchStaleBuckets(std::optional<uint32_t> just_matched) {
     for (const auto& [date, batch] : view_.batches) {
       const auto flows = view_.flow_days.find(date);
@@ -130,11 +152,7 @@ class SecondLevel {
           {"SELECT k.bucket FROM recon_bucket k JOIN recon_feed_change c ON c.channel_id = ? AND c.recon_date = ?"
            " AND c.bucket = k.bucket WHERE k.batch_id = ? AND c.position > k.position",
            channel_.id, date, batch.id});
-      for (const int bucket : stale) {
-        keep_going_();
-        const MatchedBucket matched = MatchBucket(db_, channel_, batch, bucket, view_.position);
-        StoreBuckets(db_, batch.id, std::span(&matched, 1));
-      }
+      for (const int bucket : stale) Rematch(batch, bucket);
     }
   }
 
@@ -187,7 +205,7 @@ class SecondLevel {
     RequireConservation(batch, SumOverOutcomes(outcomes), outcomes);
     UpdateBatch(db_, batch.id,
                 {"feed_position = ?, algorithm_version = ?, rule_settings = ?", view_.position, kAlgorithmVersion,
-                 Describe(channel_.rules)});
+                 Describe(channel_.rules, batch.date)});
   }
 
   Connection& db_;
@@ -197,6 +215,7 @@ class SecondLevel {
   ChannelView view_;
   std::vector<RefHash> touched_;
   DateRange dates_;
+  bool fees_changed_ = false;
 };
 
 }  // namespace

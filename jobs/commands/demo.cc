@@ -6,9 +6,12 @@
 #include "adapters/files/digest.h"
 #include "adapters/http/http_client.h"
 #include "adapters/store/differences.h"
+#include "adapters/store/payouts.h"
 #include "adapters/system/process.h"
 #include "jobs/commands/commands.h"
+#include "jobs/commands/settlement_commands.h"
 #include "jobs/demo/sample_days.h"
+#include "jobs/demo/sample_payouts.h"
 #include "jobs/interruption.h"
 #include "jobs/session.h"
 
@@ -36,6 +39,21 @@ url = "{1}/repairs"
 query_url = "{1}/trades?kind={{kind}}&merchant_ref={{merchant_ref}}"
 secret_file = "repair.secret"
 max_amount = "1000.00"
+
+[channels.adyen]
+format = "adyen_settlement"
+source = "adyen/{{date}}.csv"
+start_date = {2}
+cutoff_window = "10m"
+run_at = "never"
+fees.rates = [{{ percent = "2.9", fixed = "0.10" }}]
+settlement.bank = "main"
+
+[banks.main]
+format = "camt053"
+account = "{3}"
+source = "bank/{{date}}.xml"
+fetch_every = "0s"
 )";
 
 void MakeFreshFolder(const fs::path& folder) {
@@ -96,6 +114,19 @@ class Tour {
   Invocation base_;
 };
 
+void FollowAPayout(const Tour& tour, Resources& resources, const fs::path& folder, ReconDate day) {
+  Tour::Say("A day at Adyen: each payment and its fee, then the payout, which the bank books less a fee of its own.");
+  const std::pair<std::string, std::string> channel{"--channel", "adyen"};
+  const Commands payouts = PayoutsCommand();
+  const auto command = [&](std::string_view path) { return *std::ranges::find(payouts, path, &Command::path); };
+  tour.Step(FlowsCommand().back(), {channel, {"file", folder / "adyen-records.csv"}, {"--covers", FormatDate(day)}});
+  tour.Step(RunCommand().front(), {channel, {"--date", FormatDate(day)}});
+  tour.Step(command("settle"), {channel});
+  const store::StoredPayout payout = store::FindPayouts(*resources.pool().Get(), "TRUE").at(0);
+  tour.Step(command("payouts show"), {{"id", std::to_string(payout.id)}});
+  if (payout.state != PayoutState::kReceived) throw std::runtime_error("the payout was not found at the bank");
+}
+
 Exit Demo(const Invocation& call) {
   const fs::path folder = call.Text("--dir").value_or("reckon-demo");
   CatchInterruptions();
@@ -104,8 +135,11 @@ Exit Demo(const Invocation& call) {
   const std::string days = FormatDate(first_day) + ".." + FormatDate(first_day + (kSampleDays - 1));
   const int port = FreeLoopbackPort();
   const std::string service_url = fmt::format("http://127.0.0.1:{}/recon", port);
+  const ReconDate payout_day = first_day + (kSampleDays - 2);
   WriteSampleDays(folder, first_day);
-  WriteTextFile(folder / "reckon.toml", fmt::format(kConfiguration, FormatDate(first_day), service_url));
+  WriteSamplePayout(folder, payout_day);
+  WriteTextFile(folder / "reckon.toml", fmt::format(kConfiguration, FormatDate(first_day), service_url,
+                                                    FormatDate(payout_day), kSampleBankAccount));
   const auto service = StartPaymentService(folder, port);
 
   const Tour tour(folder / "reckon.toml");
@@ -127,6 +161,7 @@ Exit Demo(const Invocation& call) {
       store::FindDifferences(*servers.resources().pool().Get(), {"merchant_ref = ?", kSampleLostOrder}).at(0);
   tour.Step(DiffsCommand().back(), {{"id", std::to_string(lost.id)}});
   if (lost.status != DiffStatus::kFixed) throw std::runtime_error("the lost order was not repaired: " + lost.note);
+  FollowAPayout(tour, servers.resources(), folder, payout_day);
   Tour::Say(fmt::format("Look around with: reckon --config {} status", (folder / "reckon.toml").string()));
   return Exit::kDone;
 }
@@ -135,7 +170,7 @@ Exit Demo(const Invocation& call) {
 
 Commands DemoCommand() {
   return {{"demo",
-           "Make three sample days, reconcile them, and repair a lost order",
+           "Make three sample days, reconcile them, repair a lost order, and follow a payout to the bank",
            {{"--dir", "FOLDER", "Where to keep the demo's files (default: ./reckon-demo)"}},
            Demo}};
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -67,6 +68,8 @@ class Batch {
         commission_(header.Find("Commission (NC)")),
         fee_parts_{header.Find("Markup (NC)"), header.Find("Scheme Fees (NC)"), header.Find("Interchange (NC)")},
         number_(header.Find("Batch Number")),
+        method_(header.Find("Payment Method")),
+        rate_(header.Find("Exchange Rate")),
         capture_(ChosenColumn(header, reading.options().mapping.row, Field::kChannelRef, {"Psp Reference"})) {}
 
   void ReadRow(Cells cells) {
@@ -86,6 +89,10 @@ class Batch {
     SetMovement(record, meaning,
                 has_gross ? Movement(gross_credit_, gross_debit_, record.currency) : *record.net_minor);
     if (has_gross) record.fee_minor = Fee(net_currency);
+    if (record.settlement_currency) record.exchange_rate = Rate();
+    // Another party pays the amount, so none of it is in the net.
+    if (has_gross && meaning.word.ends_with("Externally")) record.exchange_rate = 0;
+    record.method = method_.In(cells);
     balances_[net_currency] = CheckedAdd(balances_[net_currency], *record.net_minor);
     SetReferences(meaning, record);
     record.payout_batch = number_.In(cells);
@@ -127,6 +134,15 @@ class Batch {
     for (const auto& column : fee_parts_) parts = CheckedAdd(parts, Amount(column, currency));
     const int64_t commission = Amount(commission_, currency);
     return commission != 0 ? commission : parts;
+  }
+
+  std::optional<int64_t> Rate() const {
+    std::string text(rate_.In(cells_));
+    std::ranges::replace(text, ',', '.');
+    if (const size_t point = text.find('.'); point != std::string::npos && IsDigits(text.substr(point + 1))) {
+      text.resize(std::min(text.size(), point + 1 + kRateExponent));
+    }
+    return ParseDecimal(text, kRateExponent);
   }
 
   // The payment's references repeat on all its rows. Each later step has its own, which Adyen gave the merchant.
@@ -177,7 +193,7 @@ class Batch {
   Column merchant_, psp_, order_, time_, zone_, type_, modification_, own_modification_;
   Column gross_currency_, gross_debit_, gross_credit_, net_currency_, net_debit_, net_credit_, commission_;
   std::array<Column, 3> fee_parts_;
-  Column number_, capture_;
+  Column number_, method_, rate_, capture_;
   Cells cells_;
   std::string reference_;
   std::map<Currency, int64_t> balances_;
@@ -208,6 +224,7 @@ extern const Format kAdyenSettlement{
     // A payment reaches a batch only when its scheme has paid.
     .cutoff_window = std::chrono::days(14),
     .spans_days = true,
+    .plain_net = true,
     .recognises = [](std::string_view head) { return Contains(head, "Psp Reference") && Contains(head, "Net Debit"); },
     .make_parser = MakeParser<AdyenParser>,
 };

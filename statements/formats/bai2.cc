@@ -35,6 +35,7 @@ class Fields {
   explicit Fields(std::string_view text) : rest_(text) {}
 
   bool empty() const { return rest_.empty(); }
+  std::string_view rest() const { return rest_; }
   // Fields past the end are empty.
   std::string_view Next() {
     const auto field = rest_.substr(0, rest_.find(','));
@@ -102,7 +103,10 @@ class Bai2Parser : public Parser {
     if (piece.ends_with('/')) piece.remove_suffix(1);
     if (!OpensRecord(piece)) {
       // Banks break long text over lines.
-      if (pending_.starts_with("16,")) return;
+      if (pending_.starts_with("16,")) {
+        if (broken_text_.size() < kMaxLineBytes) broken_text_.append(" ").append(piece);
+        return;
+      }
       Refuse("{} is not a BAI2 record", Quoted(piece));
     }
     if (piece.starts_with("88,") && !pending_.empty()) {
@@ -126,12 +130,13 @@ class Bai2Parser : public Parser {
     if (code == "02") BeginGroup(fields);
     if (code == "03") BeginAccount(fields);
     if (code == "16") ReadDetail(fields);
-    if (code == "49") End(code, kInAccount, fields);
+    if (code == "49") EndAccount(fields);
     if (code == "98") End(code, kInGroup, fields);
     if (code == "99") End(code, kInFile, fields);
     if (code == "88") Refuse("a continuation (88) has no record before it");
     reading_.position() = reached;
     pending_.clear();
+    broken_text_.clear();
   }
 
   void Expect(std::string_view code, Depth depth) const {
@@ -176,14 +181,27 @@ class Bai2Parser : public Parser {
     account_.Open(fields.Next(), as_of_time_);
     const auto currency = fields.Next();
     currency_ = currency.empty() ? group_currency_ : ReadCurrency("the account's currency", currency);
+    opening_ = closing_ = std::nullopt;
     while (!fields.empty()) {
       const auto type = fields.Next();
       if (type.empty()) continue;
-      ReadTypeCode(type);
-      AddToChecksum(fields.NextAmount());
+      constexpr int kOpeningLedger = 10;
+      constexpr int kClosingLedger = 15;
+      const int code = ReadTypeCode(type);
+      const bool given = !Fields(fields).Next().empty();
+      const int64_t amount = fields.NextAmount();
+      if (given && code == kOpeningLedger) opening_ = BankBalance{amount};
+      if (given && code == kClosingLedger) closing_ = BankBalance{amount};
+      AddToChecksum(amount);
       fields.Skip(1);
       fields.SkipFunds();
     }
+  }
+
+  void EndAccount(Fields& fields) {
+    End("49", kInAccount, fields);
+    if (reading_.options().bank == nullptr || GroupStatus() != Status::kSuccess) return;
+    account_.Close(currency_, opening_, closing_, DateOf(as_of_, reading_.zone()));
   }
 
   void ReadDetail(Fields& fields) {
@@ -195,6 +213,8 @@ class Bai2Parser : public Parser {
     BankEntry entry{.currency = currency_, .status = GroupStatus(), .booked_at = as_of_};
     entry.bank_ref = fields.Next();
     entry.customer_ref = fields.Next();
+    entry.Note(fields.rest());
+    entry.Note(Trim(broken_text_));
     const bool credit = (type >= 100 && type <= 399) || (type >= 920 && type <= 959);
     const bool debit = (type >= 400 && type <= 699) || type >= 960;
     constexpr int kTextOnly = 890;
@@ -223,6 +243,7 @@ class Bai2Parser : public Parser {
 
   BankAccount account_{reading_};
   std::string pending_;
+  std::string broken_text_;
   Position pending_at_;
   int64_t pending_number_ = 0;
   int64_t records_ = 0;
@@ -233,6 +254,8 @@ class Bai2Parser : public Parser {
   Instant as_of_;
   Currency group_currency_;
   Currency currency_;
+  std::optional<BankBalance> opening_;
+  std::optional<BankBalance> closing_;
 };
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "statements/formats/bank_entry.h"
 
 #include <array>
+#include <utility>
+
+#include "statements/bank_listener.h"
 
 namespace reckon::statements {
 
@@ -11,11 +14,17 @@ bool IsNoReference(std::string_view reference) {
          std::ranges::any_of(kWords, [&](std::string_view word) { return SameIgnoringCase(word, reference); });
 }
 
+void BankEntry::Note(std::string_view words) {
+  constexpr size_t kLongest = 30'000;
+  if (!words.empty() && text.size() < kLongest) text.append(text.empty() ? "" : " ").append(words.substr(0, kLongest));
+}
+
 void BankAccount::Open(std::string_view account, std::string_view statement) {
   reading_.CheckMerchant({account});
   if (account != account_ || statement != statement_) entries_ = 0;
   account_ = account;
   statement_ = statement;
+  line_ = reading_.position().line;
 }
 
 void BankAccount::Emit(const BankEntry& entry) {
@@ -39,6 +48,34 @@ void BankAccount::Emit(const BankEntry& entry) {
     record.channel_ref = place;
   }
   reading_.Emit(record);
+
+  BankListener* listener = reading_.options().bank;
+  if (listener == nullptr || entry.status != Status::kSuccess) return;
+  const ReconDate day = *booking_days_.insert(DateOf(entry.booked_at, reading_.zone())).first;
+  listener->OnEntry(account_, {.day = day,
+                               .currency = entry.currency,
+                               .signed_minor = entry.signed_minor,
+                               .charges_minor = entry.charges_minor,
+                               .is_reversal = entry.is_reversal,
+                               .is_bank_charge = entry.is_bank_charge,
+                               .customer_ref = std::string(record.merchant_ref),
+                               .bank_ref = std::string(place.empty() ? record.channel_ref : ""),
+                               .text = entry.text,
+                               .line = record.line});
+}
+
+void BankAccount::Close(Currency currency, std::optional<BankBalance> opening, std::optional<BankBalance> closing,
+                        std::optional<ReconDate> day) {
+  BankListener* listener = reading_.options().bank;
+  if (listener == nullptr) return;
+  std::set<ReconDate> days = std::exchange(booking_days_, {});
+  if (closing && closing->day) day = closing->day;
+  if (!day && days.empty()) Refuse("the statement has no date");
+  const ReconDate last = day ? *day : *days.rbegin();
+  days.insert({last, opening && opening->day ? *opening->day : last});
+  const auto minor = [](const auto& balance) { return balance ? std::optional(balance->minor) : std::nullopt; };
+  listener->OnStatement(account_, {statement_.substr(0, kMaxReferenceBytes), currency, *days.begin(), last,
+                                   minor(opening), minor(closing), 0, line_});
 }
 
 WrittenTime ReadBankDate(std::string_view name, std::string_view text) {

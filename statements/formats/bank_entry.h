@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -23,6 +25,17 @@ struct BankEntry {
   Instant booked_at;
   std::string customer_ref;
   std::string bank_ref;
+  // The fees and tax that the bank states with it.
+  int64_t charges_minor = 0;
+  std::string text;
+
+  // Adds to the text, of which only the start is kept.
+  void Note(std::string_view words);
+};
+
+struct BankBalance {
+  int64_t minor = 0;
+  std::optional<ReconDate> day;
 };
 
 // Whether a reference is blank, or one of the words that banks write for none.
@@ -36,12 +49,17 @@ class BankAccount {
   // Starts a statement, and checks that it is of the configured account.
   void Open(std::string_view account, std::string_view statement);
   void Emit(const BankEntry& entry);
+  // Ends the statement. `day` is for one that has neither a dated balance nor an entry.
+  void Close(Currency currency, std::optional<BankBalance> opening, std::optional<BankBalance> closing,
+             std::optional<ReconDate> day = std::nullopt);
 
  private:
   Reading& reading_;
   std::string account_;
   std::string statement_;
   int64_t entries_ = 0;
+  uint32_t line_ = 0;
+  std::set<ReconDate> booking_days_;
 };
 
 // YYMMDD. A day past the month's end, which banks write for interest, is its last.

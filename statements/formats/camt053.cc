@@ -33,6 +33,7 @@ struct Balance {
   std::string code;
   Money money;
   uint32_t line = 0;
+  std::optional<ReconDate> day;
 };
 
 // A figure of TxsSummry, kept as text until the entries have told the currency.
@@ -45,6 +46,7 @@ struct Statement {
   std::string id;
   std::string account;
   std::string account_currency;
+  std::optional<ReconDate> day;
   std::optional<Balance> opening;
   std::optional<Balance> closing;
   Stated count, credit_sum, debit_sum;
@@ -62,6 +64,8 @@ struct Entry {
   std::optional<Instant> booked_at, valued_at;
   std::string entry_ref, end_to_end_id, creditor_ref, batch_id, detail_bank_ref;
   int64_t details = 0;
+  // A bank may state them for the entry, for its details, or for both; and as a total, as items, or as both.
+  int64_t charges_total = 0, charge_items = 0, detail_charges_total = 0, detail_charge_items = 0, tax = 0;
 };
 
 class Document : public XmlHandler {
@@ -70,7 +74,7 @@ class Document : public XmlHandler {
 
   void Open(std::string_view path, const XmlAttributes& attributes) override {
     if (!EnterStatement(path)) return;
-    if (path.ends_with("/Amt")) currency_code_ = attributes.Get("Ccy");
+    if (path.ends_with("Amt")) currency_code_ = attributes.Get("Ccy");
     if (path.empty()) statement_ = {};
     if (path == "/Bal") balance_ = {.line = reading_.position().line};
     if (path == "/Ntry") entry_ = {{.line = reading_.position().line}};
@@ -85,6 +89,7 @@ class Document : public XmlHandler {
     const auto stated = [&] { return Stated{std::string(text), reading_.position().line}; };
     if (path == "/Id") statement_.id = text;
     if (path == "/Acct/Id/IBAN" || path == "/Acct/Id/Othr/Id") statement_.account = text;
+    if (path == "/FrToDt/ToDtTm" || (path == "/CreDtTm" && !statement_.day)) statement_.day = DayIn(text);
     if (path == "/Acct/Ccy") statement_.account_currency = text;
     if (path == "/Acct") account_.Open(statement_.account, statement_.id);
     if (path == "/TxsSummry/TtlNtries/NbOfNtries") statement_.count = stated();
@@ -108,8 +113,23 @@ class Document : public XmlHandler {
     return currency_code_.empty() ? statement_.account_currency : currency_code_;
   }
 
+  static std::optional<ReconDate> DayIn(std::string_view text) { return ParseDate(text.substr(0, 10)); }
+
+  // One in another currency, or that cannot be read, explains nothing.
+  void AddCharge(std::string_view text, int64_t& sum) const {
+    const auto& currency = entry_.money.currency;
+    if (!currency || CurrencyCode() != currency->code()) return;
+    sum = CheckedAdd(sum, std::abs(ParseDecimal(text, currency->exponent()).value_or(0)));
+  }
+
+  void TakeOfCharges(std::string_view path, std::string_view text, int64_t& total, int64_t& items) const {
+    if (path == "/Chrgs/TtlChrgsAndTaxAmt") AddCharge(text, total);
+    if (path == "/Chrgs/Amt" || path == "/Chrgs/Rcrd/Amt") AddCharge(text, items);
+  }
+
   void TakeOfBalance(std::string_view path, std::string_view text) {
     if (path == "/Tp/CdOrPrtry/Cd" || path == "/Tp/Cd") balance_.code = text;
+    if (path.starts_with("/Dt/")) balance_.day = DayIn(text);
     balance_.money.Take(path, text, CurrencyCode());
   }
 
@@ -126,6 +146,8 @@ class Document : public XmlHandler {
   void TakeOfEntry(std::string_view path, std::string_view text) {
     if (Take(path, "/NtryDtls")) return TakeOfDetails(path, text);
     entry_.money.Take(path, text, CurrencyCode());
+    TakeOfCharges(path, text, entry_.charges_total, entry_.charge_items);
+    if (path == "/AddtlNtryInf") entry_.bank.Note(text);
     if (path == "/NtryRef") entry_.entry_ref = text;
     if (path == "/AcctSvcrRef") entry_.bank.bank_ref = text;
     if (path == "/RvslInd") entry_.bank.is_reversal = text == "true" || text == "1";
@@ -143,6 +165,13 @@ class Document : public XmlHandler {
     if (path == "/TxDtls/Refs/EndToEndId") entry_.end_to_end_id = text;
     if (path == "/TxDtls/Refs/AcctSvcrRef") entry_.detail_bank_ref = text;
     if (path == "/TxDtls/RmtInf/Strd/CdtrRefInf/Ref") entry_.creditor_ref = text;
+    if (!Take(path, "/TxDtls")) return;
+    TakeOfCharges(path, text, entry_.detail_charges_total, entry_.detail_charge_items);
+    if (path == "/Tax/TtlTaxAmt") AddCharge(text, entry_.tax);
+    if (path.starts_with("/Refs/") || path == "/RmtInf/Ustrd" || path == "/RmtInf/Strd/CdtrRefInf/Ref" ||
+        path == "/AddtlTxInf" || (path.starts_with("/RltdPties/Dbtr/") && path.ends_with("/Nm"))) {
+      entry_.bank.Note(text);
+    }
   }
 
   static Status StatusOf(std::string_view text) {
@@ -175,6 +204,9 @@ class Document : public XmlHandler {
     constexpr size_t kLongestCounter = 6;
     if (IsNoReference(bank.bank_ref) && entry_.entry_ref.size() > kLongestCounter) bank.bank_ref = entry_.entry_ref;
 
+    bank.charges_minor = CheckedAdd(entry_.tax, std::max({entry_.charges_total, entry_.charge_items,
+                                                          entry_.detail_charges_total, entry_.detail_charge_items}));
+
     if (statement_.currency && statement_.currency != bank.currency) statement_.mixes_currencies = true;
     statement_.currency = bank.currency;
     ++statement_.entries;
@@ -184,8 +216,19 @@ class Document : public XmlHandler {
     account_.Emit(bank);
   }
 
+  void CloseAccount() {
+    const auto figures = [](const std::optional<Balance>& balance) {
+      return balance ? std::optional(BankBalance{balance->money.Signed(), balance->day}) : std::nullopt;
+    };
+    const auto closing = figures(statement_.closing);
+    const auto currency = closing ? statement_.closing->money.currency : statement_.currency;
+    account_.Close(currency.value_or(Currency::Find(statement_.account_currency).value_or(Currency())),
+                   figures(statement_.opening), closing, statement_.day);
+  }
+
   void EndStatement() {
     has_statement_ = true;
+    if (reading_.options().bank != nullptr) CloseAccount();
     const auto check = [&](std::string_view name, const Stated& stated, int64_t found, int exponent) {
       if (stated.text.empty()) return;
       reading_.position().line = stated.line;

@@ -253,6 +253,7 @@ void ReadMapped(ByteSource& bytes, Side side, Reading& reading) {
 
 extern const Format kMapped{
     .name = "mapped",
+    .plain_net = true,
     .recognises = [](std::string_view head) { return IsWorkbook(head) || Contains(head, "merchant_ref"); },
     .make_parser = MakeParser<MappedParser>,
 };

@@ -61,6 +61,26 @@ std::string EndToEndId(std::string_view details) {
   return std::string(Trim(id));
 }
 
+// German banks part their text with "?20", "?21" and so on.
+std::string WithoutSubfieldMarks(std::string_view line) {
+  std::string text(line);
+  for (size_t at = text.find('?'); at != kNone; at = text.find('?', at + 1)) {
+    if (at + 3 <= text.size() && IsDigits(line.substr(at + 1, 2))) text.replace(at, 3, "   ");
+  }
+  return text;
+}
+
+// SWIFT's "/CHGS/EUR1,50/".
+int64_t StatedCharges(std::string_view text, Currency currency) {
+  const size_t at = text.find("/CHGS/");
+  if (at == kNone) return 0;
+  text.remove_prefix(at + 6);
+  if (!Take(text, currency.code())) return 0;
+  std::string number(TakeFront(text, text.find_first_not_of("0123456789,")));
+  std::ranges::replace(number, ',', '.');
+  return ParseDecimal(number, currency.exponent()).value_or(0);
+}
+
 class Mt940Parser : public Parser {
  public:
   using Parser::Parser;
@@ -80,6 +100,7 @@ class Mt940Parser : public Parser {
         ReadField(*tag, Trim(line));
       }
       if (in_details && entry_) details_.append(line);
+      if (entry_ && tag != "61") entry_->Note(WithoutSubfieldMarks(line));
       if (details_.size() > kMaxLineBytes) Refuse("the :86: text is longer than the limit of {} bytes", kMaxLineBytes);
     }
     EndEntry();
@@ -91,6 +112,8 @@ class Mt940Parser : public Parser {
   struct Balance {
     Currency currency;
     int64_t minor = 0;
+    // Some banks write a day that does not exist.
+    std::optional<ReconDate> day;
   };
 
   void ReadField(std::string_view tag, std::string_view text) {
@@ -107,6 +130,7 @@ class Mt940Parser : public Parser {
       if (balance_) RequireClosed();
       account_.Open(account_number_, statement_number_);
       balance_ = ReadBalance(text);
+      opening_ = {balance_->minor, balance_->day};
     } else if (tag == "61") {
       EndEntry();
       BeginEntry(text);
@@ -119,13 +143,16 @@ class Mt940Parser : public Parser {
   Balance ReadBalance(std::string_view text) const {
     const auto whole = text;
     const bool debit = Take(text, "D");
-    if ((!debit && !Take(text, "C")) || !IsDigits(TakeFront(text, kDateSize)))
-      Refuse("{} is not a balance", Quoted(whole));
+    const bool marked = debit || Take(text, "C");
+    const auto day = TakeFront(text, kDateSize);
+    if (!marked || day.size() != kDateSize || !IsDigits(day)) Refuse("{} is not a balance", Quoted(whole));
     // Some banks name the currency only when they open.
     const bool unnamed = balance_ && !text.empty() && IsDigit(text[0]);
     const auto currency = unnamed ? balance_->currency : ReadCurrency("the balance's currency", TakeFront(text, 3));
     const int64_t amount = TakeAmount(text, currency);
-    return {currency, debit ? -amount : amount};
+    const WrittenTime date = ReadBankDate("the balance's date", day);
+    return {currency, debit ? -amount : amount,
+            ParseDate(fmt::format("{}-{:02}-{:02}", date.year, date.month, date.day))};
   }
 
   void Close(const Balance& closing) {
@@ -135,6 +162,7 @@ class Mt940Parser : public Parser {
                                     closing.currency.code(), balance_->currency.code()));
     }
     reading_.CheckTotal("the closing balance", closing.minor, balance_->minor, closing.currency.exponent());
+    account_.Close(closing.currency, opening_, BankBalance{closing.minor, closing.day});
     balance_.reset();
     begun_ = false;
   }
@@ -191,6 +219,8 @@ class Mt940Parser : public Parser {
     static constexpr auto kPointers = std::to_array<std::string_view>({"EREF", "KREF", "KREF+", "MARF", "PREF"});
     if (std::ranges::count(kPointers, std::string_view(entry_->customer_ref)) > 0) entry_->customer_ref.clear();
     if (auto id = EndToEndId(details_); !IsNoReference(id)) entry_->customer_ref = std::move(id);
+    entry_->charges_minor =
+        std::max(StatedCharges(details_, entry_->currency), StatedCharges(entry_->text, entry_->currency));
     // A fault in the entry is on its line, not on the one that ended it.
     const Position reached = std::exchange(reading_.position(), {entry_->line});
     account_.Emit(*entry_);
@@ -205,6 +235,7 @@ class Mt940Parser : public Parser {
   bool begun_ = false;
   // Runs from the opening balance to the closing one.
   std::optional<Balance> balance_;
+  BankBalance opening_;
   std::optional<BankEntry> entry_;
   std::string details_;
 };

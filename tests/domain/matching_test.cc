@@ -41,6 +41,7 @@ Record ParseRecord(const std::vector<std::string>& words) {
   record.currency = Currency::Of(more["currency"]);
   record.account = more["account"];
   record.payment_id = more["part"];
+  record.payout_batch = more["batch"];
   const std::vector<std::string> at = absl::StrSplit(more["at"], absl::ByAnyChar("/:"));
   record.date = kDayOne + (std::stoi(at[0]) - 1);
   record.occurred_at =

@@ -135,7 +135,12 @@ def test_the_embedded_servers_are_shared_taken_over_and_stopped(standalone):
 
 def test_the_demo_repairs_a_lost_order_with_the_example_service(standalone):
     assert "holds other files" in standalone("demo", "--dir", ".", status=2).stderr
-    assert "RECORD_PAYMENT  APPLIED" in standalone("demo").stdout
+    shown = standalone("demo").stdout
+    assert "RECORD_PAYMENT  APPLIED" in shown
+    assert "TX5550001XT batch 1" in shown
+    (payout,) = standalone.json("--config", "reckon-demo/reckon.toml", "payouts", "--channel", "adyen")
+    assert (payout["state"], payout["deducted_minor"]) == ("RECEIVED", 150)
+    assert standalone.json("--config", "reckon-demo/reckon.toml", "diffs", "--channel", "adyen") == []
     listed = standalone("--config", "reckon-demo/reckon.toml", "diffs", "--channel", "wechat", "--output", "json")
     fixed = sorted(d["merchant_ref"] for d in json.loads(listed.stdout) if d["status"] == "FIXED")
     assert fixed == ["LOST-CALLBACK", "LOST-ORDER"]

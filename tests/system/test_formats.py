@@ -80,7 +80,10 @@ def plant_and_find(channel, booked):
     channel.book(*(f",{NOON},".join(line.rsplit(",", 1)) for line in (wrong, *rest, ours_alone)))
     channel.run()
     lost_kind, *lost_refs = second.split(",")[:3]
-    planted = [("AMOUNT_MISMATCH", kind, merchant_ref), ("CHANNEL_ONLY", lost_kind, lost_refs[0] or lost_refs[1])]
+    # These fixtures have their second record, a refund, in a payout batch.
+    in_a_batch = channel.settings["format"] in ("unionpay", "stripe_itemized", "mapped")
+    lost_type = "UNEXPECTED_REFUND" if in_a_batch and lost_kind == "REFUND" else "CHANNEL_ONLY"
+    planted = [("AMOUNT_MISMATCH", kind, merchant_ref), (lost_type, lost_kind, lost_refs[0] or lost_refs[1])]
     # Where the window is days wide, ours may yet be in a later statement.
     waits = channel.settings["format"] in ("adyen_settlement", "camt053", "mt940", "bai2")
     assert channel.findings() == sorted(planted + [("INTERNAL_ONLY", "PAYMENT", "ours")] * (not waits))

@@ -1,0 +1,83 @@
+#include "activities/settlement.h"
+
+#include <fmt/core.h>
+
+#include "adapters/intake/bank_file.h"
+#include "adapters/store/settlement_run.h"
+#include "adapters/transfer/transfer.h"
+
+namespace reckon::activities {
+namespace {
+
+// Banks have no file for most weekends, so a missing day is asked for only until it is this far behind.
+constexpr int kDaysAskedAgain = 14;
+
+std::vector<ReconDate> DaysToFetch(const Call& call, const BankConfig& bank) {
+  const auto db = call.Db();
+  const auto fetched = db->Column<ReconDate>({"SELECT day FROM recon_bank_day WHERE bank = ? ORDER BY day", bank.name});
+  ReconDate first = ReconDate::max();
+  for (const std::string& name : bank.channels) {
+    first = std::min(first, call.environment.resources.Channel(name).rules.start_date);
+  }
+  if (!fetched.empty()) first = std::max(first, fetched.back() - kDaysAskedAgain);
+  std::vector<ReconDate> days;
+  for (const ReconDate today = DateOf(db->Now(), bank.zone()); first <= today; ++first) {
+    if (!std::ranges::binary_search(fetched, first)) days.push_back(first);
+  }
+  return days;
+}
+
+bool FetchDay(const Call& call, const BankConfig& bank, ReconDate day) {
+  if (Probe(*bank.source, day).readiness != Readiness::kReady) return false;
+  const DownloadedFile file =
+      Download(*bank.source, day, call.files(), [&](auto, auto) { call.activity.ThrowIfStopped(); });
+  ImportStoredBankFile(
+      call.environment.resources.pool(), call.files(), bank,
+      {.sha256 = file.sha256,
+       .size = file.size,
+       .name = file.file_name,
+       .location = file.location,
+       .verified_checksum = file.verified_checksum ? std::string(DigestName(*file.verified_checksum)) : ""},
+      call.KeepGoing());
+  call.Db()->Execute({"INSERT IGNORE INTO recon_bank_day VALUES (?, ?)", bank.name, day});
+  return true;
+}
+
+}  // namespace
+
+StageResult FetchBankStatements(const Call& call, const messages::ChannelRequest&) {
+  const BankConfig* bank = SettlementOf(call.config).bank.get();
+  if (bank == nullptr || !bank->source) return {};
+  int64_t files = 0;
+  std::exception_ptr first_refusal;
+  for (const ReconDate day : DaysToFetch(call, *bank)) {
+    call.activity.ThrowIfStopped();
+    try {
+      files += FetchDay(call, *bank, day) ? 1 : 0;
+    } catch (const InputRefused&) {
+      // One bad file must not keep the later ones out.
+      if (!first_refusal) first_refusal = std::current_exception();
+    }
+  }
+  if (first_refusal) std::rethrow_exception(first_refusal);
+  StageResult result;
+  result.set_detail(fmt::format("{} new files", files));
+  return result;
+}
+
+StageResult SettlePayouts(const Call& call, const messages::ChannelRequest&) {
+  Resources& resources = call.environment.resources;
+  const BankConfig* bank = SettlementOf(call.config).bank.get();
+  std::vector<store::SettlingChannel> channels;
+  for (const std::string& name : bank != nullptr ? bank->channels : std::vector{call.channel.name}) {
+    channels.push_back({&resources.Channel(name), &resources.config().Channel(name).settlement->rules});
+  }
+  const auto account = bank != nullptr ? std::optional(store::SettlingBank{bank->name, bank->zone()}) : std::nullopt;
+  const auto counts = store::RunSettlement(resources.pool(), channels, account, call.KeepGoing());
+  StageResult result;
+  result.set_detail(fmt::format("{} payouts judged; differences: {} opened, {} closed, {} changed", counts.groups,
+                                counts.opened, counts.closed, counts.changed));
+  return result;
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,59 @@
+#include "adapters/store/payouts.h"
+
+#include <fmt/core.h>
+
+namespace reckon::store {
+
+using mysql::Row;
+using mysql::Sql;
+
+std::vector<StoredPayout> FindPayouts(Connection& db, const Sql& condition) {
+  std::vector<StoredPayout> payouts;
+  db.Query({"SELECT p.id, p.channel_id, p.payout_key, p.batch, p.reference, p.recon_date, p.paid_on, p.due_on,"
+            " p.currency, p.amount_minor, p.state, p.tie_rule, p.deducted_minor, p.lead_id,"
+            " (SELECT MAX(e.booked_on) FROM recon_payout_entry l JOIN recon_bank_entry e ON e.id = l.entry_id"
+            "  WHERE l.payout_id = p.lead_id AND NOT l.suggested AND e.amount_minor > 0), d.id, d.status"
+            " FROM recon_payout p LEFT JOIN recon_diff d"
+            " ON d.id = (SELECT MAX(n.id) FROM recon_diff n WHERE n.group_id = p.group_id)"
+            " WHERE ? ORDER BY p.paid_on, p.id",
+            condition},
+           [&](Row& row) {
+             StoredPayout& p = payouts.emplace_back();
+             row.Read(p.id, p.channel_id, p.key, p.batch, p.reference, p.date, p.paid_on, p.due_on, p.currency,
+                      p.amount_minor, p.state, p.rule, p.deducted_minor, p.lead_id, p.booked_on, p.diff_id,
+                      p.diff_status);
+           });
+  return payouts;
+}
+
+std::vector<SettlementGroup> FindSettlements(Connection& db, const Channel& channel, const Sql& condition) {
+  std::vector<SettlementGroup> groups;
+  db.Query({"SELECT name, currency, recon_date, tie_rule, outcome, record_count, payments_minor, refunds_minor,"
+            " chargebacks_minor, fees_minor, adjustments_minor, net_minor, paid_minor FROM recon_settlement"
+            " WHERE channel_id = ? AND (?) ORDER BY recon_date, name, currency",
+            channel.id, condition},
+           [&](Row& row) {
+             SettlementGroup& g = groups.emplace_back();
+             BatchSums& s = g.sums;
+             row.Read(g.name, g.currency, g.date, g.rule, g.outcome, s.count, s.payments_minor, s.refunds_minor,
+                      s.chargebacks_minor, s.fees_minor, s.adjustments_minor, s.net_minor, g.paid_minor);
+           });
+  return groups;
+}
+
+std::vector<std::string> UnconfirmedPayouts(Connection& db, const Channel& channel, ReconDate date) {
+  if (db.Exists({"SELECT 1 FROM recon_batch WHERE channel_id = ? AND recon_date = ? AND counts = 1"
+                 " AND id NOT IN (SELECT batch_id FROM recon_batch_summed)",
+                 channel.id, date})) {
+    return {"any that the statement lists, until `reckon settle` has run"};
+  }
+  std::vector<std::string> names;
+  for (const StoredPayout& payout : FindPayouts(db, {"p.channel_id = ? AND p.recon_date = ?", channel.id, date})) {
+    if (payout.state == PayoutState::kReceived || (payout.diff_status && !IsOpen(*payout.diff_status))) continue;
+    names.push_back(fmt::format("payout {} of {} ({})", payout.id, FormatMoney(payout.amount_minor, payout.currency),
+                                Name(payout.state)));
+  }
+  return names;
+}
+
+}  // namespace reckon::store

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adapters/store/channels.h"
+#include "domain/bank_matching.h"
+
+// What the last settlement run stored.
+namespace reckon::store {
+
+struct StoredPayout {
+  int64_t id = 0;
+  int channel_id = 0;
+  std::string key;
+  std::string batch;
+  std::string reference;
+  // Of the statement that lists it.
+  ReconDate date;
+  ReconDate paid_on;
+  ReconDate due_on;
+  Currency currency;
+  int64_t amount_minor = 0;
+  PayoutState state = PayoutState::kAwaited;
+  std::optional<TieRule> rule;
+  int64_t deducted_minor = 0;
+  // The first of the payouts that arrived together.
+  int64_t lead_id = 0;
+  std::optional<ReconDate> booked_on;
+  // The latest difference about it, unless it is in order.
+  std::optional<int64_t> diff_id;
+  std::optional<DiffStatus> diff_status;
+
+  std::optional<int> confidence() const { return rule ? std::optional(ConfidenceOf(*rule)) : std::nullopt; }
+};
+
+// In order of day. The condition is on the payout `p`.
+std::vector<StoredPayout> FindPayouts(Connection& db, const mysql::Sql& condition);
+std::vector<SettlementGroup> FindSettlements(Connection& db, const Channel& channel, const mysql::Sql& condition);
+
+// Those of that day's statement that the bank has not confirmed and no person has decided on, by name.
+std::vector<std::string> UnconfirmedPayouts(Connection& db, const Channel& channel, ReconDate date);
+
+}  // namespace reckon::store

@@ -1,0 +1,165 @@
+#include "adapters/store/settlement_run.h"
+
+#include <map>
+
+#include "adapters/store/bank_statements.h"
+#include "adapters/store/batch_shares.h"
+#include "adapters/store/findings.h"
+#include "domain/bank_matching.h"
+
+namespace reckon::store {
+namespace {
+
+using mysql::Row;
+using mysql::RowInserter;
+
+constexpr std::string_view kScope = "settlement";
+
+class SettlementRun {
+ public:
+  SettlementRun(Connection& db, mysql::Pool& pool, std::span<const SettlingChannel> channels)
+      : db_(db), pool_(pool), channels_(channels), settlements_(channels.size()) {}
+
+  JudgementCounts Run(const std::optional<SettlingBank>& bank, const std::function<void()>& keep_going) && {
+    for (size_t c = 0; c < channels_.size(); ++c) {
+      const auto [channel, rules] = channels_[c];
+      settlements_[c] = Settle(ReadChannelStatements(db_, *channel, keep_going), *rules, channel->rules);
+      Expect(c);
+    }
+    if (bank) ReadBank(*bank);
+    arrivals_ = MatchPayouts(expected_, bank ? &bank_ : nullptr);
+    keep_going();
+
+    const JudgementCounts counts = StoreAllFindings();
+    NumberNewPayouts();
+    for (size_t c = 0; c < channels_.size(); ++c) StoreGroups(c);
+    StorePayouts();
+    return counts;
+  }
+
+ private:
+  struct Stored {
+    size_t channel = 0;
+    int64_t id = 0;
+  };
+
+  int IdOf(size_t c) const { return channels_[c].channel->id; }
+  std::string SubjectOf(size_t i) const { return "payout " + expected_[i].payout->key; }
+
+  std::map<std::string, int64_t> ReadNumbers(const mysql::Sql& query) {
+    std::map<std::string, int64_t> numbers;
+    db_.Query(query, [&](Row& row) {
+      int64_t& number = numbers[row.Next<std::string>()];
+      row.Read(number);
+    });
+    return numbers;
+  }
+
+  void Expect(size_t c) {
+    std::map<std::string, std::vector<uint64_t>> chosen;
+    db_.Query({"SELECT payout_key, entry_identity FROM recon_payout_choice WHERE channel_id = ?", IdOf(c)},
+              [&](Row& row) {
+                auto& identities = chosen[row.Next<std::string>()];
+                identities.push_back(row.Next<uint64_t>());
+              });
+    auto ids = ReadNumbers({"SELECT payout_key, id FROM recon_payout WHERE channel_id = ?", IdOf(c)});
+    for (const Payout& payout : settlements_[c].payouts) {
+      expected_.push_back({&payout, channels_[c].rules, std::move(chosen[payout.key])});
+      stored_.push_back({c, ids[payout.key]});
+    }
+  }
+
+  void ReadBank(const SettlingBank& bank) {
+    // An import in between could show a statement without its entries.
+    const mysql::NamedLock lock(db_, "bank/" + bank.name);
+    bank_ = {bank.zone, FindBankStatements(db_, bank.name, "TRUE"), FindBankEntries(db_, bank.name, "TRUE")};
+  }
+
+  JudgementCounts StoreAllFindings() {
+    std::ranges::move(FindBalanceGaps(bank_.statements, bank_.zone), std::back_inserter(settlements_.front().findings));
+    for (size_t i = 0; i < arrivals_.size(); ++i) {
+      if (arrivals_[i].finding)
+        settlements_[stored_[i].channel].findings.push_back({SubjectOf(i), *arrivals_[i].finding});
+    }
+    JudgementCounts all;
+    for (size_t c = 0; c < channels_.size(); ++c) {
+      const JudgementCounts counts =
+          StoreFindings(db_, pool_, *channels_[c].channel, kScope, settlements_[c].findings, "a check of the payouts");
+      all.groups += std::ssize(settlements_[c].payouts);
+      all.opened += counts.opened;
+      all.closed += counts.closed;
+      all.changed += counts.changed;
+    }
+    return all;
+  }
+
+  void NumberNewPayouts() {
+    int64_t next = AllocateIds(*pool_.Get(), "payout", std::ranges::count(stored_, 0, &Stored::id));
+    for (Stored& payout : stored_) {
+      if (payout.id == 0) payout.id = next++;
+    }
+  }
+
+  void StoreGroups(size_t c) {
+    db_.Execute({"DELETE FROM recon_settlement WHERE channel_id = ?", IdOf(c)});
+    RowInserter rows(db_, "INSERT INTO recon_settlement");
+    for (const SettlementGroup& g : settlements_[c].groups) {
+      const BatchSums& s = g.sums;
+      rows.Add(IdOf(c), g.name, g.currency, g.date, g.rule, ConfidenceOf(g.rule), g.outcome, s.count, s.payments_minor,
+               s.refunds_minor, s.chargebacks_minor, s.fees_minor, s.adjustments_minor, s.net_minor, g.paid_minor);
+    }
+    rows.Flush();
+  }
+
+  void StorePayouts() {
+    std::vector<std::map<std::string, int64_t>> group_ids;
+    for (size_t c = 0; c < channels_.size(); ++c) {
+      db_.Execute({"DELETE FROM recon_payout WHERE channel_id = ?", IdOf(c)});
+      db_.Execute({"DELETE FROM recon_payout_entry WHERE channel_id = ?", IdOf(c)});
+      group_ids.push_back(ReadNumbers(
+          {"SELECT subject, group_id FROM recon_subject WHERE channel_id = ? AND scope = ?", IdOf(c), kScope}));
+    }
+    RowInserter payouts(db_, "INSERT INTO recon_payout");
+    RowInserter entries(db_, "INSERT INTO recon_payout_entry");
+    for (size_t i = 0; i < arrivals_.size(); ++i) {
+      const Arrival& a = arrivals_[i];
+      const Payout& p = *expected_[i].payout;
+      const auto [c, id] = stored_[i];
+      const Stored& lead = stored_[a.lead];
+      std::optional<int64_t> group_id;
+      if (arrivals_[a.lead].finding) group_id = group_ids[lead.channel].at(SubjectOf(a.lead));
+      payouts.Add(id, IdOf(c), p.key, p.batch, ReferenceOf(p.record), p.record.date, p.paid_on, p.due_on,
+                  p.record.currency, p.record.amount_minor, a.state, a.rule,
+                  a.rule ? std::optional(ConfidenceOf(*a.rule)) : std::nullopt, a.deducted_minor, lead.id, group_id);
+      for (const size_t e : a.entries) entries.Add(IdOf(c), id, bank_.entries[e].id, false);
+      for (const size_t e : a.suggestions) entries.Add(IdOf(c), id, bank_.entries[e].id, true);
+    }
+    payouts.Flush();
+    entries.Flush();
+  }
+
+  Connection& db_;
+  mysql::Pool& pool_;
+  std::span<const SettlingChannel> channels_;
+  std::vector<Settlement> settlements_;
+  BankAccountFacts bank_;
+  // These three have one element for each payout.
+  std::vector<ExpectedPayout> expected_;
+  std::vector<Stored> stored_;
+  std::vector<Arrival> arrivals_;
+};
+
+}  // namespace
+
+JudgementCounts RunSettlement(mysql::Pool& pool, std::span<const SettlingChannel> channels,
+                              const std::optional<SettlingBank>& bank, const std::function<void()>& keep_going) {
+  const auto db = pool.Get();
+  // Whoever holds it reads the newest evidence, so an attempt that has timed out can do no harm.
+  const mysql::NamedLock lock(*db, "settle/" + channels.front().channel->name, keep_going);
+  JudgementCounts counts;
+  db->Transact([&] { counts = SettlementRun(*db, pool, channels).Run(bank, keep_going); });
+  for (const SettlingChannel& settling : channels) RefreshBatchStates(*db, *settling.channel);
+  return counts;
+}
+
+}  // namespace reckon::store

@@ -1,0 +1,288 @@
+#include "domain/bank_matching.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "domain/amount_matching.h"
+#include "domain/payout_references.h"
+
+namespace reckon {
+namespace {
+
+constexpr int kDaysForAReturn = 14;
+
+bool IsCredit(const BankLine& entry) { return entry.signed_minor > 0; }
+
+// What the entries of some payouts that arrived together come to.
+struct Receipt {
+  int64_t sent = 0;
+  int64_t kept = 0;
+  int64_t charges = 0;
+  int64_t credits = 0;
+  int64_t returns = 0;
+  bool other_currency = false;
+};
+
+class BankMatcher {
+ public:
+  BankMatcher(std::span<const ExpectedPayout> payouts, const BankAccountFacts& bank)
+      : payouts_(payouts), bank_(bank), arrivals_(payouts.size()), taken_(bank.entries.size()) {
+    for (size_t i = 0; i < payouts.size(); ++i) arrivals_[i].lead = i;
+  }
+
+  std::vector<Arrival> Run(PayoutState unless_known) && {
+    TieByReference();
+    TieByAmount();
+    TieNamelessReturns();
+    std::vector<std::vector<size_t>> members(payouts_.size());
+    for (size_t i = 0; i < payouts_.size(); ++i) members[arrivals_[i].lead = LeadOf(i)].push_back(i);
+    FindCoveredDays();
+    for (size_t lead = 0; lead < payouts_.size(); ++lead) {
+      if (members[lead].empty()) continue;
+      Judge(members[lead], unless_known);
+      for (const size_t i : members[lead]) arrivals_[i].state = arrivals_[lead].state;
+    }
+    return std::move(arrivals_);
+  }
+
+ private:
+  const Payout& At(size_t i) const { return *payouts_[i].payout; }
+
+  size_t LeadOf(size_t i) {
+    while (arrivals_[i].lead != i) i = arrivals_[i].lead = arrivals_[arrivals_[i].lead].lead;
+    return i;
+  }
+
+  // The earliest payout leads, so that a finding keeps its subject when others join.
+  void Tie(const std::vector<size_t>& payouts, size_t entry, TieRule rule) {
+    const auto order = [&](size_t i) { return std::tuple(At(i).paid_on, std::string_view(At(i).key), i); };
+    for (const size_t i : payouts) {
+      const size_t a = LeadOf(i);
+      const size_t b = LeadOf(payouts.front());
+      const bool a_leads = order(a) < order(b);
+      arrivals_[a_leads ? b : a].lead = a_leads ? a : b;
+      if (IsCredit(bank_.entries[entry]) && arrivals_[i].rule != TieRule::kByHand) arrivals_[i].rule = rule;
+    }
+    arrivals_[payouts.front()].entries.push_back(entry);
+    taken_[entry] = true;
+  }
+
+  // A bank quotes the reference on its fee for the transfer too.
+  bool TakesBack(const BankLine& debit, const std::vector<size_t>& payouts) const {
+    const auto sizeable = [&](size_t i) { return -debit.signed_minor > At(i).record.amount_minor / 2; };
+    return !debit.is_bank_charge && (debit.is_reversal || std::ranges::any_of(payouts, sizeable));
+  }
+
+  void TieByReference() {
+    absl::flat_hash_map<uint64_t, std::vector<size_t>> choosers;
+    for (size_t i = 0; i < payouts_.size(); ++i) {
+      for (const uint64_t identity : payouts_[i].chosen) choosers[identity].push_back(i);
+    }
+    const PayoutReferences references(payouts_);
+    for (size_t e = 0; e < bank_.entries.size(); ++e) {
+      const BankLine& entry = bank_.entries[e];
+      std::vector<size_t> named = references.NamedBy(entry);
+      if (const auto chosen = choosers.find(entry.identity); chosen != choosers.end()) {
+        for (const size_t i : chosen->second) arrivals_[i].rule = TieRule::kByHand;
+        named.insert(named.end(), chosen->second.begin(), chosen->second.end());
+      }
+      if (!named.empty() && (IsCredit(entry) || TakesBack(entry, named))) Tie(named, e, TieRule::kReference);
+    }
+  }
+
+  void TieByAmount() {
+    std::vector<size_t> open;
+    for (size_t i = 0; i < payouts_.size(); ++i) {
+      if (!arrivals_[i].rule && !At(i).reversal) open.push_back(i);
+    }
+    std::vector<size_t> free;
+    for (size_t e = 0; e < bank_.entries.size(); ++e) {
+      const BankLine& entry = bank_.entries[e];
+      if (!taken_[e] && IsCredit(entry) && !entry.is_reversal && !entry.is_bank_charge) free.push_back(e);
+    }
+    AmountMatches found = MatchByAmount(payouts_, std::move(open), bank_.entries, std::move(free));
+    for (const auto& [payouts, entry] : found.matches) {
+      Tie(payouts, entry, payouts.size() == 1 ? TieRule::kAmount : TieRule::kAmountSum);
+    }
+    for (auto& [payout, entries] : found.ambiguous) {
+      arrivals_[payout].state = PayoutState::kAmbiguous;
+      arrivals_[payout].suggestions = std::move(entries);
+    }
+    for (auto& [payout, entries] : found.late) arrivals_[payout].suggestions = std::move(entries);
+  }
+
+  // A reversal that names no payout undoes an earlier credit of its amount, unless it names something else.
+  void TieNamelessReturns() {
+    std::multimap<std::tuple<Currency, int64_t, std::string_view, ReconDate>, size_t> reversals;
+    for (size_t e = 0; e < bank_.entries.size(); ++e) {
+      const BankLine& entry = bank_.entries[e];
+      if (taken_[e] || !entry.is_reversal || IsCredit(entry)) continue;
+      reversals.emplace(
+          std::tuple(entry.currency, -entry.signed_minor, std::string_view(entry.customer_ref), entry.day), e);
+    }
+    for (size_t i = 0; i < payouts_.size() && !reversals.empty(); ++i) {
+      for (const size_t e : std::vector(arrivals_[i].entries)) {
+        const BankLine& credit = bank_.entries[e];
+        for (const std::string_view reference : {std::string_view(credit.customer_ref), std::string_view()}) {
+          const auto key = [&](ReconDate day) {
+            return std::tuple(credit.currency, credit.signed_minor, reference, day);
+          };
+          const auto found = reversals.lower_bound(key(credit.day));
+          if (found == reversals.end() || found->first > key(credit.day + kDaysForAReturn)) continue;
+          arrivals_[i].entries.push_back(found->second);
+          reversals.erase(found);
+          break;
+        }
+      }
+    }
+  }
+
+  void FindCoveredDays() {
+    for (const BankStatement& statement : bank_.statements) {
+      for (const Currency currency : {statement.currency, Currency()}) {
+        auto& [first, last] = covered_.try_emplace(currency, statement.first_day, statement.last_day).first->second;
+        first = std::min(first, statement.first_day);
+        last = std::max(last, statement.last_day);
+      }
+    }
+  }
+
+  // A statement that is missing in between is reported as a gap, and must not hide a payout that never came.
+  bool IsOverdue(const Payout& payout) const {
+    auto covered = covered_.find(payout.record.currency);
+    if (covered == covered_.end()) covered = covered_.find(Currency());
+    return covered != covered_.end() && covered->second.first <= payout.due_on &&
+           payout.due_on <= covered->second.second;
+  }
+
+  Receipt ReceiptOf(const std::vector<size_t>& members, const Arrival& arrival) const {
+    Receipt receipt;
+    const Currency currency = At(arrival.lead).record.currency;
+    for (const size_t i : members) {
+      receipt.sent = CheckedAdd(receipt.sent, At(i).record.amount_minor);
+      receipt.other_currency |= At(i).record.currency != currency;
+    }
+    for (const size_t e : arrival.entries) {
+      const BankLine& entry = bank_.entries[e];
+      receipt.other_currency |= entry.currency != currency;
+      receipt.kept = CheckedAdd(receipt.kept, entry.signed_minor);
+      if (IsCredit(entry)) receipt.charges = CheckedAdd(receipt.charges, entry.charges_minor);
+      ++(IsCredit(entry) ? receipt.credits : receipt.returns);
+    }
+    return receipt;
+  }
+
+  void Judge(const std::vector<size_t>& members, PayoutState unless_known) {
+    const size_t lead = arrivals_[members.front()].lead;
+    Arrival& arrival = arrivals_[lead];
+    for (const size_t i : members) {
+      if (i != lead) std::ranges::copy(std::exchange(arrivals_[i].entries, {}), std::back_inserter(arrival.entries));
+    }
+    std::ranges::sort(arrival.entries);
+
+    const Payout& payout = At(lead);
+    const auto reversed = std::ranges::find_if(members, [&](size_t i) { return At(i).reversal.has_value(); });
+    if (reversed != members.end()) {
+      const Record& reversal = *At(*reversed).reversal;
+      Report(members, PayoutState::kReturned, DiffType::kPayoutReturned,
+             "the channel took the payout back on " + FormatDate(reversal.date))
+          .others.push_back(reversal);
+    } else if (!arrival.entries.empty()) {
+      JudgeReceipt(members, arrival);
+    } else if (arrival.state == PayoutState::kAmbiguous) {
+      Report(members, PayoutState::kAmbiguous, DiffType::kAmbiguousMatch,
+             "no entry at the bank names the payout, and by amount it can be matched in more than one way");
+    } else if (IsOverdue(payout)) {
+      Report(members, PayoutState::kNotReceived, DiffType::kPayoutNotReceived,
+             fmt::format("it was paid out on {}, and the bank had not booked it by {}", FormatDate(payout.paid_on),
+                         FormatDate(payout.due_on)))
+          .surplus_minor = -payout.record.amount_minor;
+    } else {
+      arrival.state = unless_known;
+    }
+  }
+
+  void JudgeReceipt(const std::vector<size_t>& members, Arrival& arrival) {
+    const Receipt receipt = ReceiptOf(members, arrival);
+    const Currency currency = At(arrival.lead).record.currency;
+    if (receipt.other_currency) {
+      Report(members, PayoutState::kAmountMismatch, DiffType::kBankAmountMismatch,
+             "the payout and what the bank booked for it are in different currencies");
+      return;
+    }
+    const auto explains = [&](int64_t received, int64_t charges, int64_t credits) {
+      return Explains(*payouts_[arrival.lead].rules, currency, receipt.sent, received, charges, credits);
+    };
+    if (receipt.kept > 0 && explains(receipt.kept, receipt.charges, receipt.credits - receipt.returns)) {
+      arrival.state = PayoutState::kReceived;
+      arrival.deducted_minor = receipt.sent - receipt.kept;
+      return;
+    }
+    const bool whole_in_one = std::ranges::any_of(arrival.entries, [&](size_t e) {
+      return explains(bank_.entries[e].signed_minor, bank_.entries[e].charges_minor, 1);
+    });
+    const auto report = [&](PayoutState state, DiffType type, std::string_view what) {
+      Report(members, state, type,
+             fmt::format("{}: {} was paid out, and the bank holds {}", what, FormatMoney(receipt.sent, currency),
+                         FormatMoney(receipt.kept, currency)))
+          .surplus_minor = CheckedAdd(receipt.kept, -receipt.sent);
+    };
+    if (receipt.returns > 0 && receipt.kept < receipt.sent) {
+      report(PayoutState::kReturned, DiffType::kPayoutReturned, "the bank sent it back");
+    } else if (whole_in_one && receipt.kept > receipt.sent) {
+      report(PayoutState::kDuplicate, DiffType::kDuplicatePayout, "it arrived more than once");
+    } else {
+      report(PayoutState::kAmountMismatch, DiffType::kBankAmountMismatch,
+             "no stated fee or tax explains the difference");
+    }
+  }
+
+  Finding& Report(const std::vector<size_t>& members, PayoutState state, DiffType type, std::string explanation) {
+    Arrival& arrival = arrivals_[arrivals_[members.front()].lead];
+    arrival.state = state;
+    const Record& row = At(arrival.lead).record;
+    Finding& finding =
+        arrival.finding.emplace(Finding{.type = type,
+                                        .date = row.date,
+                                        .channel = row,
+                                        .record_count = std::ssize(members) + std::ssize(arrival.entries),
+                                        .run_type = RunType::kBank,
+                                        .explanation = std::move(explanation)});
+    const auto add = [&](const Record& record) {
+      if (finding.others.size() < kMostOtherRecords) finding.others.push_back(record);
+    };
+    for (const size_t e : arrival.entries) {
+      const Record entry = bank_.entries[e].AsRecord(bank_.zone);
+      if (finding.internal) add(entry);
+      if (!finding.internal) finding.internal = entry;
+    }
+    for (const size_t i : members) {
+      if (i != arrival.lead) add(At(i).record);
+    }
+    if (state != PayoutState::kAmbiguous) return finding;
+    for (const size_t e : arrival.suggestions) add(bank_.entries[e].AsRecord(bank_.zone));
+    finding.record_count += std::ssize(arrival.suggestions);
+    return finding;
+  }
+
+  std::span<const ExpectedPayout> payouts_;
+  const BankAccountFacts& bank_;
+  std::vector<Arrival> arrivals_;
+  std::vector<bool> taken_;
+  // The first and the last day that statements reach, in each currency and, under no currency, in any.
+  std::map<Currency, std::pair<ReconDate, ReconDate>> covered_;
+};
+
+}  // namespace
+
+std::vector<Arrival> MatchPayouts(std::span<const ExpectedPayout> payouts, const BankAccountFacts* bank) {
+  const BankAccountFacts none;
+  return BankMatcher(payouts, bank != nullptr ? *bank : none)
+      .Run(bank != nullptr ? PayoutState::kAwaited : PayoutState::kNotFollowed);
+}
+
+}  // namespace reckon

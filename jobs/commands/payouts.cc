@@ -1,0 +1,137 @@
+#include "operations/payouts.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "adapters/config/settlement_config.h"
+#include "jobs/commands/settlement_commands.h"
+#include "jobs/payout_views.h"
+#include "jobs/session.h"
+
+namespace reckon::jobs {
+namespace {
+
+using mysql::Sql;
+using store::StoredPayout;
+
+Fields PayoutFields(const StoredPayout& p) {
+  return {{"id", p.id},
+          {"+date", p.date},
+          {"paid_on", p.paid_on},
+          {"batch", p.batch},
+          {"reference", p.reference},
+          {"amount_minor", Amount{p.amount_minor, p.currency}},
+          {"currency", p.currency},
+          {"state", p.state},
+          {"due_on", p.due_on},
+          {"booked_on", p.booked_on},
+          {"rule", p.rule},
+          {"confidence", p.confidence()},
+          {"deducted_minor", Amount{p.deducted_minor, p.currency}},
+          {"diff_id", p.diff_id}};
+}
+
+Fields BatchFields(const SettlementGroup& g) {
+  const auto amount = [&](int64_t minor) { return Amount{minor, g.currency}; };
+  return {{"batch", g.name},
+          {"date", g.date},
+          {"records", g.sums.count},
+          {"payments_minor", amount(g.sums.payments_minor)},
+          {"refunds_minor", amount(g.sums.refunds_minor)},
+          {"chargebacks_minor", amount(g.sums.chargebacks_minor)},
+          {"fees_minor", amount(g.sums.fees_minor)},
+          {"adjustments_minor", amount(g.sums.adjustments_minor)},
+          {"net_minor", amount(g.sums.net_minor)},
+          {"paid_minor", amount(g.paid_minor)},
+          {"currency", g.currency},
+          {"outcome", g.outcome},
+          {"rule", g.rule},
+          {"confidence", ConfidenceOf(g.rule)}};
+}
+
+const store::Channel& SettlingChannel(const Invocation& call, Resources& resources) {
+  if (!call.Has("--channel")) throw UsageError("--channel is required");
+  SettlementOf(resources.config().Channel(*call.Text("--channel")));
+  return resources.Channel(*call.Text("--channel"));
+}
+
+Exit Settle(const Invocation& call) {
+  Session session(call);
+  const store::Channel& channel = SettlingChannel(call, session.resources());
+  session.HostWorkerUnlessDeclined();
+  session.Await(operations::StartSettling(session.resources().config(), session.temporal(), channel.name,
+                                          operations::FetchFromBank::kYes));
+  session.DeliverEvents();
+  const Sql unsettled("p.channel_id = ? AND p.state NOT IN ('RECEIVED', 'NOT_FOLLOWED')", channel.id);
+  PrintItems(call.output, store::FindPayouts(*session.resources().pool().Get(), unsettled), PayoutFields,
+             "No payout is outstanding.");
+  return Exit::kDone;
+}
+
+Exit ListBatches(const Invocation& call) {
+  const DayRange range = RangeOf(call, kAllDays);
+  const auto resources = OpenDatabase(call);
+  const store::Channel& channel = SettlingChannel(call, *resources);
+  PrintItems(
+      call.output,
+      store::FindSettlements(*resources->pool().Get(), channel, {"recon_date BETWEEN ? AND ?", range.from, range.to}),
+      BatchFields, "No payout batches.");
+  return Exit::kDone;
+}
+
+Exit List(const Invocation& call) {
+  const DayRange range = RangeOf(call, kAllDays);
+  const auto resources = OpenDatabase(call);
+  Sql selection("p.channel_id = ? AND p.recon_date BETWEEN ? AND ?", SettlingChannel(call, *resources).id, range.from,
+                range.to);
+  if (const auto state = call.Choice<PayoutState>("--state")) selection.Add(" AND p.state = ?", *state);
+  PrintItems(call.output, store::FindPayouts(*resources->pool().Get(), selection), PayoutFields, "No payouts.");
+  return Exit::kDone;
+}
+
+void PrintTrail(const Invocation& call, Resources& resources, int64_t id) {
+  const auto db = resources.pool().Get();
+  const auto found = store::FindPayouts(*db, {"p.id = ?", id});
+  if (found.empty()) throw UsageError(fmt::format("there is no payout {}", id));
+  const std::string channel =
+      *db->Scalar<std::string>({"SELECT name FROM recon_channel WHERE id = ?", found[0].channel_id});
+  const auto trail = operations::FollowPayout(resources, resources.Channel(channel), found[0]);
+  Part batch{"batch_rows"};
+  Part together{"arrived_with"};
+  Part entries{"bank_entries"};
+  Part suggestions{"suggestions"};
+  if (trail.batch) batch.rows.push_back(BatchFields(*trail.batch));
+  for (const StoredPayout& other : trail.together_with) together.rows.push_back(PayoutFields(other));
+  for (const auto& [entry, suggested, file] : trail.entries) {
+    Fields& fields = (suggested ? suggestions : entries).rows.emplace_back(BankEntryFields(entry));
+    fields.insert(fields.end(), {{"file", file}, {"line", entry.line}});
+  }
+  Fields fields = PayoutFields(found[0]);
+  fields.insert(fields.begin() + 1, {"channel", channel});
+  PrintDocument(call.output, fields, {batch, entries, together, suggestions});
+}
+
+Exit Show(const Invocation& call) {
+  PrintTrail(call, *OpenDatabase(call), *call.Integer("id", 1, std::numeric_limits<int64_t>::max()));
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Commands PayoutsCommand() {
+  const Option id{"id", "ID", "The payout", Option::kRequired};
+  return {{"settle",
+           "Fetch new bank statements, judge the payouts again, and list those that are outstanding",
+           {kChannelOption, kNoWorkerOption},
+           Settle},
+          {"settlements", "List the payout batches, each with what it is made of", WithRangeOptions({kChannelOption}),
+           ListBatches},
+          {"payouts", "List a channel's payouts, and what became of each at the bank",
+           WithRangeOptions({{"--channel", "NAME", "A channel of the configuration"},
+                             {"--state", "STATE", "Only those in this state, such as AWAITED"}}),
+           List},
+          {"payouts show", "Follow a payout from its batch to the bank's entries", {id}, Show}};
+}
+
+}  // namespace reckon::jobs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "adapters/resources/resources.h"
+#include "adapters/store/bank_statements.h"
+#include "adapters/store/payouts.h"
+#include "temporal/client.h"
+
+namespace reckon::operations {
+
+enum class FetchFromBank : uint8_t { kNo, kYes };
+
+// Has the channel's payouts judged again. Throws UsageError for a channel without settlement.
+temporal::WorkflowRef StartSettling(const Config& config, const temporal::Client& temporal, const std::string& channel,
+                                    FetchFromBank fetch = FetchFromBank::kNo);
+
+// Keeps the file and imports it, whole or not at all. Afterwards a channel of the bank needs StartSettling.
+store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
+                                       std::string_view actor, const std::function<void()>& keep_going);
+
+struct PayoutEntry {
+  BankLine entry;
+  // It may be the payout's, and is not matched.
+  bool suggested = false;
+  std::string file;
+};
+
+// One payout, from its batch's rows to the bank's entries.
+struct PayoutTrail {
+  std::optional<SettlementGroup> batch;
+  // The other payouts that arrived with it.
+  std::vector<store::StoredPayout> together_with;
+  std::vector<PayoutEntry> entries;
+};
+
+PayoutTrail FollowPayout(Resources& resources, const store::Channel& channel, const store::StoredPayout& payout);
+
+}  // namespace reckon::operations
