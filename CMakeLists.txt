@@ -51,6 +51,8 @@ foreach(folder domain statements proto temporal adapters activities workflows op
   endif()
 endforeach()
 
+include(cmake/package.cmake)
+
 option(RECKON_TESTS "Build the tests" ON)
 if(RECKON_TESTS)
   enable_testing()

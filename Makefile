@@ -4,6 +4,11 @@
 # make quick     builds and runs the tests that need no server
 # make lint      checks format and style; FILES="a.cc b.py" checks only those
 # make format    mends the format; takes FILES too
+# make bench     measures Reckon beside its references; OPTIONS are those of bench/reconcile.py
+# make chaos     runs the fault campaign; OPTIONS are those of tests/system/chaos.py
+# make install   installs under PREFIX (/usr/local) and DESTDIR
+# make package   leaves a Debian package in dist/
+# make image     builds the container image from that, with ENGINE (docker, podman or buildah)
 # make clean     removes build/
 #
 # JOBS=N sets how many compilers run at once. WERROR=ON makes warnings errors, until WERROR=OFF.
@@ -12,12 +17,15 @@ ifndef JOBS
 JOBS := $(shell infra/jobs.sh)
 endif
 export JOBS
+PREFIX ?= /usr/local
+ENGINE ?= docker
 
 CONFIGURE = cmake -S . -B build -G Ninja --log-level=WARNING $(if $(WERROR),-DRECKON_WERROR=$(WERROR))
 NINJA = ninja -C build -j $(JOBS)
 CTEST = ctest --test-dir build --output-on-failure --no-tests=error -j $(JOBS)
 
-.PHONY: reckon demo test quick lint format clean configure-tests setup-build setup-test setup-lint
+.PHONY: reckon demo test quick lint format bench chaos install package image clean
+.PHONY: configure-tests setup-build setup-test setup-lint setup-package
 .NOTPARALLEL:
 
 reckon:
@@ -43,11 +51,27 @@ lint: setup-lint configure-tests
 format: setup-lint
 	infra/lint.sh format $(FILES)
 
+bench: setup-test reckon
+	.tools/venv/bin/python bench/reconcile.py $(OPTIONS)
+
+chaos: setup-test reckon
+	tests/system/private_network.sh .tools/venv/bin/python tests/system/chaos.py $(OPTIONS)
+
+install: setup-package reckon
+	cmake --install build --strip --prefix "$(PREFIX)"
+
+package: setup-package reckon
+	cd build && cpack -B package
+	rm -f dist/reckon_*.deb && mkdir -p dist && mv build/package/reckon_*.deb dist/ && rm -r build/package
+
+image: package
+	$(ENGINE) build --tag reckon --file infra/container/Containerfile $(if $(BASE),--build-arg BASE=$(BASE)) dist
+
 clean:
-	rm -rf build
+	rm -rf build dist
 
 configure-tests:
 	$(CONFIGURE) -DRECKON_TESTS=ON
 
-setup-build setup-test setup-lint:
+setup-build setup-test setup-lint setup-package:
 	@infra/setup.sh $(@:setup-%=%)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian or Ubuntu, and nothing else:
-#   infra/setup.sh [build|test|lint]...
-# "build" (the default) is what building and running Reckon needs; "test" and "lint" add to it.
+#   infra/setup.sh [build|test|lint|package]...
+# "build" (the default) is what building and running Reckon needs; the others add to it.
 # Apt packages are listed in infra/packages/. All else goes into .tools/, and needs no root.
 set -euo pipefail
 
@@ -105,13 +105,24 @@ install_temporal_release() {
     "$temporal_sha256" "$archive" &&
     mkdir -p "$tools/temporal/bin" &&
     tar --extract --gzip --no-same-owner --file "$archive" --directory "$tools/temporal/bin" temporal &&
+    mkdir -p "$tools/temporal/licenses" &&
+    tar --extract --gzip --no-same-owner --file "$archive" --directory "$tools/temporal/licenses" LICENSE &&
     rm "$archive"
+}
+
+# Conda leaves a package's licences in its cache.
+keep_temporal_licenses() {
+  local unpacked
+  unpacked=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$tools"/temporal/conda-meta/temporalio-cli-*.json)
+  cp -r "$unpacked/info/licenses" "$tools/temporal/licenses"
 }
 
 install_temporal() {
   local program=$tools/temporal/bin/temporal
-  if have temporal || runs "$program"; then return; fi
-  install_from_conda_forge temporal "temporalio-cli=$temporal_version" || install_temporal_release || true
+  # A package ships a copy whose licences are known, never the one on PATH.
+  if runs "$program" || { have temporal && [[ ! $purposes =~ package ]]; }; then return; fi
+  { install_from_conda_forge temporal "temporalio-cli=$temporal_version" && keep_temporal_licenses; } ||
+    install_temporal_release || true
   runs "$program" ||
     fail "could not get Temporal. Install its CLI (https://docs.temporal.io/cli), with 'temporal' on PATH, and run this again."
 }
@@ -122,11 +133,11 @@ install_micromamba() {
   download "$release/micromamba-$micromamba_asset" "$micromamba_sha256" "$program" && chmod +x "$program"
 }
 
-install_mysql() {
-  local program=$tools/mysql/bin/mysqld
-  if runs "$program"; then return; fi
-  { find_conda >/dev/null || install_micromamba; } && install_from_conda_forge mysql mysql-server=8.4
-  runs "$program"
+# install_for_tests FOLDER PACKAGE PROGRAM
+install_for_tests() {
+  [[ -x $tools/$1/bin/$3 ]] && return
+  { find_conda >/dev/null || install_micromamba; } && install_from_conda_forge "$1" "$2" && return
+  fail "could not get $2 for the tests. Install micromamba, mamba or conda, or put $3 into .tools/$1/bin."
 }
 
 install_python_packages() {
@@ -148,7 +159,7 @@ install_web_packages() {
 }
 
 for purpose in "$@"; do
-  [[ $purpose =~ ^(build|test|lint)$ ]] || fail "usage: infra/setup.sh [build|test|lint]..."
+  [[ $purpose =~ ^(build|test|lint|package)$ ]] || fail "usage: infra/setup.sh [build|test|lint|package]..."
 done
 purposes=" $* "
 
@@ -158,8 +169,9 @@ if have npm; then install_apt_packages build "$@"; else install_apt_packages bui
 if [[ $purposes =~ test|lint ]]; then install_python_packages; fi
 if [[ $purposes =~ lint ]]; then install_web_packages; fi
 if [[ $purposes =~ test ]]; then
-  install_mysql ||
-    fail "could not get MySQL 8.4 for the tests. Install micromamba, mamba or conda, or unpack MySQL into .tools/mysql."
+  install_for_tests mysql mysql-server=8.4 mysqld
+  install_for_tests seaweedfs seaweedfs=4.18 weed
+  install_for_tests kubectl kubernetes-client kubectl
   for script in infra/setup.d/*.sh; do
     if [[ -x $script ]]; then "$script"; fi
   done

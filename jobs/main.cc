@@ -5,10 +5,18 @@
 
 #include "jobs/commands/commands.h"
 #include "jobs/commands/settlement_commands.h"
+#include "jobs/completions.h"
 #include "jobs/logging.h"
 
 namespace reckon::jobs {
 namespace {
+
+Commands AllCommands();
+
+Exit PrintCompletions(const Invocation& call) {
+  fmt::print("{}", CompletionScript(*call.Choice<Shell>("shell"), AllCommands()));
+  return Exit::kDone;
+}
 
 // In the order of --help.
 Commands AllCommands() {
@@ -21,6 +29,10 @@ Commands AllCommands() {
        }) {
     for (Command& command : make()) all.push_back(std::move(command));
   }
+  all.push_back({"completions",
+                 "Print the script that completes commands in a shell",
+                 {{"shell", "SHELL", ListNames<Shell>(), Option::kRequired}},
+                 PrintCompletions});
   return all;
 }
 

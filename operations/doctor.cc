@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "adapters/config/settlement_config.h"
-#include "adapters/files/scratch_file.h"
 #include "adapters/http/reach.h"
 #include "adapters/http/url.h"
 #include "adapters/kafka/topic_check.h"
@@ -36,10 +35,16 @@ void Check(const Report& report, const std::string& name, const std::string& adv
   report(diagnosis);
 }
 
-Diagnosis CheckFileStore(const std::filesystem::path& root) {
-  ScratchFile(ScratchFile::UniquePath(FileStore(root).ScratchFolder())).Append("doctor");
+Diagnosis CheckFileStore(const Config& config) {
+  const std::filesystem::path& root = config.file_store;
+  FileStore files = OpenFileStore(config);
+  const auto trial = files.CreateWorkFile("doctor");
+  trial->Write("doctor");
+  trial->Commit();
+  files.RemoveWorkFiles("doctor");
   const uintmax_t free_gib = std::filesystem::space(root).available >> 30;
-  const std::string detail = fmt::format("{} is writable, with {} GiB free", root.string(), free_gib);
+  const std::string detail = fmt::format("{} is writable, with {} GiB free{}", root.string(), free_gib,
+                                         config.s3 ? ", and so is the bucket" : "");
   return free_gib > 0 ? Ok(detail) : Warning(detail, "make room: every statement is kept there");
 }
 
@@ -106,7 +111,7 @@ class Doctor {
       report_({"secrets", Health::kFailed, missing, "provide it wherever a worker or `reckon run` runs"});
     if (config_.missing_secrets.empty()) report_({"secrets", Health::kOk, "none is missing"});
     Check(report_, "file_store", "make the folder writable for this user, or set file_store to another",
-          [&] { return CheckFileStore(config_.file_store); });
+          [&] { return CheckFileStore(config_); });
     Check(report_, "mysql",
           config_.mysql ? "check [mysql], that the server is up, and that the user has all privileges on the database"
                         : "run infra/setup.sh, and check that data_dir is writable",

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "adapters/store/repair_plan.h"
+#include "adapters/store/sealed_days.h"
 #include "domain/errors.h"
 #include "proto/workflow.pb.h"
 #include "workflows/catalog.h"
@@ -158,6 +159,7 @@ temporal::WorkflowRef Runs::RepairAgain(const Day& day) const {
   const auto batch = store::CountingBatch(*db, channel, day.date);
   if (!batch) throw UsageError(fmt::format("{} has not been reconciled for {}", day.channel, FormatDate(day.date)));
   db->Transact([&] {
+    store::SealedDays::Hold(*db).RequireOpen(day.date);
     store::AllowRepairs(*db, channel, resources_.config().Channel(day.channel).guards(), *batch);
     store::Audit(*db, channel.id, actor_, "repair", batch->batch_no);
   });

@@ -1,11 +1,13 @@
 #include "adapters/config/config.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "adapters/config/money_readers.h"
 #include "adapters/config/readers.h"
 #include "adapters/http/url.h"
+#include "adapters/s3/s3_shelf.h"
 
 namespace reckon {
 namespace {
@@ -20,6 +22,30 @@ TemporalConfig ReadTemporal(const Section& section) {
   Set(temporal.key_pem, section.Secret("key"));
   Set(temporal.api_key, section.Secret("api_key"));
   return temporal;
+}
+
+S3Settings ReadS3(const Section& section) {
+  S3Settings s3{.url = section.Required("url", section.Text("url")),
+                .access_key = section.Required("access_key_env", section.Secret("access_key")),
+                .secret_key = section.Required("secret_key_env", section.Secret("secret_key"))};
+  Set(s3.prefix, section.Text("prefix"));
+  Set(s3.region, section.Text("region"));
+  Set(s3.session_token, section.Secret("session_token"));
+  Set(s3.ca_file, section.Path("ca_file"));
+  if (s3.url.ends_with('/')) s3.url.pop_back();
+  const auto url = ParseUrl(s3.url);
+  if (!url || (url->scheme != "http" && url->scheme != "https") || s3.url.find_first_of("@?#") != std::string::npos) {
+    section.Refuse("url", "must be the bucket's https:// address, without a user or a query");
+  }
+  if (section.Flag("tls").value_or(!IsLoopbackUrl(s3.url)) && url->scheme != "https") {
+    section.Refuse("url", "must be https, unless tls = false");
+  }
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '/'; };
+  if (!std::ranges::all_of(s3.prefix, plain) || s3.prefix.starts_with('/')) {
+    section.Refuse("prefix", R"(must be such as "reckon/", of letters, digits, -, _ and /)");
+  }
+  if (!s3.prefix.empty() && !s3.prefix.ends_with('/')) s3.prefix += '/';
+  return s3;
 }
 
 WorkerConfig ReadWorker(const Section& section) {
@@ -60,6 +86,7 @@ Config LoadConfig(const std::filesystem::path& file) {
   Config config;
   config.data_dir = root.Path("data_dir").value_or(root.Folder() / "data");
   config.file_store = root.Path("file_store").value_or(config.data_dir / "files");
+  if (const auto section = root.Table("s3")) config.s3 = std::make_shared<S3Settings>(ReadS3(*section));
   if (const auto section = root.Table("mysql")) config.mysql = ReadMysql(*section);
   if (const auto section = root.Table("temporal")) config.temporal = ReadTemporal(*section);
   if (const auto missing = root.MissingSecrets(); !missing.empty()) throw UsageError(missing.front());

@@ -90,10 +90,13 @@ struct WorkerConfig {
 };
 
 struct ConsoleConfig;
+struct S3Settings;
 
 struct Config {
   std::filesystem::path data_dir;
   std::filesystem::path file_store;
+  // With it, `file_store` holds only scratch files.
+  std::shared_ptr<const S3Settings> s3;
   // Unset, these two are embedded.
   std::optional<mysql::Settings> mysql;
   std::optional<TemporalConfig> temporal;

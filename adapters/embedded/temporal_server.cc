@@ -33,7 +33,9 @@ constexpr std::array kDynamicConfig = {
 };
 
 std::string TemporalProgram() {
-  const auto program = FindProgram("temporal", {ExecutableDirectory().parent_path() / ".tools/temporal/bin"});
+  // Where an installation has it, and where a checkout does.
+  const fs::path prefix = ExecutableDirectory().parent_path();
+  const auto program = FindProgram("temporal", {prefix / "lib/reckon", prefix / ".tools/temporal/bin"});
   if (program) return *program;
   throw UsageError(
       "no temporal program is on PATH: run infra/setup.sh, install the Temporal CLI (https://docs.temporal.io/cli), "

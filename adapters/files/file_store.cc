@@ -1,19 +1,14 @@
 #include "adapters/files/file_store.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <vector>
 
 #include "adapters/files/digest.h"
 #include "adapters/files/local_file.h"
 #include "adapters/files/scratch_file.h"
-#include "adapters/system/file_descriptor.h"
 #include "domain/errors.h"
 
 namespace reckon {
@@ -25,25 +20,20 @@ constexpr size_t kBufferBytes = size_t{256} << 10;
 constexpr size_t kSha256Characters = 64;
 constexpr auto kScratchLifetime = std::chrono::days(7);
 
-void Sync(const fs::path& path) {
-  if (fsync(FileDescriptor::Open(path, O_RDONLY).get()) != 0) ThrowSystemError("cannot sync " + path.string());
+std::string RawKey(std::string_view sha256) {
+  if (sha256.size() != kSha256Characters || sha256.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
+    throw PermanentFailure(fmt::format("\"{}\" is not a SHA-256 in lower-case hex", sha256));
+  }
+  return fmt::format("raw/{}/{}", sha256.substr(0, 2), sha256);
 }
 
-void MakePrivateFolders(const fs::path& folder) {
-  if (fs::is_directory(folder)) return;
-  MakePrivateFolders(folder.parent_path());
-  if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) ThrowSystemError("cannot make " + folder.string());
-  Sync(folder.parent_path());
-}
-
-// After a crash at any point, `target` is what it was before or the whole new file.
-void Publish(const fs::path& scratch_file, const fs::path& target) {
-  Sync(scratch_file);
-  MakePrivateFolders(target.parent_path());
-  fs::rename(scratch_file, target);
-  // Not sooner: a download killed before the rename must be able to open its file again.
-  fs::permissions(target, fs::perms::owner_read);
-  Sync(target.parent_path());
+std::string WorkKey(std::string_view name) {
+  const fs::path path(name);
+  const auto leaves = [](const fs::path& part) { return part == "." || part == ".."; };
+  if (path.empty() || path.is_absolute() || std::any_of(path.begin(), path.end(), leaves)) {
+    throw PermanentFailure(fmt::format("\"{}\" is not a name for a work file", name));
+  }
+  return fmt::format("work/{}", name);
 }
 
 // Errors are ignored: another process may be sweeping too.
@@ -57,7 +47,8 @@ void RemoveAbandoned(const fs::path& folder) {
 
 class VerifiedSource final : public ByteSource {
  public:
-  VerifiedSource(const fs::path& path, std::string_view sha256) : file_(OpenLocalFile(path)), expected_(sha256) {}
+  VerifiedSource(std::unique_ptr<ByteSource> file, std::string_view sha256)
+      : file_(std::move(file)), expected_(sha256) {}
 
   size_t Read(std::span<char> buffer) override {
     if (buffer.empty()) return 0;
@@ -81,10 +72,10 @@ class VerifiedSource final : public ByteSource {
   std::string actual_;
 };
 
-class LocalWorkFileWriter final : public WorkFileWriter {
+class BufferedWorkFile final : public WorkFileWriter {
  public:
-  LocalWorkFileWriter(const fs::path& scratch_folder, fs::path target)
-      : file_(ScratchFile::UniquePath(scratch_folder)), target_(std::move(target)) {}
+  BufferedWorkFile(const fs::path& scratch_folder, Shelf& shelf, std::string key)
+      : file_(ScratchFile::UniquePath(scratch_folder)), shelf_(shelf), key_(std::move(key)) {}
 
   void Write(std::string_view bytes) override {
     if (buffer_.size() + bytes.size() > kBufferBytes) Flush();
@@ -94,7 +85,7 @@ class LocalWorkFileWriter final : public WorkFileWriter {
 
   void Commit() override {
     Flush();
-    Publish(file_.path(), target_);
+    shelf_.Take(file_.path(), key_);
   }
 
  private:
@@ -104,13 +95,15 @@ class LocalWorkFileWriter final : public WorkFileWriter {
   }
 
   ScratchFile file_;
-  fs::path target_;
+  Shelf& shelf_;
+  std::string key_;
   std::string buffer_;
 };
 
 }  // namespace
 
-FileStore::FileStore(const fs::path& root) : root_(fs::absolute(root)) {
+FileStore::FileStore(const fs::path& root, std::unique_ptr<Shelf> shelf)
+    : root_(fs::absolute(root)), shelf_(shelf ? std::move(shelf) : OpenFolderShelf(root_)) {
   MakePrivateFolders(ScratchFolder());
   RemoveAbandoned(ScratchFolder());
 }
@@ -130,44 +123,32 @@ StoredFile FileStore::Put(const fs::path& local_file) {
 }
 
 // A file that is already there is replaced: by the same bytes, or else by the ones that it should hold.
-void FileStore::Adopt(const fs::path& scratch_file, std::string_view sha256) { Publish(scratch_file, RawPath(sha256)); }
+void FileStore::Adopt(const fs::path& scratch_file, std::string_view sha256) {
+  shelf_->Take(scratch_file, RawKey(sha256));
+}
 
-bool FileStore::Contains(std::string_view sha256) const { return fs::exists(RawPath(sha256)); }
+bool FileStore::Contains(std::string_view sha256) const { return shelf_->Has(RawKey(sha256)); }
 
 std::unique_ptr<ByteSource> FileStore::Open(std::string_view sha256) const {
-  if (!Contains(sha256)) throw PermanentFailure(fmt::format("the file store has no file {}", sha256));
-  return std::make_unique<VerifiedSource>(RawPath(sha256), sha256);
+  auto file = shelf_->Open(RawKey(sha256));
+  if (!file) throw PermanentFailure(fmt::format("the file store has no file {}", sha256));
+  return std::make_unique<VerifiedSource>(std::move(file), sha256);
 }
 
 std::unique_ptr<WorkFileWriter> FileStore::CreateWorkFile(std::string_view name) {
-  return std::make_unique<LocalWorkFileWriter>(ScratchFolder(), WorkPath(name));
+  return std::make_unique<BufferedWorkFile>(ScratchFolder(), *shelf_, WorkKey(name));
 }
 
-bool FileStore::HasWorkFile(std::string_view name) const { return fs::is_regular_file(WorkPath(name)); }
+bool FileStore::HasWorkFile(std::string_view name) const { return shelf_->Has(WorkKey(name)); }
 
 std::unique_ptr<ByteSource> FileStore::OpenWorkFile(std::string_view name) const {
-  if (!HasWorkFile(name)) throw PermanentFailure(fmt::format("the file store has no work file {}", name));
-  return OpenLocalFile(WorkPath(name));
+  auto file = shelf_->Open(WorkKey(name));
+  if (!file) throw PermanentFailure(fmt::format("the file store has no work file {}", name));
+  return file;
 }
 
-void FileStore::RemoveWorkFiles(std::string_view name) { fs::remove_all(WorkPath(name)); }
+void FileStore::RemoveWorkFiles(std::string_view name) { shelf_->Remove(WorkKey(name)); }
 
 fs::path FileStore::ScratchFolder() const { return root_ / "scratch"; }
-
-fs::path FileStore::RawPath(std::string_view sha256) const {
-  if (sha256.size() != kSha256Characters || sha256.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
-    throw PermanentFailure(fmt::format("\"{}\" is not a SHA-256 in lower-case hex", sha256));
-  }
-  return root_ / "raw" / sha256.substr(0, 2) / sha256;
-}
-
-fs::path FileStore::WorkPath(std::string_view name) const {
-  const fs::path path(name);
-  const auto leaves = [](const fs::path& part) { return part == "." || part == ".."; };
-  if (path.empty() || path.is_absolute() || std::any_of(path.begin(), path.end(), leaves)) {
-    throw PermanentFailure(fmt::format("\"{}\" is not a name for a work file", name));
-  }
-  return root_ / "work" / path;
-}
 
 }  // namespace reckon

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "domain/byte_source.h"
+#include "adapters/files/shelf.h"
 
 namespace reckon {
 
@@ -27,8 +27,8 @@ class WorkFileWriter {
 // The files that workers share. Any number of threads and processes may use one root at once.
 class FileStore {
  public:
-  // Makes the folders, for their owner alone.
-  explicit FileStore(const std::filesystem::path& root);
+  // Makes the folders, for their owner alone. Without a `shelf`, finished files stay under `root` too.
+  explicit FileStore(const std::filesystem::path& root, std::unique_ptr<Shelf> shelf = nullptr);
 
   // Raw files are evidence: named by their SHA-256, and never changed or removed.
   StoredFile Put(const std::filesystem::path& local_file);
@@ -50,10 +50,8 @@ class FileStore {
   std::filesystem::path ScratchFolder() const;
 
  private:
-  std::filesystem::path RawPath(std::string_view sha256) const;
-  std::filesystem::path WorkPath(std::string_view name) const;
-
   std::filesystem::path root_;
+  std::unique_ptr<Shelf> shelf_;
 };
 
 }  // namespace reckon

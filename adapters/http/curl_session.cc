@@ -85,6 +85,7 @@ void CurlSession::Authenticate(const HttpAuth& auth) {
   ValidateAuth(auth);
   if (!auth.user.empty()) Set(CURLOPT_USERNAME, auth.user.c_str());
   if (!auth.user.empty() || !auth.password.empty()) Set(CURLOPT_PASSWORD, auth.password.c_str());
+  if (!auth.aws_sigv4.empty()) Set(CURLOPT_AWS_SIGV4, auth.aws_sigv4.c_str());
   if (!auth.bearer_token.empty()) AddHeader("Authorization", "Bearer " + auth.bearer_token);
   for (const auto& [name, value] : auth.headers) AddHeader(name, value);
 }

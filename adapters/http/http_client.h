@@ -25,6 +25,8 @@ struct HttpAuth {
   std::string password;
   std::string bearer_token;
   HttpHeaders headers;
+  // Such as "aws:amz:REGION:s3". `user` and `password` then sign the request, and are not sent.
+  std::string aws_sigv4;
 
   bool Empty() const { return user.empty() && bearer_token.empty() && headers.empty(); }
 };

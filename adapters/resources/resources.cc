@@ -1,12 +1,17 @@
 #include "adapters/resources/resources.h"
 
+#include "adapters/s3/s3_shelf.h"
 #include "adapters/store/schema.h"
 
 namespace reckon {
 
+FileStore OpenFileStore(const Config& config) {
+  return FileStore(config.file_store, config.s3 ? OpenS3Shelf(*config.s3) : nullptr);
+}
+
 Resources::Resources(Config config, Temporal temporal)
     : config_(std::move(config)),
-      files_(config_.file_store),
+      files_(OpenFileStore(config_)),
       embedded_(config_.data_dir,
                 {.mysql = !config_.mysql, .temporal = temporal == Temporal::kNeeded && !config_.temporal}) {
   const mysql::Settings settings = config_.mysql ? *config_.mysql : mysql::Settings{.socket = embedded_.mysql_socket()};

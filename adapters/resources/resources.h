@@ -11,6 +11,8 @@
 
 namespace reckon {
 
+FileStore OpenFileStore(const Config& config);
+
 // What a process shares with all others of its deployment: the database, migrated, and the file store. Whichever
 // servers the configuration does not name are embedded. Thread-safe.
 class Resources {

@@ -56,7 +56,7 @@ start_date = $START_DATE
 #url = "https://payments.example/recon/events"
 #secret_env = "WEBHOOK_SECRET"
 
-# Servers of your own. Workers on several machines need both, and a file_store that they share.
+# Servers of your own. Workers on several machines need both, and [s3] or a file_store that they share.
 #[mysql]
 #host = "mysql.example"
 #user = "reckon"

@@ -13,14 +13,13 @@ def temporal():
 
 @pytest.fixture(scope="session")
 def mariadb():
-    # Tests kill workers and not the machine, so commits need not wait for the disk.
-    with servers.mariadb("--innodb-flush-log-at-trx-commit=2", "--max-connections=500") as server:
+    with servers.mariadb(*servers.QUICK_MARIADB) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def mysql():
-    with servers.mysql("--innodb-flush-log-at-trx-commit=2", "--sync-binlog=0") as server:
+    with servers.mysql(*servers.QUICK, "--sync-binlog=0") as server:
         yield server
 
 

@@ -78,11 +78,11 @@ class Reckon(contextlib.AbstractContextManager):
     def json(self, *arguments, status=0):
         return json.loads(self(*arguments, "--output", "json", status=status).stdout)
 
-    def start(self, *arguments):
+    def start(self, *arguments, through=()):
         """Starts a command, which is killed when the test ends. Its output goes to the file `.log`."""
         log = self.folder / f"process-{len(self.processes)}.log"
         with log.open("w") as output:
-            command = [PROGRAM, *map(str, arguments)]
+            command = [*through, PROGRAM, *map(str, arguments)]
             process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=output, stderr=output)
         process.log = log
         self.processes.append(process)

@@ -6,7 +6,7 @@ import threading
 import time
 from dataclasses import dataclass
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 HANG_UP = object()
@@ -76,6 +76,23 @@ class Merchant(contextlib.AbstractContextManager):
             return answer
         self.events.append(request)
         return 204, ""
+
+
+@contextlib.contextmanager
+def serving_folder(folder, host="127.0.0.1"):
+    """Yields the port of a plain web server."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def __init__(self, *arguments):
+            super().__init__(*arguments, directory=folder)
+
+        def log_message(self, *arguments):
+            pass
+
+    with _Server((host, 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+        yield server.server_port
+        server.shutdown()
 
 
 class _Server(ThreadingHTTPServer):

@@ -16,6 +16,10 @@ TOOLS = Path(__file__).resolve().parents[2] / ".tools"
 HOST = "127.0.0.1"
 START_LIMIT_SECONDS = 180
 
+# Tests kill processes and not the machine, so nothing needs to wait for the disk. And each test makes every table anew.
+QUICK = ["--innodb-flush-log-at-trx-commit=2", "--innodb-file-per-table=OFF"]
+QUICK_MARIADB = [*QUICK, "--debug-no-sync", "--innodb-flush-method=nosync", "--max-connections=500"]
+
 # The defaults add up to a second to each activity and timer.
 TEMPORAL_SETTINGS = [
     "history.transferProcessorMaxPollRPS=1000",
@@ -27,10 +31,48 @@ TEMPORAL_SETTINGS = [
 ]
 
 
+class Process(contextlib.AbstractContextManager):
+    """A server that can be killed, and started again on the same data and port."""
+
+    def __init__(self, command, folder, is_ready, environment=None):
+        self.command, self.folder, self.is_ready = command, folder, is_ready
+        self.environment = os.environ | (environment or {})
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.kill()  # Its data is thrown away, so a clean stop would only take longer.
+
+    def start(self):
+        log = self.folder / "server.log"
+        with log.open("w") as output:
+            self.running = subprocess.Popen(
+                self.command,
+                cwd=self.folder,
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        deadline = time.monotonic() + START_LIMIT_SECONDS
+        while not self.is_ready():
+            if self.running.poll() is not None or time.monotonic() > deadline:
+                self.kill()
+                raise RuntimeError(f"{self.command[0]} did not start:\n{log.read_text(errors='replace')[-4000:]}")
+            time.sleep(0.02)
+
+    def kill(self):
+        self.running.kill()
+        self.running.wait()
+
+
 @dataclass(frozen=True)
 class Database:
     port: int
     socket: Path
+    process: Process
     host: str = HOST
     user: str = "root"
     password: str = ""
@@ -45,8 +87,13 @@ class Database:
 
 @dataclass(frozen=True)
 class Temporal:
-    address: str
+    port: int
+    process: Process
     namespace: str = "default"
+
+    @property
+    def address(self):
+        return f"{HOST}:{self.port}"
 
     def cli(self, *arguments):
         """Runs Temporal's own command line against this server, and returns what it printed."""
@@ -83,14 +130,17 @@ def mysql(*options):
 
 
 @contextlib.contextmanager
-def temporal():
-    """Yields a Temporal, whose state is in memory."""
+def temporal(durable=False):
+    """Yields a Temporal, whose state is in memory unless it is to outlive a kill."""
     with tempfile.TemporaryDirectory(prefix="reckon-temporal-") as folder:
         port = free_port()
         command = [temporal_program(), "server", "start-dev", "--headless", f"--ip={HOST}", f"--port={port}"]
         command += [f"--dynamic-config-value={setting}" for setting in TEMPORAL_SETTINGS]
-        with _serving(command, port, Path(folder), {"HOME": folder, "TEMPORAL_VERSION_CHECK_DISABLED": "1"}):
-            yield Temporal(f"{HOST}:{port}")
+        if durable:
+            command += ["--db-filename=temporal.db", "--sqlite-pragma=journal_mode=WAL"]
+        environment = {"HOME": folder, "TEMPORAL_VERSION_CHECK_DISABLED": "1"}
+        with Process(command, Path(folder), lambda: _greets(port), environment) as process:
+            yield Temporal(port, process)
 
 
 def _program(name, path):
@@ -110,31 +160,12 @@ def _database(install, serve):
         if installed.returncode != 0:
             raise RuntimeError(f"{install[0]} failed:\n{installed.stdout}{installed.stderr}")
 
-        database = Database(port=free_port(), socket=folder / "mysql.sock")
-        command = [*serve, *storage, f"--bind-address={HOST}", f"--port={database.port}", f"--socket={database.socket}"]
+        port, local = free_port(), folder / "mysql.sock"
+        command = [*serve, *storage, f"--bind-address={HOST}", f"--port={port}", f"--socket={local}"]
         if os.geteuid() == 0:
             command.append("--user=root")
-        with _serving(command, database.port, folder, {}):
-            yield database
-
-
-@contextlib.contextmanager
-def _serving(command, port, folder, environment):
-    log = folder / "server.log"
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            command, cwd=folder, env=os.environ | environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
-        )
-    try:
-        deadline = time.monotonic() + START_LIMIT_SECONDS
-        while not _greets(port):
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"{command[0]} did not start:\n{log.read_text(errors='replace')[-4000:]}")
-            time.sleep(0.02)
-        yield
-    finally:
-        server.kill()  # Its data is thrown away, so a clean stop would only take longer.
-        server.wait()
+        with Process(command, folder, lambda: _greets(port)) as process:
+            yield Database(port, local, process)
 
 
 def _greets(port):

@@ -1,10 +1,7 @@
 """Events on real brokers, as their official clients read them, with the worker killed at each point of a repair."""
 
-import contextlib
 import json
 import re
-import select
-import socket
 import threading
 
 import pytest
@@ -12,6 +9,7 @@ import pytest
 import brokers
 from books import DAYS, Books, troubled_books
 from harness import eventually
+from relay import Relay
 from servers import free_port
 
 
@@ -100,51 +98,34 @@ def test_a_kill_after_the_half_message_is_rolled_back_and_sent_again(reckon, mer
     assert not {row[0].decode() for row in aborted} & {message.attempt_id for message in repairs}
 
 
-class LostCommitReply(contextlib.AbstractContextManager):
-    """Passes TCP on to MySQL, but keeps the reply to the COMMIT that stores a repair's event."""
+class LostCommitReply:
+    """Keeps the reply to the COMMIT that stores a repair's event."""
 
-    def __init__(self, database):
-        self.target, self.reached = (database.host, database.port), threading.Event()
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.port = self.listener.getsockname()[1]
-        threading.Thread(target=self.accept, daemon=True).start()
+    def __init__(self):
+        self.reached, self.storing = threading.Event(), set()
 
-    def __exit__(self, *error):
-        self.listener.shutdown(socket.SHUT_RDWR)
-        self.listener.close()
-
-    def accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                threading.Thread(target=self.relay, args=[self.listener.accept()[0]], daemon=True).start()
-
-    def relay(self, client):
-        has_event = muted = False
-        with contextlib.suppress(OSError), client, socket.create_connection(self.target) as server:
-            while data := (source := select.select([client, server], [], [])[0][0]).recv(1 << 20):
-                if source is client:
-                    has_event |= b"INSERT INTO outbox_event" in data and b"repair.applied" in data
-                    if has_event and (attempt := re.search(rb"INTO outbox_attempt .*'(\w{32})'", data)):
-                        self.attempt = attempt[1].decode()
-                    muted |= has_event and data.endswith(b"COMMIT")
-                    server.sendall(data)
-                elif muted:
-                    self.reached.set()
-                else:
-                    client.sendall(data)
+    def __call__(self, connection, data):
+        if b"INSERT INTO outbox_event" in data and b"repair.applied" in data:
+            self.storing.add(connection)
+        if connection not in self.storing:
+            return None
+        if attempt := re.search(rb"INTO outbox_attempt .*'(\w{32})'", data):
+            self.attempt = attempt[1].decode()
+        return self.reached.set if data.endswith(b"COMMIT") else None
 
 
 def kill_after_the_local_commit(reckon, merchant, rocketmq, resend_after):
     """Returns the attempt, of which the broker has heard only the half message."""
-    with LostCommitReply(reckon.database) as relay:
+    lost = LostCommitReply()
+    with Relay(reckon.database.port, lost) as relay:
         configure(
             reckon, merchant, rocketmq.endpoint, resend_after, mysql={"port": relay.port, "database": reckon.name}
         )
-        kill_when(reckon, relay.reached.is_set)
+        kill_when(reckon, lost.reached.is_set)
     configure(reckon, merchant, rocketmq.endpoint)
     committed = {row[0].decode() for row in reckon.sql("SELECT attempt_id FROM outbox_attempt WHERE committed")}
-    assert relay.attempt in committed
-    return relay.attempt
+    assert lost.attempt in committed
+    return lost.attempt
 
 
 def test_a_kill_after_the_local_commit_is_settled_by_another_workers_check_back(reckon, merchant, rocketmq, topic):

@@ -105,7 +105,8 @@ def test_old_versions_change_nothing(reckon):
     late = only(Row("numbered", 1, payment_id="n", version=4), Row("unnumbered", payment_id="u", status="PROCESSING"))
     assert reckon.import_flows(late)["outdated"] == 2
     late.book("other", status="INIT", payment_id="o")
-    assert [reckon.import_flows(late)[count] for count in ("added", "unchanged")] == [1, 2]
+    again = reckon.import_flows(late)
+    assert (again["added"], again["unchanged"]) == (1, 2)
     assert reckon.diffs() == []
 
 

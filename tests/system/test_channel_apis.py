@@ -250,6 +250,7 @@ def test_stripe_runs_a_report_once(reckon, stripe, storage):
     stripe.available_until += 1
     stripe.fates = [["failed"], ["pending", "pending", "succeeded"]]
     assert "frr_1 is pending" in channel.failure()
+    channel.book()
     day = channel.run(wait="4m")
     assert (records_read(day), channel.run()["batch_no"], len(stripe.runs)) == (7, day["batch_no"], 2)
     asked = stripe.runs[1][0]
@@ -299,7 +300,6 @@ def test_paypal_report_is_all_parts_of_one_version(reckon):
     with Sshd() as server:
         folder, api = server.files, {"url": server.url, "key_file": server.key_file, "host_key": server.host_key}
         channel = Channel(reckon, "paypal_stl", api=api)
-        reckon.serve("worker")
         put(folder / "STL-20260817.01.009.CSV", b"another day")
         put(folder / "TRR-20260818.01.009.CSV", b"another report")
         assert "STL-20260818 is not there yet" in channel.failure()

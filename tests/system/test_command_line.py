@@ -2,6 +2,7 @@
 
 import json
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,15 @@ def test_the_demo_repairs_a_lost_order_with_the_example_service(standalone):
     fixed = sorted(d["merchant_ref"] for d in json.loads(listed.stdout) if d["status"] == "FIXED")
     assert fixed == ["LOST-CALLBACK", "LOST-ORDER"]
     assert servers_of(standalone) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("dif", "diff diffs"), ("--config x flows ", "import"), ("flows import --channel run --co", "--covers --config")],
+)
+def test_bash_completes_commands_and_their_options(standalone, typed, offered):
+    words = f"reckon {typed}".split(" ")
+    script = standalone("completions", "bash").stdout
+    script += f'COMP_WORDS=("$@"); COMP_CWORD={len(words) - 1}; _reckon; echo "${{COMPREPLY[*]}}"'
+    done = subprocess.run(["bash", "-c", script, "bash", *words], check=True, capture_output=True, text=True)
+    assert done.stdout.startswith(offered)

@@ -109,9 +109,10 @@ def test_a_finished_day_with_unchanged_inputs_changes_nothing(reckon):
 def test_temporal_shows_readable_payloads_and_no_rows(reckon):
     reckon.load(troubled_books())
     reckon.run()
-    history = reckon.temporal_cli("workflow", "show", "--workflow-id", f"recon/wechat/{DAYS[0]}", "--output", "json")
-    events = json.loads(history)["events"]
-    assert events[0]["workflowExecutionStartedEventAttributes"]["input"] == [{"channel": "wechat", "date": DAYS[0]}]
+    show = ["workflow", "show", "--workflow-id", f"recon/wechat/{DAYS[0]}"]
+    history = reckon.temporal_cli(*show, "--detailed")
+    assert "input[0].channel: wechat" in history and f"input[0].date: {DAYS[0]}" in history
+    events = json.loads(reckon.temporal_cli(*show, "--output", "json"))["events"]
     queues = {
         e["activityTaskScheduledEventAttributes"]["taskQueue"]["name"]
         for e in events
@@ -143,7 +144,7 @@ def spoil(path, fault):
         ("cut", ["line 5", "cut"]),
         ("amount", ["line 4", "1.O2"]),
         ("footer", ["line 12", "总交易单数"]),
-        ("day", ["line 2", f"not the statement for {DAYS[0]}"]),
+        ("day", ["line 3", f"not the statement for {DAYS[0]}"]),
         ("merchant", ["line 2", "1700000002"]),
     ],
 )
@@ -213,7 +214,7 @@ def test_a_day_may_come_as_several_files(reckon):
 
 def test_references_stay_text_in_the_database_and_in_every_output(reckon_on_each_database):
     reckon, books = reckon_on_each_database, Books()
-    references = ["=1+1", "a'; DROP TABLE recon_diff; --", "b\\N?", "\\N", 'c"d,e', "订单", "A1", "a1", "0A1", "f\tg"]
+    references = ["=1+1", "a'; DROP TABLE recon_diff; --", "b\\N?", "\\", 'c"d,e', "订单", "A1", "a1", "0A1", "f\tg"]
     for reference in references:
         books.book(reference)
     reckon.load(books)

@@ -32,7 +32,8 @@ def test_the_settings_that_init_leaves_commented_are_valid(standalone):
     path = standalone.folder / "reckon.toml"
     path.unlink()
     standalone("init")
-    path.write_text(re.sub(r"^#(?=\S)", "", path.read_text(), flags=re.MULTILINE))
+    on_a_server = path.read_text().replace('"bills/', '"https://bills.example/')
+    path.write_text(re.sub(r"^#(?=\S)", "", on_a_server, flags=re.MULTILINE))
     assert "\n[mysql]" in path.read_text()
     standalone.environment["MYSQL_PASSWORD"] = "x"
     # The channel is looked up once the whole file is read, and before anything is connected to.

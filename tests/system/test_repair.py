@@ -120,6 +120,7 @@ def test_no_repair_unless_the_channel_bears_every_field_out(reckon, merchant, pr
     assert asked_again == {"fraction", "nonsense", "broken", "nothing"}
 
     answers.clear()
+    merchant.learn(books)
     reckon.serve("worker")
     eventually(lambda: len(merchant.effects) == 4)
 
@@ -216,7 +217,7 @@ def test_a_record_that_comes_while_the_channel_is_asked_stops_the_repair(reckon,
         reckon("flows", "import", "--channel", "wechat", "late.csv", "--partial", "--no-worker")
 
     merchant.on_query = callback_arrives
-    with reckon.holding("UPDATE ON recon_bucket", "NEW.position > 0") as judging:
+    with reckon.holding("UPDATE ON recon_bucket", "NEW.position > 1") as judging:
         run = reckon.start_run()
         eventually(lambda: judging() and notes(reckon)["lost0"][1] == "the records changed before the repair was sent")
     assert run.wait(120) == 0

@@ -1,0 +1,1 @@
+reckon_adapter(USES files_adapter PRIVATE http_adapter statements fmt::fmt)
