@@ -24,7 +24,7 @@ def use_bucket(reckon, **settings):
 
 def test_evidence_is_kept_in_the_bucket_and_large_files_go_in_parts(reckon, bucket):
     use_bucket(reckon)
-    books = troubled_books(clean=90_000)
+    books = troubled_books(clean=100_000)
     reckon.load(books)
     reckon.run()
     assert reckon.open_findings() == books.expected
