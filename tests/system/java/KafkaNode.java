@@ -50,7 +50,7 @@ public final class KafkaNode {
   }
 
   private static void start(String configuration, String address) throws Exception {
-    String[] format = {"format", "--ignore-formatted", "--cluster-id=" + Uuid.randomUuid(), "-c", configuration};
+    String[] format = {"format", "--ignore-formatted", "--cluster-id=" + new Uuid(1, 1), "-c", configuration};
     if (StorageTool.execute(format, System.err) != 0) throw new IllegalStateException("cannot format the storage");
     new KafkaRaftServer(KafkaConfig.fromProps(Utils.loadProps(configuration), false), Time.SYSTEM).startup();
     brokers = address;
