@@ -3,6 +3,7 @@
 #include <set>
 
 #include "activities/activities.h"
+#include "activities/wallets.h"
 #include "adapters/files/digest.h"
 #include "adapters/store/sealed_days.h"
 #include "domain/errors.h"
@@ -111,6 +112,7 @@ messages::DayPlan PlanDay(const Call& call, const messages::DayRequest& request)
         PrepareDraft(*db, call, batch, content_key);
       }
     }
+    if (call.config.wallets) RewindWalletsIfNeeded(*db, call, batch);
     plan.set_batch_id(batch.id);
     plan.set_batch_no(batch.batch_no);
     ListWhatIsDue(*db, batch, plan);

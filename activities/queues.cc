@@ -2,6 +2,7 @@
 
 #include "activities/activities.h"
 #include "activities/settlement.h"
+#include "activities/wallets.h"
 #include "domain/errors.h"
 #include "workflows/settlement.h"
 #include "workflows/workflows.h"
@@ -27,7 +28,8 @@ class Registrar {
   void Add(Stage stage, StageFunction function) {
     AddAny<messages::StageRequest>(std::string(Name(stage)),
                                    [=](const Call& call, const messages::StageRequest& request) {
-                                     return RunStage(call, stage, function, request);
+                                     const StageFunction own = call.config.wallets ? WalletStage(stage) : nullptr;
+                                     return RunStage(call, stage, own != nullptr ? own : function, request);
                                    });
   }
 

@@ -60,6 +60,8 @@ std::optional<Currency> Currency::Find(std::string_view code) {
 
 Currency Currency::Of(std::string_view code) {
   if (const auto currency = Find(code)) return *currency;
+  // Stored for a wallet entry that has no account, and so no currency.
+  if (code == Currency().code()) return {};
   throw InputRefused(fmt::format("\"{}\" is not an ISO 4217 currency", code));
 }
 

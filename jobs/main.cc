@@ -22,10 +22,11 @@ Exit PrintCompletions(const Invocation& call) {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,   InitCommand,     DoctorCommand,    ParseCommand,  DiffCommand,        FlowsCommand,
-           FeedsCommand,  RunCommand,      StatusCommand,    DiffsCommand,  SuspensionsCommand, PayoutsCommand,
-           BankCommand,   ReportCommand,   ResolveCommand,   RepairCommand, EventsCommand,      RetryCommand,
-           CancelCommand, BackfillCommand, SchedulesCommand, PruneCommand,  WorkerCommand,
+           DemoCommand,    InitCommand,   DoctorCommand, ParseCommand,  DiffCommand,     BalancesCommand,
+           FlowsCommand,   FeedsCommand,  RunCommand,    StatusCommand, DiffsCommand,    SuspensionsCommand,
+           PayoutsCommand, BankCommand,   ReportCommand, CloseCommand,  VerifyCommand,   ResolveCommand,
+           RepairCommand,  EventsCommand, RetryCommand,  CancelCommand, BackfillCommand, SchedulesCommand,
+           PruneCommand,   WorkerCommand,
        }) {
     for (Command& command : make()) all.push_back(std::move(command));
   }
@@ -49,7 +50,8 @@ void AddOption(CLI::App& app, const Option& option) {
 Exit Dispatch(int argc, char** argv) {
   CLI::App app("Reckon reconciles payment channels' statements with your own records.", "reckon");
   app.footer(
-      "Exit status: 0 done; 1 `diff` found differences; 2 usage or configuration; 3 input refused; 4 run failed.");
+      "Exit status: 0 done; 1 `diff` or `balances` found differences; 2 usage or configuration; 3 input refused; 4 run "
+      "failed.");
   app.set_version_flag("--version", "reckon " RECKON_VERSION);
   app.fallthrough()->require_subcommand(0, 1);
   std::string config_file = "reckon.toml";

@@ -122,7 +122,8 @@ class Doctor {
           [&] { return CheckTemporal(config_); });
     CheckWithSecrets("events", "events.", "check [events], that the server is up, and that any topic exists",
                      [&] { return CheckEvents(config_.events); });
-    for (const auto& [name, channel] : config_.channels) CheckChannel("channels." + name, channel);
+    for (const auto& [name, channel] : config_.channels)
+      CheckChannel((channel.wallets ? "wallets." : "channels.") + name, channel);
     for (const auto& entry : config_.banks) {
       const BankConfig& bank = *entry.second;
       if (bank.source) CheckFetching("banks." + bank.name, *bank.source, config_.Channel(bank.channels.front()));

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include "adapters/intake/flow_file.h"
+#include "domain/errors.h"
 
 namespace reckon::operations {
 
 store::FlowImportResult ImportFlowFile(Resources& resources, const FlowFile& file, std::string_view actor,
                                        const std::function<void()>& keep_going) {
   const store::Channel& channel = resources.Channel(file.channel);
+  if (resources.config().Channel(file.channel).wallets)
+    throw UsageError(file.channel + " is a set of wallets, which has no payment records");
   const StoredFile stored = resources.files().Put(file.path);
   store::FlowDelivery delivery{.file = {.sha256 = stored.sha256,
                                         .size = stored.size,

@@ -2,6 +2,7 @@
 
 #include "statements/formats/mapped.h"
 #include "statements/parser.h"
+#include "statements/record_checks.h"
 
 namespace reckon::statements {
 namespace {
@@ -24,19 +25,6 @@ const Format& Recognise(std::string_view head, const ReadOptions& options) {
   Refuse("line 1: no known format opens with {}; name the format", Quoted(head.substr(0, head.find('\n'))));
 }
 
-// Puts the line in front of a refusal that lacks it.
-template <class Step>
-void NamingTheLine(Reading& reading, Step step) {
-  try {
-    step();
-  } catch (const InputRefused& refusal) {
-    const std::string_view cause = refusal.what();
-    if (cause.starts_with("line ")) throw;
-    const auto [line, unfinished] = reading.position();
-    Refuse("line {}: {}{}", line, cause, unfinished ? " (the file ends within this line, so it may be cut)" : "");
-  }
-}
-
 }  // namespace
 
 StatementReader::StatementReader(const Format* format, ReadOptions options, RecordSink sink)
@@ -53,12 +41,12 @@ void StatementReader::ReadMember(std::string_view name, ByteSource& bytes) {
   }
   MemorySource whole(head, &bytes);
   reading_->position() = {};
-  NamingTheLine(*reading_, [&] { parser_->ReadMember(name, whole); });
+  NamingTheLine(reading_->position(), [&] { parser_->ReadMember(name, whole); });
 }
 
 ReadResult StatementReader::Finish() {
   if (!parser_) Refuse("the archive holds no file");
-  NamingTheLine(*reading_, [&] { parser_->Finish(); });
+  NamingTheLine(reading_->position(), [&] { parser_->Finish(); });
   return reading_->result();
 }
 
@@ -68,7 +56,7 @@ const Format& RecogniseFormat(ByteSource& bytes, const ReadOptions& options) {
 
 ReadResult ReadMerchantRecords(ByteSource& bytes, const ReadOptions& options, const RecordSink& sink) {
   Reading reading(FormatNamed("mapped"), options, sink);
-  NamingTheLine(reading, [&] { ReadMapped(bytes, Side::kInternal, reading); });
+  NamingTheLine(reading.position(), [&] { ReadMapped(bytes, Side::kInternal, reading); });
   return reading.result();
 }
 

@@ -40,7 +40,9 @@ bool IsSpreadsheetError(std::string_view text) {
   return text[0] == '#' && std::ranges::count(kErrors, text) > 0;
 }
 
-void CheckText(std::string_view text) {
+}  // namespace
+
+void CheckId(std::string_view text) {
   if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
   if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
   if (IsScientific(text) || IsGroupedNumber(text)) {
@@ -49,12 +51,20 @@ void CheckText(std::string_view text) {
   if (IsSpreadsheetError(text)) Refuse("{} is a spreadsheet's error, not a value", Quoted(text));
 }
 
-}  // namespace
+std::string_view FirstFilled(Cells cells) {
+  const auto filled = std::ranges::find_if(cells, [](std::string_view cell) { return !Trim(cell).empty(); });
+  return filled != cells.end() ? Trim(*filled) : std::string_view();
+}
+
+bool IsTotalsRow(Cells cells) {
+  return std::ranges::any_of(Names("total", "totals", "grand total", "sum", "合计", "总计"),
+                             [&](std::string_view word) { return SameIgnoringCase(FirstFilled(cells), word); });
+}
 
 void CheckRecord(const RecordView& record) {
   ForEachText(
       [](std::string_view text) {
-        if (!text.empty()) CheckText(text);
+        if (!text.empty()) CheckId(text);
       },
       record);
   if (record.merchant_ref.empty() && record.channel_ref.empty() && !record.settlement_only) {

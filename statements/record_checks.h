@@ -1,10 +1,42 @@
 #pragma once
 
 #include "domain/record.h"
+#include "statements/header.h"
+#include "statements/lines.h"
 
 namespace reckon::statements {
 
 // Refuses a record without a reference, or whose text is too long, not UTF-8, or ruined by a spreadsheet.
 void CheckRecord(const RecordView& record);
+// The same for one text, which is not empty.
+void CheckId(std::string_view text);
+
+// Exports write NULL or \N for an empty cell. Taken as a reference, it would tie unrelated records together.
+inline std::string_view UnlessNull(std::string_view cell) {
+  return cell == "NULL" || cell == "null" || cell == "\\N" ? std::string_view() : cell;
+}
+
+// ="007" is how an export keeps a spreadsheet from taking an id for a number.
+inline std::string_view IdIn(std::string_view cell) {
+  const bool wrapped = cell.size() > 2 && cell.starts_with("=\"") && cell.ends_with('"');
+  return wrapped ? cell.substr(2, cell.size() - 3) : UnlessNull(cell);
+}
+
+std::string_view FirstFilled(Cells cells);
+// For a row that is no record: whether it looks like the sums that people add below a table.
+bool IsTotalsRow(Cells cells);
+
+// Puts the line in front of a refusal that lacks it.
+template <class Step>
+void NamingTheLine(const Position& position, Step step) {
+  try {
+    step();
+  } catch (const InputRefused& refusal) {
+    const std::string_view cause = refusal.what();
+    if (cause.starts_with("line ")) throw;
+    Refuse("line {}: {}{}", position.line, cause,
+           position.unfinished ? " (the file ends within this line, so it may be cut)" : "");
+  }
+}
 
 }  // namespace reckon::statements

@@ -101,17 +101,8 @@ class RowMapper::Binding {
     return text.empty() ? constants_[static_cast<size_t>(field)] : text;
   }
 
-  // Exports write NULL or \N for an empty cell. Taken as a reference, it would tie unrelated records together.
-  std::string_view Optional(Field field) const {
-    const auto text = Text(field);
-    return text == "NULL" || text == "null" || text == "\\N" ? std::string_view() : text;
-  }
-
-  // ="007" is how an export keeps a spreadsheet from taking an id for a number.
-  std::string_view Id(Field field) const {
-    const auto text = Optional(field);
-    return text.size() > 2 && text.starts_with("=\"") && text.ends_with('"') ? text.substr(2, text.size() - 3) : text;
-  }
+  std::string_view Optional(Field field) const { return UnlessNull(Text(field)); }
+  std::string_view Id(Field field) const { return IdIn(Text(field)); }
 
   std::optional<int64_t> Money(Field field, Currency currency, Units units) const {
     const auto text = Optional(field);

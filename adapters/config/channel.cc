@@ -144,24 +144,43 @@ ChannelConfig DefaultsOf(const statements::Format& format) {
   return config;
 }
 
-ChannelConfig ReadChannel(const std::string& name, const Section& section) {
-  RequirePlainName(name, section);
+ChannelConfig ReadMatching(const Section& section) {
   ChannelConfig config;
   const std::string format = section.Required("format", section.Text("format"));
   Checking(section, "format", [&] { config = DefaultsOf(statements::FormatNamed(format)); });
-  config.channel.name = name;
-  Set(config.channel.tenant, section.Text("tenant"));
-  if (config.channel.tenant.size() > kMaxReferenceBytes) section.Refuse("tenant", "is too long");
   ReadRules(section, config.channel.rules);
-
   config.statement.options.zone = config.flows.options.zone = config.channel.rules.zone;
   Set(config.statement.options.merchant_id, section.Text("merchant_id"));
-  ReadOrigin(section, config);
-  if (const auto pgp = section.Table("pgp")) config.statement.pgp = ReadPgp(*pgp);
   CheckMapping(section, format);
   ReadHowToRead(section, section.Table("mapping"),
                 fmt::format("{}|{}|{}", format, config.format->parser_version, config.statement.options.merchant_id),
                 config.statement);
+  return config;
+}
+
+std::string MatchingSettingsOf(const Section& section) {
+  // Every key that ReadMatching reads.
+  static constexpr auto kMatchingKeys =
+      Names("format", "timezone", "start_date", "cutoff_window", "match_on", "match_account", "lookback", "merchant_id",
+            "encoding", "mapping", "fees");
+  return section.Excerpt(kMatchingKeys);
+}
+
+void ReadRunning(const std::string& name, const Section& section, ChannelConfig& config) {
+  RequirePlainName(name, section);
+  config.channel.name = name;
+  Set(config.channel.tenant, section.Text("tenant"));
+  if (config.channel.tenant.size() > kMaxReferenceBytes) section.Refuse("tenant", "is too long");
+  Set(config.shards, section.Integer("shards", 1, kBucketCount));
+  Set(config.bill_wait, section.Length("bill_wait"));
+  if (const auto run_at = section.Text("run_at")) config.run_at_minute = ReadRunAt(section, *run_at);
+}
+
+ChannelConfig ReadChannel(const std::string& name, const Section& section) {
+  ChannelConfig config = ReadMatching(section);
+  ReadRunning(name, section, config);
+  ReadOrigin(section, config);
+  if (const auto pgp = section.Table("pgp")) config.statement.pgp = ReadPgp(*pgp);
   if (const auto flows = section.Table("flows")) ReadHowToRead(*flows, flows, "", config.flows);
   if (const auto feeds = section.Table("feeds")) {
     config.channel.feed_sources = feeds->Keys();
@@ -170,10 +189,7 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
     }
   }
 
-  Set(config.shards, section.Integer("shards", 1, kBucketCount));
-  Set(config.bill_wait, section.Length("bill_wait"));
   Set(config.feed_wait, section.Length("feed_wait"));
-  if (const auto run_at = section.Text("run_at")) config.run_at_minute = ReadRunAt(section, *run_at);
   if (const auto repair = section.Table("repair"))
     config.repair = ReadRepair(*repair, config.api && config.api->answers_queries());
   return config;

@@ -4,6 +4,7 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "adapters/config/close_settings.h"
 #include "adapters/config/money_readers.h"
 #include "adapters/config/readers.h"
 #include "adapters/http/url.h"
@@ -81,6 +82,13 @@ const ChannelConfig& Config::Channel(std::string_view name) const {
   throw UsageError(fmt::format("no channel \"{}\" is configured; there is: {}", name, names.empty() ? "none" : names));
 }
 
+ChannelConfig LoadMatchingSettings(const std::filesystem::path& file) {
+  const Section root = Section::Load(file);
+  ChannelConfig config = ReadMatching(root);
+  root.RefuseUnknownKeys();
+  return config;
+}
+
 Config LoadConfig(const std::filesystem::path& file) {
   const Section root = Section::Load(file);
   Config config;
@@ -93,8 +101,20 @@ Config LoadConfig(const std::filesystem::path& file) {
 
   if (const auto section = root.Table("worker")) config.worker = ReadWorker(*section);
   if (const auto section = root.Table("events")) config.events = ReadEvents(*section);
+  CloseSettings close;
+  if (const auto section = root.Table("close")) close.signing_key_file = section->Path("signing_key_file");
   if (const auto channels = root.Table("channels")) {
-    for (const std::string& name : channels->Keys()) config.channels[name] = ReadChannel(name, *channels->Table(name));
+    for (const std::string& name : channels->Keys()) {
+      config.channels[name] = ReadChannel(name, *channels->Table(name));
+      close.matching_settings[name] = MatchingSettingsOf(*channels->Table(name));
+    }
+  }
+  config.close = std::make_shared<const CloseSettings>(std::move(close));
+  if (const auto wallets = root.Table("wallets")) {
+    for (const std::string& name : wallets->Keys()) {
+      if (config.channels.contains(name)) wallets->Refuse(name, "has the name of a channel");
+      config.channels[name] = ReadWallets(name, *wallets->Table(name));
+    }
   }
   ReadSettlement(root, config);
   root.RefuseUnknownKeys();

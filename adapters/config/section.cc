@@ -199,6 +199,16 @@ std::string Section::Canonical() const {
   return text.str();
 }
 
+std::string Section::Excerpt(std::span<const std::string_view> keys) const {
+  toml::table excerpt;
+  for (const std::string_view key : keys) {
+    if (const toml::node* node = state_->table->get(key)) excerpt.insert(key, *node);
+  }
+  std::ostringstream text;
+  text << excerpt << '\n';
+  return text.str();
+}
+
 std::filesystem::path Section::Folder() const {
   return std::filesystem::absolute(state_->document->file).parent_path();
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,6 +63,8 @@ class Section {
 
   // The table's content, whatever its order and layout in the file.
   std::string Canonical() const;
+  // As TOML, with only these keys.
+  std::string Excerpt(std::span<const std::string_view> keys) const;
   std::filesystem::path Folder() const;
   // These two concern the whole file. Call them once all of it has been read.
   void RefuseUnknownKeys() const;

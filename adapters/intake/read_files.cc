@@ -6,6 +6,7 @@
 #include "adapters/files/local_file.h"
 #include "adapters/pgp/decrypt.h"
 #include "domain/errors.h"
+#include "statements/balances.h"
 #include "statements/lines.h"
 
 namespace reckon {
@@ -93,6 +94,15 @@ void ReadFlows(ByteSource& file, const std::string& name, const statements::Read
   NamingTheFile(name, [&] {
     ForEachMember(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
       RequireControlTotals(statements::ReadMerchantRecords(bytes, options, sink));
+    });
+  });
+}
+
+void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,
+                  std::optional<Span> within, const BalanceSink& sink) {
+  NamingTheFile(name, [&] {
+    ForEachMember(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
+      statements::ReadBalanceRows(bytes, which, options, within, sink);
     });
   });
 }

@@ -4,6 +4,7 @@
 
 #include "adapters/config/config.h"
 #include "adapters/files/unpack.h"
+#include "domain/balances.h"
 #include "statements/reader.h"
 
 // Joins decrypting and unpacking to parsing. A refusal names the file, the line and the cause.
@@ -19,6 +20,10 @@ const statements::Format& RecogniseFormat(ByteSource& file, const std::string& n
 
 void ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
                const statements::RecordSink& sink);
+
+// Accounts or a ledger. With a span, entries must lie `within` it.
+void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,
+                  std::optional<Span> within, const BalanceSink& sink);
 
 // The same for files that differ only in how they were packed or encrypted.
 std::string ContentDigest(ByteSource& file, const std::string& name, const statements::Format* format,

@@ -17,6 +17,8 @@ constexpr std::array kOptionalNumbers = {
     std::pair("net_minor", &Record::net_minor), std::pair("version", &Record::version),
     std::pair("exchange_rate", &Record::exchange_rate)};
 
+}  // namespace
+
 Record RecordFrom(const Value& value) {
   const auto text = [&](const char* key) -> const std::string& { return value.at(key).get_ref<const std::string&>(); };
   Record record;
@@ -37,8 +39,6 @@ Record RecordFrom(const Value& value) {
   }
   return record;
 }
-
-}  // namespace
 
 std::string Dump(const Value& value, int indent) {
   return value.dump(indent, ' ', false, Value::error_handler_t::replace);

@@ -23,6 +23,7 @@ Value OrNull(const std::optional<T>& value) {
 Value FieldNames(FieldSet fields);
 // Leaves out what is empty or unknown.
 Value RecordValue(const Record& record);
+Record RecordFrom(const Value& value);
 // The columns that `diff`, `diffs` and events share.
 Value FindingValue(const Finding& finding);
 

@@ -140,7 +140,7 @@ void SampleRuns(const ChannelSampler& sampler) {
   SampleBatches(sampler);
   SampleRecentRuns(sampler);
   sampler.db.ReadSnapshot([&] { SampleLastDay(sampler); });
-  SampleFeed(sampler);
+  if (!sampler.config.wallets) SampleFeed(sampler);
 }
 
 }  // namespace reckon::metrics

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "adapters/store/buckets.h"
+#include "adapters/store/closes.h"
 #include "adapters/store/summary.h"
 #include "domain/errors.h"
 #include "domain/fees.h"
@@ -68,6 +69,7 @@ class SecondLevel {
   }
 
   void MakeCount(const Batch& draft) {
+    RequireNotClosed(db_, channel_, draft.date);
     if (const auto earlier = CountingBatch(db_, channel_, draft.date)) {
       UpdateBatch(db_, earlier->id, "counts = 0");
       DeleteBuckets(db_, earlier->id, 0, kBucketCount);

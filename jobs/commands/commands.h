@@ -11,6 +11,9 @@ using Commands = std::vector<Command>;
 
 Commands ParseCommand();
 Commands DiffCommand();
+Commands BalancesCommand();
+Commands CloseCommand();
+Commands VerifyCommand();
 Commands FlowsCommand();
 Commands FeedsCommand();
 Commands RunCommand();

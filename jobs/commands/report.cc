@@ -82,8 +82,11 @@ DayRange DaysOf(const Invocation& call) {
 Exit Report(const Invocation& call) {
   const DayRange range = DaysOf(call);
   const auto resources = OpenDatabase(call);
-  const auto channels = mysql::Pluck(ChosenChannels(call, resources->config()),
-                                     [&](const std::string& name) { return resources->Channel(name); });
+  auto names = ChosenChannels(call, resources->config());
+  // Wallets hold money that the channels have moved, so the totals over all would count it twice.
+  if (!call.Has("--channel"))
+    std::erase_if(names, [&](const std::string& name) { return resources->config().Channel(name).wallets != nullptr; });
+  const auto channels = mysql::Pluck(names, [&](const std::string& name) { return resources->Channel(name); });
   std::optional<Spreadsheet> file;
   if (const auto path = call.Text("--xlsx")) file.emplace(*path);
 

@@ -6,16 +6,12 @@
 #include "statements/amounts.h"
 #include "statements/csv.h"
 #include "statements/reader.h"
+#include "statements/record_checks.h"
 #include "statements/row_mapper.h"
 #include "statements/workbook.h"
 
 namespace reckon::statements {
 namespace {
-
-std::string_view FirstFilled(Cells cells) {
-  const auto filled = std::ranges::find_if(cells, [](std::string_view cell) { return !Trim(cell).empty(); });
-  return filled != cells.end() ? Trim(*filled) : std::string_view();
-}
 
 // The rows below a header, and the footer that ends them.
 class Table {
@@ -64,10 +60,7 @@ class Table {
     try {
       return mapper_.Map(cells);
     } catch (const InputRefused&) {
-      for (const std::string_view word : {"total", "totals", "grand total", "sum", "合计", "总计"}) {
-        if (SameIgnoringCase(FirstFilled(cells), word))
-          Refuse("this is a row of totals; remove it, or describe it as the footer");
-      }
+      if (IsTotalsRow(cells)) Refuse("this is a row of totals; remove it, or describe it as the footer");
       throw;
     }
   }

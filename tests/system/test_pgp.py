@@ -1,6 +1,7 @@
 import gzip
 import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -132,6 +133,13 @@ def test_the_encrypted_file_is_the_evidence(gpg, reckon):
     kept = [file.read_bytes() for file in (reckon.folder / "data").rglob("*") if file.is_file()]
     assert encrypted in kept
     assert not any(b"oPayer" in content for content in kept)
+
+    reckon("resolve", reckon.diff("lost")["id"], "--action", "ignore", "--reason", "a test payment")
+    bundle = reckon.folder / reckon.json("close", "--channel", "wechat", "--date", DAYS[0])["bundle"]
+    with zipfile.ZipFile(bundle) as archive:
+        parts = [archive.read(name) for name in archive.namelist()]
+    assert encrypted in parts and not any(b"oPayer" in content for content in parts)
+    assert reckon.json("verify", bundle)["statement_parsed"] is False
 
     put(path, gpg.encrypt(BILL))
     assert reckon.run()["batch_no"] == day["batch_no"]

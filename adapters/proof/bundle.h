@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "adapters/proof/contents.h"
+#include "adapters/proof/signing.h"
+#include "adapters/resources/resources.h"
+
+// Making and checking a proof bundle. What is wrong with one is thrown as InputRefused, naming the part.
+namespace reckon::proof {
+
+// collect.cc: adds all that a day's results rest on, and the results. Call it within a snapshot of `db`.
+// Of the manifest, it fills in what the batch says.
+Manifest Collect(Resources& resources, mysql::Connection& db, const store::Channel& channel, ReconDate date,
+                 Parts& parts);
+
+// seal.cc: adds the signer's key, the manifest of all parts, and its signature.
+void Seal(Parts& parts, Manifest manifest, const SigningKey& key);
+
+struct Sealed {
+  Manifest manifest;
+  // The fingerprint of the key that the bundle carries and is signed with. Whose key that is, it cannot show.
+  std::string signer;
+};
+
+// Checks the signature, and that the parts are exactly those of the manifest.
+Sealed CheckSeal(const Parts& parts);
+
+struct Rematched {
+  // False if it is encrypted, and its records were taken as the bundle gives them.
+  bool statement_parsed = false;
+  Totals outcomes;
+  int64_t differences = 0;
+  int64_t open_differences = 0;
+};
+
+// rematch.cc: parses and matches the day again, and holds the result against the outcomes and decisions.
+Rematched Rematch(const Parts& parts, const Manifest& manifest);
+
+}  // namespace reckon::proof

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include "adapters/files/local_file.h"
+#include "adapters/files/scratch_file.h"
+#include "jobs/commands/commands.h"
+#include "jobs/interruption.h"
+#include "jobs/session.h"
+#include "operations/closing.h"
+
+namespace reckon::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+operations::CloseRequest RequestOf(const Invocation& call) {
+  return {*call.Text("--channel"), *call.Date("--date"), call.Actor(), call.Text("--reason").value_or("")};
+}
+
+Fields FieldsOf(const store::Channel& channel, const store::Close& close, store::CloseState state) {
+  const absl::TimeZone zone = channel.rules.zone;
+  return {{"channel", channel.name},
+          {"date", close.date},
+          {"close_no", close.number},
+          {"state", state},
+          {"batch_no", close.batch_no},
+          {"closed_by", close.closed_by},
+          {"closed_at", TimeText(close.closed_at, zone)},
+          {"+reason", close.reason},
+          {"reopened_by", close.reopened_by},
+          {"+reopened_at", TimeText(close.reopened_at, zone)},
+          {"+reopen_reason", close.reopen_reason},
+          {"+signer", close.signer},
+          {"+bundle_sha256", close.bundle_sha256}};
+}
+
+void RequireNewFile(const fs::path& path) {
+  if (fs::exists(fs::symlink_status(path)))
+    throw UsageError(path.string() + " exists; name another file with --bundle");
+  const fs::path folder = fs::absolute(path).parent_path();
+  if (!fs::is_directory(folder)) throw UsageError("there is no folder " + folder.string());
+}
+
+void WriteBundle(const Invocation& call, Resources& resources, const store::Close& close) {
+  const store::Channel& channel = resources.Channel(*call.Text("--channel"));
+  const fs::path path = call.Text("--bundle").value_or(operations::BundleFileName(channel.name, close));
+  RequireNewFile(path);
+  ScratchFile copy(ScratchFile::UniquePath(fs::absolute(path).parent_path()));
+  ReadInPieces(*resources.files().Open(close.bundle_sha256), [&](std::string_view piece) { copy.Append(piece); });
+  fs::rename(copy.path(), path);
+  PrintDocument(call.output, {{"channel", channel.name},
+                              {"date", close.date},
+                              {"close_no", close.number},
+                              {"state", store::StateOf(*resources.pool().Get(), channel, close)},
+                              {"batch_no", close.batch_no},
+                              {"closed_by", close.closed_by},
+                              {"bundle", path.string()},
+                              {"bundle_sha256", close.bundle_sha256},
+                              {"signer", close.signer}});
+}
+
+Exit Close(const Invocation& call) {
+  if (const auto path = call.Text("--bundle")) RequireNewFile(*path);
+  const auto resources = OpenDatabase(call);
+  const store::Close close = operations::CloseDay(*resources, RequestOf(call), ThrowIfInterrupted);
+  try {
+    WriteBundle(call, *resources, close);
+  } catch (const std::exception& error) {
+    throw std::runtime_error(
+        fmt::format("the day is closed, and `reckon closes bundle` can write its bundle; here: {}", error.what()));
+  }
+  return Exit::kDone;
+}
+
+Exit Reopen(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  const store::Close close = operations::ReopenDay(*resources, RequestOf(call));
+  PrintDocument(call.output, {{"channel", call.Text("--channel")},
+                              {"date", close.date},
+                              {"close_no", close.number},
+                              {"state", store::CloseState::kReopened}});
+  return Exit::kDone;
+}
+
+Exit List(const Invocation& call) {
+  const DayRange range = RangeOf(call, kAllDays);
+  const auto resources = OpenDatabase(call);
+  const auto db = resources->pool().Get();
+  Listing listing(call.output, mysql::Pluck(FieldsOf({}, {}, {}), &Fields::value_type::first));
+  for (const std::string& name : ChosenChannels(call, resources->config())) {
+    const store::Channel& channel = resources->Channel(name);
+    db->ReadSnapshot([&] {
+      for (const store::Close& close : store::FindCloses(*db, channel, range.from, range.to)) {
+        listing.Add(
+            mysql::Pluck(FieldsOf(channel, close, store::StateOf(*db, channel, close)), &Fields::value_type::second));
+      }
+    });
+  }
+  listing.Finish("No day has been closed.");
+  return Exit::kDone;
+}
+
+Exit Bundle(const Invocation& call) {
+  const auto number = call.Integer("--number", 1, 1'000'000);
+  const auto resources = OpenDatabase(call);
+  WriteBundle(call, *resources,
+              operations::GetClose(*resources, *call.Text("--channel"), *call.Date("--date"), number));
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Commands CloseCommand() {
+  const Option bundle{"--bundle", "FILE", "Where to write the proof bundle (default: CHANNEL-DATE-close-N.zip)"};
+  return {
+      {"close",
+       "Sign a channel's day off, and write its proof bundle",
+       {kChannelOption, kDateOption, {"--reason", "TEXT", "A remark, which is signed too"}, bundle, kByOption},
+       Close},
+      {"reopen",
+       "Take a sign-off back; its bundle is kept",
+       {kChannelOption, kDateOption, {"--reason", "TEXT", "Why, for the audit trail", Option::kRequired}, kByOption},
+       Reopen},
+      {"closes", "List sign-offs, and whether their days have changed since",
+       WithRangeOptions({{"--channel", "NAME", "The channels to list (default: all)", Option::kAny}}), List},
+      {"closes bundle",
+       "Write the proof bundle of a sign-off again",
+       {kChannelOption, kDateOption, {"--number", "N", "Which of the day's closes (default: the latest)"}, bundle},
+       Bundle}};
+}
+
+}  // namespace reckon::jobs

@@ -1,0 +1,173 @@
+#include "operations/closing.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include "adapters/config/close_settings.h"
+#include "adapters/config/settlement_config.h"
+#include "adapters/proof/bundle.h"
+#include "adapters/store/payouts.h"
+
+namespace reckon::operations {
+namespace {
+
+using mysql::Connection;
+
+void Validate(const CloseRequest& request, bool needs_reason) {
+  constexpr size_t kLongestReason = 4000;
+  const auto blank = [](const std::string& text) { return absl::StripAsciiWhitespace(text).empty(); };
+  if (blank(request.actor) || request.actor.size() > kMaxReferenceBytes || request.actor == kSystemActor) {
+    throw UsageError(fmt::format("your own name is required, in at most {} bytes", kMaxReferenceBytes));
+  }
+  if (needs_reason && blank(request.reason)) throw UsageError("a reason is required");
+  if (request.reason.size() > kLongestReason)
+    throw UsageError(fmt::format("a reason has at most {} bytes", kLongestReason));
+}
+
+[[noreturn]] void Refuse(const CloseRequest& request, std::string_view cause) {
+  throw InputRefused(fmt::format("{} of {} cannot be closed: {}", FormatDate(request.date), request.channel, cause));
+}
+
+void RequireClosable(Resources& resources, Connection& db, const store::Channel& channel, const CloseRequest& request) {
+  store::RequireNotClosed(db, channel, request.date);
+  const auto obstacles = ObstaclesToClosing(resources, db, request.channel, request.date);
+  if (!obstacles.empty()) Refuse(request, absl::StrJoin(obstacles, "; "));
+}
+
+proof::SigningKey KeyOf(const Config& config) {
+  const auto& file = config.close->signing_key_file;
+  // Each machine would make its own, and lose it with its scratch files.
+  if (!file && config.s3) throw UsageError("with [s3], closing a day needs signing_key_file under [close]");
+  return file ? proof::SigningKey::Load(*file) : proof::SigningKey::LoadOrCreate(config.file_store / "signing-key.pem");
+}
+
+template <class T>
+std::string FirstFew(const std::vector<T>& items) {
+  constexpr size_t kFew = 5;
+  const auto few = std::span(items).first(std::min(kFew, items.size()));
+  const std::string list = absl::StrJoin(few.begin(), few.end(), ", ");
+  return items.size() > kFew ? fmt::format("{} and {} more", list, items.size() - kFew) : list;
+}
+
+}  // namespace
+
+std::vector<std::string> ObstaclesToClosing(Resources& resources, Connection& db, const std::string& channel_name,
+                                            ReconDate date) {
+  const store::Channel& channel = resources.Channel(channel_name);
+  const ChannelConfig& config = resources.config().Channel(channel_name);
+  if (config.wallets) return {"it is a set of wallets, and only a payment channel's days are closed"};
+  const auto batches = store::BatchesOfDays(db, channel, date, date);
+  if (batches.empty()) return {"it has not been run"};
+  if (!batches.back().summed_up()) {
+    return {fmt::format("its run {} is {}", batches.back().batch_no, Name(batches.back().state))};
+  }
+  if (store::SealedDays(db).LostRowsWithin(date, date)) return {"its rows were pruned"};
+
+  std::vector<std::string> obstacles;
+  // Without this, a day on which everything is still suspended would pass.
+  if (!store::ReadFeedState(db, channel).CoverageOf(channel).Covers(SpanOf(date, channel.rules.zone))) {
+    obstacles.emplace_back("your records are not declared complete for it");
+  }
+  if (db.Exists({"SELECT 1 FROM recon_feed_change f JOIN recon_channel c ON c.id = f.channel_id"
+                 " WHERE c.id = ? AND f.recon_date = ? AND f.position > c.judged_position",
+                 channel.id, date})) {
+    obstacles.emplace_back("your records have changed since it was judged; run it again");
+  }
+  const auto urgent = db.Column<int64_t>(
+      {"SELECT id FROM recon_diff WHERE channel_id = ? AND recon_date = ? AND risk = ? AND status IN (?) ORDER BY id",
+       channel.id, date, Risk::kP0, store::OpenStatuses()});
+  if (!urgent.empty()) obstacles.push_back("P0 differences are open: " + FirstFew(urgent));
+  if (config.settlement && config.settlement->bank) {
+    const auto payouts = store::UnconfirmedPayouts(db, channel, date);
+    if (!payouts.empty()) obstacles.push_back("the bank has not confirmed " + FirstFew(payouts));
+  }
+  return obstacles;
+}
+
+store::Close CloseDay(Resources& resources, const CloseRequest& request, const std::function<void()>& keep_going) {
+  Validate(request, /*needs_reason=*/false);
+  const store::Channel& channel = resources.Channel(request.channel);
+  const proof::SigningKey key = KeyOf(resources.config());
+  store::Close close{
+      .date = request.date, .closed_by = request.actor, .reason = request.reason, .signer = key.Fingerprint()};
+  const auto next_number = [&](Connection& db) {
+    return static_cast<int>(store::FindCloses(db, channel, request.date, request.date).size()) + 1;
+  };
+
+  proof::Parts parts(resources.files().ScratchFolder(), keep_going);
+  proof::Manifest manifest;
+  auto db = resources.pool().Get();
+  db->ReadSnapshot([&] {
+    RequireClosable(resources, *db, channel, request);
+    close.closed_at = db->Now();
+    close.number = next_number(*db);
+    close.results_key = store::ResultsKeyOf(*db, channel, request.date);
+    manifest = proof::Collect(resources, *db, channel, request.date, parts);
+  });
+  db.reset();
+  close.batch_no = manifest.batch_no;
+  manifest.close_no = close.number;
+  manifest.closed_by = close.closed_by;
+  manifest.closed_at = FormatInstant(close.closed_at);
+  manifest.reason = close.reason;
+
+  try {
+    proof::Rematch(parts, manifest);
+  } catch (const InputRefused& refusal) {
+    Refuse(request, fmt::format("matching it again gives other results, as it does after a change of settings or while "
+                                "records are being judged; `reckon retry --stage match` brings it up to date ({})",
+                                refusal.what()));
+  }
+  proof::Seal(parts, manifest, key);
+  const auto zip = parts.scratch() / "bundle.zip";
+  parts.WriteZip(zip, close.closed_at);
+  const StoredFile bundle = resources.files().Put(zip);
+  close.bundle_sha256 = bundle.sha256;
+  close.bundle_bytes = bundle.size;
+
+  // All that took time, in which the channel was not held up.
+  db = resources.pool().Get();
+  db->Transact([&] {
+    store::LockChannel(*db, channel);
+    RequireClosable(resources, *db, channel, request);
+    if (next_number(*db) != close.number || store::ResultsKeyOf(*db, channel, request.date) != close.results_key) {
+      Refuse(request, "it changed while its proof was being made; look at it again");
+    }
+    store::AddClose(*db, channel, close);
+  });
+  return close;
+}
+
+store::Close ReopenDay(Resources& resources, const CloseRequest& request) {
+  Validate(request, /*needs_reason=*/true);
+  const store::Channel& channel = resources.Channel(request.channel);
+  const auto db = resources.pool().Get();
+  std::optional<store::Close> close;
+  db->Transact([&] {
+    store::LockChannel(*db, channel);
+    close = store::StandingClose(*db, channel, request.date);
+    if (!close) throw InputRefused(fmt::format("{} of {} is not closed", FormatDate(request.date), channel.name));
+    close->reopened_by = request.actor;
+    close->reopened_at = db->Now();
+    close->reopen_reason = request.reason;
+    store::MarkReopened(*db, channel, *close);
+  });
+  return *close;
+}
+
+store::Close GetClose(Resources& resources, const std::string& channel, ReconDate date, std::optional<int> number) {
+  const auto closes = store::FindCloses(*resources.pool().Get(), resources.Channel(channel), date, date);
+  if (closes.empty()) throw UsageError(fmt::format("{} of {} has never been closed", FormatDate(date), channel));
+  if (!number) return closes.back();
+  const auto found = std::ranges::find(closes, *number, &store::Close::number);
+  if (found == closes.end())
+    throw UsageError(fmt::format("{} of {} has no close {}", FormatDate(date), channel, *number));
+  return *found;
+}
+
+std::string BundleFileName(const std::string& channel, const store::Close& close) {
+  return fmt::format("{}-{}-close-{}.zip", channel, FormatDate(close.date), close.number);
+}
+
+}  // namespace reckon::operations

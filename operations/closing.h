@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "adapters/resources/resources.h"
+#include "adapters/store/closes.h"
+
+// Signing a channel's day off. A day that does not allow the step is InputRefused. docs/closing.md has the rules.
+namespace reckon::operations {
+
+struct CloseRequest {
+  std::string channel;
+  ReconDate date;
+  std::string actor;
+  // Reopening needs one.
+  std::string reason;
+};
+
+// One sentence for each thing that keeps a day that is not closed from being closed.
+std::vector<std::string> ObstaclesToClosing(Resources& resources, mysql::Connection& db, const std::string& channel,
+                                            ReconDate date);
+
+// Puts the proof bundle, which it has verified, in the file store. `keep_going` may throw to stop it.
+store::Close CloseDay(Resources& resources, const CloseRequest& request, const std::function<void()>& keep_going);
+store::Close ReopenDay(Resources& resources, const CloseRequest& request);
+
+// The day's latest if there is no `number`. Throws UsageError if there is none.
+store::Close GetClose(Resources& resources, const std::string& channel, ReconDate date, std::optional<int> number);
+std::string BundleFileName(const std::string& channel, const store::Close& close);
+
+}  // namespace reckon::operations
