@@ -45,7 +45,7 @@ endforeach()
 target_link_libraries(grpc INTERFACE absl::cord absl::status absl::synchronization)
 
 include(cmake/folders.cmake)
-foreach(folder domain statements proto temporal adapters activities workflows operations jobs)
+foreach(folder domain statements proto temporal adapters activities workflows operations console jobs)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

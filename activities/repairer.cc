@@ -6,6 +6,7 @@
 #include "adapters/json/messages.h"
 #include "adapters/metrics/metrics.h"
 #include "adapters/payments/calls.h"
+#include "adapters/store/channel_answers.h"
 #include "adapters/store/differences.h"
 
 namespace reckon::activities {
@@ -32,6 +33,7 @@ void Repairer::Attempt(Difference difference, RepairAction action) {
   if (!claimed) return;
 
   const ChannelAnswer answer = Ask(claimed->finding);
+  store::RecordChannelAnswer(*call_.Db(), claimed->id, kSystemActor, answer);
   if (const auto objection = ObjectionTo(action, claimed->finding, answer)) {
     ++failed_;
     return GiveUp(*std::move(claimed), *objection, answer.kind == ChannelAnswer::Kind::kUnknown);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "adapters/files/csv_cell.h"
 #include "adapters/json/value.h"
 
 namespace reckon::jobs {
@@ -30,13 +31,8 @@ std::string JsonText(const Cell& cell) {
 }
 
 std::string CsvText(const Cell& cell) {
-  std::string text = PlainText(cell, false);
-  const bool is_text = std::holds_alternative<std::string>(cell.value());
-  if (is_text && text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  const auto* text = std::get_if<std::string>(&cell.value());
+  return text != nullptr ? CsvTextCell(*text) : CsvCell(PlainText(cell, false));
 }
 
 void WriteCsvRow(const std::vector<Cell>& row) {

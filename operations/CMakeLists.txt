@@ -1,3 +1,4 @@
 reckon_folder(operations USES adapters workflows)
 # These only wait for servers.
-set_source_files_properties(doctor.cc prune.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(access.cc annotations.cc approvals.cc credentials.cc decisions.cc difference_list.cc doctor.cc
+  overview.cc prune.cc search.cc users.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,88 +1,312 @@
 #include "operations/decisions.h"
 
-#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
+#include "adapters/config/console_config.h"
+#include "adapters/json/value.h"
 #include "adapters/store/differences.h"
 #include "adapters/store/repairs.h"
 #include "domain/repair_strategies.h"
+#include "operations/runs.h"
 
 namespace reckon::operations {
 namespace {
 
-constexpr size_t kLongestText = 4000;
+using mysql::Connection;
+using mysql::Sql;
+// The difference that is decided, and for a match the other one.
+using Subjects = std::vector<Difference>;
 
-void RequireText(std::string_view what, std::string text, size_t longest) {
-  absl::StripAsciiWhitespace(&text);
-  if (text.empty() || text.size() > longest)
-    throw UsageError(fmt::format("{} is required, in at most {} bytes", what, longest));
-}
+[[noreturn]] void ThrowUnknown(int64_t id) { throw NotFound(fmt::format("there is no difference {}", id)); }
 
-void Validate(const Resolution& resolution) {
-  RequireText("a reason", resolution.reason, kLongestText);
-  RequireText("the name of who decides", resolution.actor, kMaxReferenceBytes);
-  if (resolution.actor == kSystemActor)
-    throw UsageError(fmt::format("\"{}\" is automation's name; give yours", kSystemActor));
-  if (resolution.ticket || resolution.decision == Decision::kTicket) {
-    RequireText("a ticket", resolution.ticket.value_or(""), kLongestText);
-  }
-}
-
-void RequireFreeToDecide(mysql::Connection& db, const Difference& difference, std::optional<RepairAction> action) {
-  for (const store::Repair& repair : store::FindRepairs(db, {"group_id = ?", difference.group_id})) {
-    if (repair.state == store::RepairState::kPending) {
-      throw DiffConflict(fmt::format("the outcome of repair {} is not known yet", repair.repair_no));
-    }
-    if (repair.state == store::RepairState::kApplied && repair.action == action) {
-      throw DiffConflict(fmt::format("{} was already applied as {}", Name(repair.action), repair.repair_no));
-    }
-  }
-  if (action && !Suits(*action, difference.finding)) {
-    throw DiffConflict(fmt::format("{} would not mend this {}", Name(*action), Name(difference.finding.type)));
-  }
+std::optional<RepairAction> ActionOf(Decision decision) {
+  return MovesMoney(decision) ? std::optional(static_cast<RepairAction>(decision)) : std::nullopt;
 }
 
 DiffEvent EventOf(Decision decision) {
   switch (decision) {
     case Decision::kIgnore: return DiffEvent::kIgnore;
+    case Decision::kMatch:
     case Decision::kFixed: return DiffEvent::kSettleByHand;
     case Decision::kTicket: return DiffEvent::kAnnotate;
     default: return DiffEvent::kRequestRepair;
   }
 }
 
-}  // namespace
+void Validate(const Resolution& resolution) {
+  RequireText("a reason", resolution.reason);
+  if (resolution.ticket || resolution.decision == Decision::kTicket)
+    RequireText("a ticket", resolution.ticket.value_or(""));
+  if (resolution.other.has_value() != (resolution.decision == Decision::kMatch))
+    throw UsageError("a match, and nothing else, names a second difference");
+}
 
-Difference Resolve(Resources& resources, const Resolution& resolution) {
-  Validate(resolution);
-  const auto db = resources.pool().Get();
-  const store::Channel& channel = resources.Channel(store::ChannelNameOfDifference(*db, resolution.diff_id));
-  const DiffEvent event = EventOf(resolution.decision);
-  const auto action =
-      event == DiffEvent::kRequestRepair ? std::optional(static_cast<RepairAction>(resolution.decision)) : std::nullopt;
-  if (action && !resources.config().Channel(channel.name).repair) {
-    throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
+bool IsOneSided(const Finding& finding) {
+  return finding.type == DiffType::kChannelOnly || finding.type == DiffType::kInternalOnly;
+}
+
+void RequireCounterparts(const Finding& a, const Finding& b) {
+  if (!IsOneSided(a) || !IsOneSided(b) || a.type == b.type)
+    throw DiffConflict("a match takes one CHANNEL_ONLY and one INTERNAL_ONLY difference");
+  const auto claim = [](const Record& r) {
+    return fmt::format("{} of {}", Name(r.kind), FormatMoney(r.amount_minor, r.currency));
+  };
+  if (claim(a.lead()) != claim(b.lead()))
+    throw DiffConflict(fmt::format("a {} cannot be matched with a {}", claim(a.lead()), claim(b.lead())));
+}
+
+std::optional<std::string> ObjectionTo(Decision decision, const Difference& difference,
+                                       const std::vector<store::Repair>& repairs) {
+  if (decision == Decision::kTicket) return std::nullopt;
+  const auto action = ActionOf(decision);
+  for (const store::Repair& repair : repairs) {
+    if (repair.state == store::RepairState::kPending)
+      return fmt::format("the outcome of repair {} is not known yet", repair.repair_no);
+    if (repair.state == store::RepairState::kApplied && repair.action == action)
+      return fmt::format("{} was already applied as {}", Name(repair.action), repair.repair_no);
   }
+  if (action && !Suits(*action, difference.finding))
+    return fmt::format("{} would not mend this {}", Name(*action), Name(difference.finding.type));
+  return std::nullopt;
+}
 
-  DiffChange change;
-  db->Transact([&] {
-    const Difference difference = store::LockDifference(*db, resolution.diff_id);
-    if (resolution.version && resolution.version != difference.version) {
-      throw DiffConflict(fmt::format("difference {} has changed since version {}: it is now {} at version {}",
-                                     difference.id, *resolution.version, Name(difference.status), difference.version));
-    }
-    change = Advance(difference, event, resolution.reason, resolution.actor);
-    if (event != DiffEvent::kAnnotate) RequireFreeToDecide(*db, difference, action);
-    if (action) change.after.requested_action = action;
+std::vector<store::Repair> RepairsOf(Connection& db, const Difference& difference) {
+  return store::FindRepairs(db, {"group_id = ?", difference.group_id});
+}
+
+std::vector<Approval> PendingRequests(Resources& resources, Connection& db, int64_t diff_id) {
+  auto found = FindApprovals(resources, db, Caller::Local(""),
+                             {"(diff_id = ? OR other_diff_id = ?) AND state = 'PENDING'", diff_id, diff_id});
+  std::erase_if(found, [](const Approval& approval) { return approval.state != ApprovalState::kPending; });
+  return found;
+}
+
+int64_t AmountOf(Decision decision, const Finding& finding) {
+  return MovesMoney(decision) && finding.channel ? finding.channel->amount_minor : finding.AmountAtRiskMinor();
+}
+
+bool OverLimit(const Config& config, int64_t amount_minor, Currency currency) {
+  return amount_minor > config.console->write_off_limit.MinorUnits(currency);
+}
+
+bool NeedsApproval(const Config& config, Decision decision, const Finding& finding) {
+  // A record in another currency is written off too, though only the statement's counts as at risk.
+  const bool other_currency_over = finding.type == DiffType::kCurrencyMismatch &&
+                                   OverLimit(config, finding.internal->amount_minor, finding.internal->currency);
+  return MovesMoney(decision) ||
+         (decision != Decision::kTicket &&
+          (OverLimit(config, finding.AmountAtRiskMinor(), finding.lead().currency) || other_currency_over));
+}
+
+// Throws DiffConflict unless every subject allows the decision.
+std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution, const Subjects& subjects,
+                                   const std::string& actor, std::string_view remark = {}) {
+  const Decision decision = resolution.decision;
+  if (decision == Decision::kMatch) RequireCounterparts(subjects.front().finding, subjects.back().finding);
+  std::vector<DiffChange> changes;
+  for (const Difference& difference : subjects) {
+    DiffChange& change = changes.emplace_back(Advance(difference, EventOf(decision), resolution.reason, actor));
+    if (const auto objection = ObjectionTo(decision, difference, RepairsOf(db, difference)))
+      throw DiffConflict(*objection);
+    if (MovesMoney(decision)) change.after.requested_action = ActionOf(decision);
     // The request stays that of the person who made it.
     if (difference.status == DiffStatus::kManualRepairing) change.after.handled_by = difference.handled_by;
     if (resolution.ticket) change.after.ticket = *resolution.ticket;
-    change.reason = fmt::format("{}{}: {}", Name(resolution.decision),
-                                resolution.ticket ? " " + *resolution.ticket : "", resolution.reason);
-    store::WriteChanges(*db, channel, std::span(&change, 1));
+    const int64_t other_id = (&difference == &subjects.front() ? subjects.back() : subjects.front()).id;
+    change.reason =
+        fmt::format("{}{}{}{}: {}", Name(decision), resolution.other ? fmt::format(" with {}", other_id) : "",
+                    resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
+  }
+  return changes;
+}
+
+// It leaves the version out, so that a comment does not void a request. Any change in the records does.
+std::string ContentOf(const store::Channel& channel, const Resolution& resolution, const Subjects& subjects) {
+  json::Value content;
+  content["action"] = Name(resolution.decision);
+  content["channel"] = channel.name;
+  content["reason"] = resolution.reason;
+  if (resolution.ticket) content["ticket"] = *resolution.ticket;
+  for (const Difference& difference : subjects) {
+    const Finding& f = difference.finding;
+    json::Value& subject = content["differences"].emplace_back();
+    subject["id"] = difference.id;
+    subject["type"] = Name(f.type);
+    subject["kind"] = Name(f.lead().kind);
+    subject["tenant"] = f.TenantOr(channel.tenant);
+    subject["account"] = f.Either(&Record::account);
+    subject["merchant_ref"] = f.Either(&Record::merchant_ref);
+    subject["channel_ref"] = f.Either(&Record::channel_ref);
+    subject["amount"] = FormatMoney(AmountOf(resolution.decision, f), f.lead().currency);
+    subject["evidence"] = fmt::format("{:016x}", f.fingerprint);
+  }
+  return json::Dump(content);
+}
+
+Resolution ResolutionIn(const Approval& approval) {
+  const json::Value content = json::Value::parse(approval.content);
+  Resolution resolution{.difference = {*approval.diff_id},
+                        .decision = FromName<Decision>(content.at("action").get<std::string>()),
+                        .reason = content.at("reason").get<std::string>()};
+  if (content.contains("ticket")) resolution.ticket = content.at("ticket").get<std::string>();
+  if (approval.other_diff_id) resolution.other = Seen{*approval.other_diff_id};
+  return resolution;
+}
+
+Subjects LockSubjects(Connection& db, const store::Channel& channel, const Caller& caller,
+                      const Resolution& resolution) {
+  Subjects subjects = {LockAsSeen(db, channel, caller, resolution.difference)};
+  if (resolution.other) subjects.push_back(LockAsSeen(db, channel, caller, *resolution.other));
+  return subjects;
+}
+
+Approval AskForApproval(Connection& db, const store::Channel& channel, const Caller& caller,
+                        const Resolution& resolution, const Subjects& subjects) {
+  const Finding& f = subjects.front().finding;
+  const int64_t amount_minor = AmountOf(resolution.decision, f);
+  ApprovalRequest request{.kind = std::string(kDecisionApproval.name),
+                          .channel = &channel,
+                          .tenant = std::string(f.TenantOr(channel.tenant)),
+                          .diff_id = subjects.front().id,
+                          .action = std::string(Name(resolution.decision)),
+                          .currency = f.lead().currency,
+                          .amount_minor = amount_minor,
+                          .summary = fmt::format("{} {} of difference {}", Name(resolution.decision),
+                                                 FormatMoney(amount_minor, f.lead().currency), subjects.front().id),
+                          .reason = resolution.reason,
+                          .content = ContentOf(channel, resolution, subjects)};
+  if (resolution.other) {
+    request.other_diff_id = resolution.other->id;
+    request.summary += fmt::format(" with {}", resolution.other->id);
+    if (subjects.back().finding.TenantOr(channel.tenant) != *request.tenant) request.tenant.reset();
+  }
+  Approval approval = RequestApproval(db, caller, request);
+  std::vector<DiffChange> notes;
+  for (const Difference& difference : subjects) {
+    notes.push_back(Advance(
+        difference, DiffEvent::kAnnotate,
+        fmt::format("{} awaits approval as request {}: {}", request.action, approval.id, request.reason), caller.name));
+  }
+  store::WriteChanges(db, channel, notes);
+  return approval;
+}
+
+bool IsAsRequested(const Approval& approval, const Subjects& subjects) {
+  return std::ranges::all_of(subjects, IsOpen, &Difference::status) &&
+         ContentOf(*approval.channel, ResolutionIn(approval), subjects) == approval.content;
+}
+
+bool Stands(Resources&, Connection& db, const Approval& approval) {
+  return IsAsRequested(approval, store::FindDifferences(db, {"id IN (?, ?) ORDER BY id <> ?", approval.diff_id,
+                                                             approval.other_diff_id, approval.diff_id}));
+}
+
+void CarryOut(Resources&, Connection& db, const Approval& approval) {
+  const Resolution resolution = ResolutionIn(approval);
+  const Subjects subjects = LockSubjects(db, *approval.channel, Caller::Local(""), resolution);
+  if (!IsAsRequested(approval, subjects))
+    throw StaleVersion(
+        fmt::format("difference {} has changed since request {} was made", *approval.diff_id, approval.id));
+  const std::string remark = fmt::format(" (request {}, approved by {})", approval.id, *approval.decided_by);
+  store::WriteChanges(db, *approval.channel, ChangesFor(db, resolution, subjects, approval.requested_by, remark));
+}
+
+void FollowUp(Resources& resources, const Runs& runs, const Approval& approval) {
+  store::RefreshBatchStates(*resources.pool().Get(), *approval.channel);
+  if (MovesMoney(FromName<Decision>(approval.action))) runs.Refresh(approval.channel->name);
+}
+
+}  // namespace
+
+const ApprovalKind kDecisionApproval{"decision", Stands, CarryOut, FollowUp};
+
+std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution) {
+  caller.Require(Role::kOperator);
+  RequireActor(caller);
+  Validate(resolution);
+  const store::Channel& channel = ChannelOfDifference(resources, caller, resolution.difference.id);
+  if (resolution.other && &ChannelOfDifference(resources, caller, resolution.other->id) != &channel)
+    throw DiffConflict("differences of two channels cannot be matched");
+  if (MovesMoney(resolution.decision) && !resources.config().Channel(channel.name).repair)
+    throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
+
+  const bool decides = resolution.decision != Decision::kTicket;
+  const auto db = resources.pool().Get();
+  std::optional<Approval> request;
+  db->Transact([&] {
+    request.reset();
+    const Subjects subjects = LockSubjects(*db, channel, caller, resolution);
+    const auto changes = ChangesFor(*db, resolution, subjects, caller.name);
+    for (const Difference& difference : subjects) {
+      const auto pending = PendingRequests(resources, *db, difference.id);
+      if (!decides || pending.empty()) continue;
+      throw DiffConflict(fmt::format("difference {} awaits approval of request {}; withdraw or reject that first",
+                                     difference.id, pending.front().id));
+    }
+    if (NeedsApproval(resources.config(), resolution.decision, subjects.front().finding) ||
+        (decides && resolution.over_limit_with_others)) {
+      request = AskForApproval(*db, channel, caller, resolution, subjects);
+    } else {
+      store::WriteChanges(*db, channel, changes);
+    }
   });
-  store::RefreshBatchStates(*db, channel);
-  return change.after;
+  if (decides && !request) store::RefreshBatchStates(*db, channel);
+  return request;
+}
+
+bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids) {
+  const Sql visible = Within(VisibleChannels(resources, caller), caller);
+  bool over = false;
+  resources.pool().Get()->Query(
+      {"SELECT currency, SUM(at_risk_minor) FROM recon_diff WHERE id IN (?) AND status IN (?) AND ? GROUP BY currency",
+       ids, store::OpenStatuses(), visible},
+      [&](mysql::Row& row) {
+        const auto currency = row.Next<Currency>();
+        over |= OverLimit(resources.config(), row.Next<int64_t>(), currency);
+      });
+  return over;
+}
+
+std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& channel, const Difference& difference) {
+  const auto db = resources.pool().Get();
+  const auto repairs = RepairsOf(*db, difference);
+  const bool awaits_approval = !PendingRequests(resources, *db, difference.id).empty();
+  std::vector<Choice> choices;
+  for (const auto name : NamesOf(Decision{})) {
+    const auto decision = FromName<Decision>(name);
+    if ((awaits_approval && decision != Decision::kTicket) || !NextStatus(difference.status, EventOf(decision)) ||
+        (MovesMoney(decision) && !resources.config().Channel(channel.name).repair) ||
+        (decision == Decision::kMatch && !IsOneSided(difference.finding)) ||
+        ObjectionTo(decision, difference, repairs)) {
+      continue;
+    }
+    choices.push_back({decision, NeedsApproval(resources.config(), decision, difference.finding)});
+  }
+  return choices;
+}
+
+Difference LockAsSeen(Connection& db, const store::Channel& channel, const Caller& caller, Seen seen) {
+  Difference difference = store::LockDifference(db, seen.id);
+  if (!caller.SeesTenant(difference.finding.TenantOr(channel.tenant))) ThrowUnknown(seen.id);
+  if (seen.version && seen.version != difference.version) {
+    throw StaleVersion(fmt::format("difference {} has changed since version {}: it is now {} at version {}", seen.id,
+                                   *seen.version, Name(difference.status), difference.version));
+  }
+  return difference;
+}
+
+const store::Channel& ChannelOfDifference(Resources& resources, const Caller& caller, int64_t id) {
+  const Channels channels = VisibleChannels(resources, caller);
+  const auto channel_id = resources.pool().Get()->Scalar<int>(
+      {"SELECT channel_id FROM recon_diff WHERE id = ? AND ?", id, Within(channels, caller)});
+  if (!channel_id) ThrowUnknown(id);
+  return ChannelWithId(channels, *channel_id);
+}
+
+void RequireActor(const Caller& caller) {
+  RequireText("the name of who decides", caller.name, kMaxReferenceBytes);
+  if (caller.name == kSystemActor)
+    throw UsageError(fmt::format("\"{}\" is automation's name; give yours", kSystemActor));
 }
 
 }  // namespace reckon::operations

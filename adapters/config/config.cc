@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/config/close_settings.h"
+#include "adapters/config/console_config.h"
 #include "adapters/config/money_readers.h"
 #include "adapters/config/readers.h"
 #include "adapters/http/url.h"
@@ -58,6 +59,29 @@ WorkerConfig ReadWorker(const Section& section) {
   return worker;
 }
 
+std::string ReadBaseUrl(const Section& section, std::string_view key) {
+  std::string url = section.Text(key).value_or("");
+  if (section.Has(key) && !url.starts_with("http://") && !url.starts_with("https://"))
+    section.Refuse(key, "must start with http:// or https://");
+  if (url.ends_with('/')) url.pop_back();
+  return url;
+}
+
+std::shared_ptr<const ConsoleConfig> ReadConsole(const Section& root) {
+  auto console = std::make_shared<ConsoleConfig>();
+  if (const auto section = root.Table("approval")) ReadCap(*section, "write_off_limit", console->write_off_limit);
+  const auto section = root.Table("console");
+  if (!section) return console;
+  console->url = ReadBaseUrl(*section, "url");
+  console->temporal_ui = ReadBaseUrl(*section, "temporal_ui");
+  Set(console->behind_tls_proxy, section->Flag("behind_tls_proxy"));
+  if (const auto within = section->Table("review_within")) {
+    for (size_t risk = 0; risk < console->review_within.size(); ++risk)
+      Set(console->review_within.at(risk), within->Length(Name(static_cast<Risk>(risk))));
+  }
+  return console;
+}
+
 }  // namespace
 
 mysql::Settings ReadMysql(const Section& section) {
@@ -101,6 +125,7 @@ Config LoadConfig(const std::filesystem::path& file) {
 
   if (const auto section = root.Table("worker")) config.worker = ReadWorker(*section);
   if (const auto section = root.Table("events")) config.events = ReadEvents(*section);
+  config.console = ReadConsole(root);
   CloseSettings close;
   if (const auto section = root.Table("close")) close.signing_key_file = section->Path("signing_key_file");
   if (const auto channels = root.Table("channels")) {

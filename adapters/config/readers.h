@@ -17,6 +17,7 @@ ChannelConfig ReadWallets(const std::string& name, const Section& section);
 // The channel's `source` or `api`.
 void ReadOrigin(const Section& channel, ChannelConfig& config);
 RepairConfig ReadRepair(const Section& section, bool api_answers_queries);
+void ReadCap(const Section& section, std::string_view key, AmountCap& cap);
 SignedEndpoint ReadSignedEndpoint(const Section& section);
 EventSettings ReadEvents(const Section& section);
 kafka::Settings ReadKafka(const Section& section);

@@ -9,21 +9,6 @@ constexpr int64_t kMany = 1'000'000'000;
 
 static_assert(AmountCap::kExponent == kSettingExponent);
 
-void ReadCap(const Section& section, std::string_view key, AmountCap& cap) {
-  if (!section.Has(key)) return;
-  if (!section.IsTable(key)) {
-    cap = {.any_currency = ReadAmount(section, key)};
-    return;
-  }
-  cap = {};
-  const Section table = *section.Table(key);
-  for (const std::string& code : table.Keys()) {
-    const auto currency = Currency::Find(code);
-    if (!currency) table.Refuse(code, "is not an ISO 4217 currency");
-    cap.by_currency[*currency] = *ReadAmount(table, code);
-  }
-}
-
 std::optional<std::set<RepairAction>> ReadActions(const Section& section, std::string_view key) {
   const auto words = section.Texts(key);
   if (!words) return std::nullopt;
@@ -52,6 +37,21 @@ RepairGuards ReadGuards(const Section& section) {
 }
 
 }  // namespace
+
+void ReadCap(const Section& section, std::string_view key, AmountCap& cap) {
+  if (!section.Has(key)) return;
+  if (!section.IsTable(key)) {
+    cap = {.any_currency = ReadAmount(section, key)};
+    return;
+  }
+  cap = {};
+  const Section table = *section.Table(key);
+  for (const std::string& code : table.Keys()) {
+    const auto currency = Currency::Find(code);
+    if (!currency) table.Refuse(code, "is not an ISO 4217 currency");
+    cap.by_currency[*currency] = *ReadAmount(table, code);
+  }
+}
 
 RepairConfig ReadRepair(const Section& section, bool api_answers_queries) {
   RepairConfig repair{.guards = ReadGuards(section)};

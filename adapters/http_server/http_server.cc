@@ -15,6 +15,7 @@ namespace reckon {
 namespace {
 
 struct Route {
+  // Empty for both GET and POST.
   std::string method;
   size_t max_body_bytes = 0;
   HttpServer::Handler handler;
@@ -46,10 +47,31 @@ std::unique_ptr<httplib::Server> MakeServer(const HttpServer::Settings& settings
   return server;
 }
 
+std::string MethodOf(const httplib::Request& request) { return request.method == "HEAD" ? "GET" : request.method; }
+
 void Send(const HttpServer::Response& answer, httplib::Response& response) {
   response.status = answer.status;
   for (const auto& [name, value] : answer.headers) response.set_header(name, value);
-  response.set_content(answer.body, answer.content_type);
+  if (!answer.stream) return response.set_content(answer.body, answer.content_type);
+  response.set_chunked_content_provider(answer.content_type, [stream = answer.stream](size_t, httplib::DataSink& sink) {
+    try {
+      stream([&](std::string_view bytes) {
+        if (!bytes.empty() && !sink.write(bytes.data(), bytes.size())) throw std::runtime_error("the client has gone");
+      });
+      sink.done();
+      return true;
+    } catch (const std::exception& error) {
+      spdlog::warn("a download was cut short: {}", error.what());
+      return false;
+    }
+  });
+}
+
+// The library prefers Brotli at its slowest setting, which takes longer than any transfer.
+void AcceptOnlyGzip(httplib::Request& request) {
+  const bool gzip = request.get_header_value("Accept-Encoding").find("gzip") != std::string::npos;
+  request.headers.erase("Accept-Encoding");
+  if (gzip) request.set_header("Accept-Encoding", "gzip");
 }
 
 }  // namespace
@@ -60,13 +82,19 @@ struct HttpServer::State {
   int socket = -1;
   std::string url;
   std::map<std::string, Route> routes;
+  std::optional<Route> otherwise;
+
+  const Route* Find(const std::string& path) const {
+    const auto found = routes.find(path);
+    return found != routes.end() ? &found->second : otherwise ? &*otherwise : nullptr;
+  }
 
   // Decided before any of the body is read.
   std::optional<Response> Refusal(const httplib::Request& request) const {
-    const auto route = routes.find(request.path);
-    if (route == routes.end()) return Response{404, "not found\n"};
-    const std::string& method = route->second.method;
-    if (method != (request.method == "HEAD" ? "GET" : request.method))
+    const Route* route = Find(request.path);
+    if (route == nullptr) return Response{404, "not found\n"};
+    const std::string method = !route->method.empty() ? route->method : request.method == "POST" ? "POST" : "GET";
+    if (method != MethodOf(request))
       return Response{.status = 405, .body = "use " + method + "\n", .headers = {{"Allow", method}}};
     if (request.is_multipart_form_data()) return Response{415, "send the data as the body, and not as a form\n"};
     return std::nullopt;
@@ -75,10 +103,19 @@ struct HttpServer::State {
   Response Handle(const httplib::Request& native, std::string body) const {
     const std::string& peer = native.remote_addr;
     const bool local = peer.starts_with("127.") || peer.starts_with("::ffff:127.") || peer == "::1";
-    Request request{.path = native.path, .body = std::move(body), .confidential = tls || local};
-    for (const auto& [name, value] : native.headers) request.headers.emplace(absl::AsciiStrToLower(name), value);
+    Request request{.method = MethodOf(native),
+                    .path = native.path,
+                    .query = {native.params.begin(), native.params.end()},
+                    .body = std::move(body),
+                    .peer_address = peer,
+                    .tls = tls,
+                    .confidential = tls || local};
+    for (const auto& [name, value] : native.headers) {
+      std::string& joined = request.headers[absl::AsciiStrToLower(name)];
+      joined += (joined.empty() ? "" : ", ") + value;
+    }
     try {
-      return routes.at(request.path).handler(request);
+      return Find(request.path)->handler(request);
     } catch (const std::exception& error) {
       spdlog::error("{} {} failed: {}", native.method, request.path, error.what());
       return {500, "failed; the log says why\n"};
@@ -86,7 +123,7 @@ struct HttpServer::State {
   }
 
   Response ReadAndHandle(const httplib::Request& request, const httplib::ContentReader& read) const {
-    const size_t limit = routes.at(request.path).max_body_bytes;
+    const size_t limit = Find(request.path)->max_body_bytes;
     std::string body;
     size_t received = 0;
     const bool whole = read([&](const char* data, size_t size) {
@@ -116,6 +153,8 @@ HttpServer::HttpServer(const Settings& settings)
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     state_->socket = socket;
   });
+  // Downloads and slow clients must not take every thread.
+  server.new_task_queue = [] { return new httplib::ThreadPool(32); };
   // An idle connection would hold a thread, and delay the stop.
   server.set_keep_alive_max_count(1).set_keep_alive_timeout(2).set_tcp_nodelay(true);
 
@@ -145,10 +184,15 @@ void HttpServer::Post(const std::string& path, size_t max_body_bytes, Handler ha
   state_->routes[path] = {"POST", max_body_bytes, std::move(handler)};
 }
 
+void HttpServer::Otherwise(size_t max_body_bytes, Handler handler) {
+  state_->otherwise = {"", max_body_bytes, std::move(handler)};
+}
+
 std::shared_ptr<void> HttpServer::Start() {
   const State& state = *state_;
   httplib::Server& server = *state.server;
   server.set_pre_routing_handler([&state](const httplib::Request& request, httplib::Response& response) {
+    AcceptOnlyGzip(const_cast<httplib::Request&>(request));
     const auto refusal = state.Refusal(request);
     if (refusal) Send(*refusal, response);
     return refusal ? httplib::Server::HandlerResponse::Handled : httplib::Server::HandlerResponse::Unhandled;

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace reckon {
 
@@ -19,10 +20,14 @@ class HttpServer {
   };
 
   struct Request {
+    std::string method;
     std::string path;
+    std::map<std::string, std::string> query;
     // Names are in lower case.
     std::map<std::string, std::string> headers;
     std::string body;
+    std::string peer_address;
+    bool tls = false;
     // It came over TLS, or from this machine.
     bool confidential = false;
 
@@ -30,11 +35,16 @@ class HttpServer {
     std::string Header(const std::string& lower_case_name) const;
   };
 
+  // Throws if the client has gone.
+  using Sink = std::function<void(std::string_view)>;
+
   struct Response {
     int status = 200;
     std::string body;
     std::string content_type = "text/plain; charset=utf-8";
     std::map<std::string, std::string> headers;
+    // Instead of a body. If it throws, the connection is cut, so that a part cannot pass for the whole.
+    std::function<void(const Sink&)> stream;
   };
 
   // Handlers run on several threads at once. One that throws is logged, and answered with a bare 500.
@@ -48,6 +58,8 @@ class HttpServer {
   void Get(const std::string& path, Handler handler);
   // A larger body gets 413, and the handler is not called.
   void Post(const std::string& path, size_t max_body_bytes, Handler handler);
+  // Takes each GET and POST of any other path.
+  void Otherwise(size_t max_body_bytes, Handler handler);
 
   // Serves in the background until the result ends, which waits for the running handlers. So declare it after
   // whatever they use.

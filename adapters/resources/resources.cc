@@ -1,6 +1,9 @@
 #include "adapters/resources/resources.h"
 
+#include <spdlog/spdlog.h>
+
 #include "adapters/s3/s3_shelf.h"
+#include "adapters/store/audit_chain.h"
 #include "adapters/store/schema.h"
 
 namespace reckon {
@@ -19,7 +22,14 @@ Resources::Resources(Config config, Temporal temporal)
   pool_.emplace(settings);
 }
 
-Resources::~Resources() = default;
+// Whatever a command audited joins the chain before the command ends.
+Resources::~Resources() {
+  try {
+    store::ExtendAuditChain(*pool_->Get());
+  } catch (const std::exception& error) {
+    spdlog::warn("the next command will chain the newest audit entries: {}", error.what());
+  }
+}
 
 const store::Channel& Resources::Channel(std::string_view name) {
   const std::scoped_lock lock(mutex_);

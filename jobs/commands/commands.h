@@ -33,5 +33,8 @@ Commands InitCommand();
 Commands DoctorCommand();
 Commands ReportCommand();
 Commands PruneCommand();
+Commands SearchCommand();
+Commands UsersCommand();
+Commands AuditCommand();
 
 }  // namespace reckon::jobs

@@ -1,10 +1,12 @@
 #include <absl/time/clock.h>
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <thread>
 
 #include "adapters/files/digest.h"
 #include "adapters/http/http_client.h"
+#include "adapters/http/url.h"
 #include "adapters/store/differences.h"
 #include "adapters/store/payouts.h"
 #include "adapters/system/process.h"
@@ -70,8 +72,6 @@ void MakeFreshFolder(const fs::path& folder) {
 
 std::unique_ptr<Process> StartPaymentService(const fs::path& folder, int port) {
   if (!FindProgram("python3")) throw UsageError("the demo's example payment service needs python3");
-  WriteTextFile(folder / "payment_service.py", kPaymentService);
-  WriteTextFile(folder / "repair.secret", RandomHex());
   auto service = std::make_unique<Process>(ProcessOptions{
       .argv = {"python3", "payment_service.py", "--port", std::to_string(port), "--database", "payments.db",
                "--records", "records.csv", "--trades", "trades.csv", "--secret-file", "repair.secret"},
@@ -127,8 +127,10 @@ void FollowAPayout(const Tour& tour, Resources& resources, const fs::path& folde
   if (payout.state != PayoutState::kReceived) throw std::runtime_error("the payout was not found at the bank");
 }
 
+fs::path FolderOf(const Invocation& call) { return call.Text("--dir").value_or("reckon-demo"); }
+
 Exit Demo(const Invocation& call) {
-  const fs::path folder = call.Text("--dir").value_or("reckon-demo");
+  const fs::path folder = FolderOf(call);
   CatchInterruptions();
   MakeFreshFolder(folder);
   const ReconDate first_day = absl::ToCivilDay(absl::Now(), absl::UTCTimeZone()) - kSampleDays;
@@ -140,6 +142,8 @@ Exit Demo(const Invocation& call) {
   WriteSamplePayout(folder, payout_day);
   WriteTextFile(folder / "reckon.toml", fmt::format(kConfiguration, FormatDate(first_day), service_url,
                                                     FormatDate(payout_day), kSampleBankAccount));
+  WriteTextFile(folder / "payment_service.py", kPaymentService);
+  WriteTextFile(folder / "repair.secret", RandomHex());
   const auto service = StartPaymentService(folder, port);
 
   const Tour tour(folder / "reckon.toml");
@@ -163,16 +167,37 @@ Exit Demo(const Invocation& call) {
   if (lost.status != DiffStatus::kFixed) throw std::runtime_error("the lost order was not repaired: " + lost.note);
   FollowAPayout(tour, servers.resources(), folder, payout_day);
   Tour::Say(fmt::format("Look around with: reckon --config {} status", (folder / "reckon.toml").string()));
+  Tour::Say("To open the console on this data, run the line below, and follow the link that it prints.");
+  PrintLine(
+      fmt::format("{} demo console{}", program_invocation_name, call.Has("--dir") ? " --dir " + folder.string() : ""));
   return Exit::kDone;
+}
+
+// `up`, with the example payment service beside it, so that repairs can be tried.
+Exit ServeDemo(const Invocation& call) {
+  const fs::path folder = FolderOf(call);
+  if (!fs::exists(folder / kMarker))
+    throw UsageError("there is no demo in " + folder.string() + "; run `reckon demo` first");
+  CatchInterruptions();
+  Invocation up = call;
+  up.config_file = folder / "reckon.toml";
+  const std::string service_url = LoadConfig(up.config_file).Channel("wechat").repair.value().service.url;
+  const auto service = StartPaymentService(folder, ParseUrl(service_url).value().port);
+  return WorkerCommand().back().run(up);
 }
 
 }  // namespace
 
 Commands DemoCommand() {
+  const Option folder{"--dir", "FOLDER", "Where to keep the demo's files (default: ./reckon-demo)"};
   return {{"demo",
            "Make three sample days, reconcile them, repair a lost order, and follow a payout to the bank",
-           {{"--dir", "FOLDER", "Where to keep the demo's files (default: ./reckon-demo)"}},
-           Demo}};
+           {folder},
+           Demo},
+          {"demo console",
+           "Serve the console on the demo's data, until stopped",
+           {folder, {"--listen", "HOST:PORT", "Serve it here (default: 127.0.0.1:8080)"}},
+           ServeDemo}};
 }
 
 }  // namespace reckon::jobs

@@ -3,19 +3,28 @@
 #include "jobs/commands/commands.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
+#include "operations/difference_list.h"
 
 namespace reckon::jobs {
 namespace {
 
-mysql::Sql Selection(const Invocation& call, const store::Channel& channel) {
+operations::DifferenceFilter FilterOf(const Invocation& call) {
   const DayRange range = RangeOf(call, kAllDays);
-  mysql::Sql selection("channel_id = ? AND recon_date BETWEEN ? AND ?", channel.id, range.from, range.to);
-  if (call.Has("--open")) selection.Add(" AND status IN (?)", store::OpenStatuses());
-  if (const auto status = call.Choice<DiffStatus>("--status")) selection.Add(" AND status = ?", *status);
-  if (const auto type = call.Choice<DiffType>("--type")) selection.Add(" AND type = ?", *type);
-  if (const auto risk = call.Choice<Risk>("--risk")) selection.Add(" AND risk = ?", *risk);
-  if (const auto reference = call.Text("--ref")) selection.Add(" AND ? IN (merchant_ref, channel_ref)", *reference);
-  return selection;
+  operations::DifferenceFilter filter{.channel = call.Text("--channel"),
+                                      .from = range.from,
+                                      .to = range.to,
+                                      .tenant = call.Text("--tenant"),
+                                      .biz_type = call.Text("--biz-type"),
+                                      .type = call.Choice<DiffType>("--type"),
+                                      .risk = call.Choice<Risk>("--risk"),
+                                      .owner = call.Text("--owner"),
+                                      .reference = call.Text("--ref")};
+  if (call.Has("--open")) filter.statuses = store::OpenStatuses();
+  if (const auto status = call.Choice<DiffStatus>("--status")) {
+    if (call.Has("--open") && !IsOpen(*status)) throw UsageError("--open cannot go with a closed --status");
+    filter.statuses = {*status};
+  }
+  return filter;
 }
 
 Exit List(const Invocation& call) {
@@ -23,7 +32,8 @@ Exit List(const Invocation& call) {
   const auto resources = OpenDatabase(call);
   const store::Channel& channel = resources->Channel(*call.Text("--channel"));
   const auto db = resources->pool().Get();
-  const mysql::Sql selection = Selection(call, channel);
+  const mysql::Sql selection =
+      operations::ConditionOf(*resources, operations::Caller::Local(call.Actor()), FilterOf(call));
   Listing listing = DifferenceListing(call.output);
   ForEachDifferenceRow(*db, channel, selection, [&](const std::vector<Cell>& row) { listing.Add(row); });
   listing.Finish("No differences.");
@@ -103,6 +113,9 @@ Commands DiffsCommand() {
                              {"--status", "STATUS", "Only those in this status"},
                              {"--type", "TYPE", "Only those of this type, such as CHANNEL_ONLY"},
                              {"--risk", "RISK", "Only those of P0, P1 or P2"},
+                             {"--tenant", "NAME", "Only this tenant's"},
+                             {"--biz-type", "NAME", "Only those of this business line"},
+                             {"--owner", "USER", "Only those assigned to this user"},
                              {"--ref", "TEXT", "Only those with this merchant or channel reference"}}),
            List},
           {"diffs show",

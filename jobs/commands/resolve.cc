@@ -1,6 +1,7 @@
-#include <limits>
+#include <fmt/core.h>
 
 #include "jobs/commands/commands.h"
+#include "jobs/identity.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "operations/decisions.h"
@@ -8,29 +9,87 @@
 namespace reckon::jobs {
 namespace {
 
+using operations::Approval;
 using operations::Decision;
 
-constexpr int64_t kLargest = std::numeric_limits<int64_t>::max();
+int64_t IdOf(const Invocation& call) { return *call.Integer("id", 1, INT64_MAX); }
 
-void Print(const Invocation& call, const Difference& difference) {
+Difference PrintOutcome(const Invocation& call, Resources& resources, int64_t diff_id,
+                        const std::optional<Approval>& request) {
+  Difference difference = store::FindDifferences(*resources.pool().Get(), {"id = ?", diff_id}).at(0);
   PrintDocument(call.output, {{"id", difference.id},
                               {"status", difference.status},
                               {"version", difference.version},
                               {"ticket", difference.ticket},
-                              {"note", difference.note}});
+                              {"note", difference.note},
+                              {"awaits_approval", request ? Cell(request->id) : Cell()},
+                              {"digest", request ? Cell(request->Digest()) : Cell()}});
+  return difference;
 }
 
-Exit RequestRepair(const Invocation& call, const operations::Resolution& resolution) {
+Exit Resolve(const Invocation& call) {
+  if (!call.Has("--action") && !call.Has("--ticket")) throw UsageError("give --action: " + ListNames<Decision>());
+  operations::Resolution resolution{.difference = {IdOf(call), call.Integer("--if-version", 1, INT64_MAX)},
+                                    .decision = call.Choice<Decision>("--action").value_or(Decision::kTicket),
+                                    .reason = *call.Text("--reason"),
+                                    .ticket = call.Text("--ticket")};
+  if (const auto other = call.Integer("--with", 1, INT64_MAX)) resolution.other = operations::Seen{*other};
+  const auto resources = OpenDatabase(call);
+  const auto request = operations::Resolve(*resources, CallerOf(call, *resources), resolution);
+  PrintOutcome(call, *resources, resolution.difference.id, request);
+  if (request) {
+    PrintProgress(
+        fmt::format("Nothing is done until a second person approves, in the console or after: reckon approvals show {}",
+                    request->id));
+  }
+  return Exit::kDone;
+}
+
+Exit PrintApproval(const Invocation& call, const Approval& a) {
+  PrintDocument(call.output, {{"id", a.id},
+                              {"state", a.state},
+                              {"channel", a.channel->name},
+                              {"summary", a.summary},
+                              {"requested_by", a.requested_by},
+                              {"requested_at", TimeText(a.requested_at, a.channel->rules.zone)},
+                              {"decided_by", a.decided_by},
+                              {"decision_reason", a.decision_reason},
+                              {"content", RawJson{a.content}},
+                              {"digest", a.Digest()}});
+  return Exit::kDone;
+}
+
+Exit List(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  const bool all = call.Has("--all");
+  Listing listing(call.output,
+                  {"id", "state", "channel", "summary", "requested_by", "reason", "+decided_by", "+digest"});
+  for (const Approval& a : operations::FindApprovals(*resources, *resources->pool().Get(), CallerOf(call, *resources),
+                                                     {"? OR state = 'PENDING'", all})) {
+    if (!all && a.state != operations::ApprovalState::kPending) continue;
+    listing.Add({a.id, a.state, a.channel->name, a.summary, a.requested_by, a.reason, a.decided_by, a.Digest()});
+  }
+  listing.Finish("Nothing awaits approval.");
+  return Exit::kDone;
+}
+
+Exit Show(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  return PrintApproval(call, operations::GetApproval(*resources, CallerOf(call, *resources), IdOf(call)));
+}
+
+Exit Approve(const Invocation& call) {
   Session session(call);
   session.HostWorkerUnlessDeclined();
   Resources& resources = session.resources();
-  operations::Resolve(resources, resolution);
-  const std::string channel = store::ChannelNameOfDifference(*resources.pool().Get(), resolution.diff_id);
-  session.Await(session.runs().Refresh(channel).value());
-  session.DeliverEvents();
-
-  const Difference after = store::FindDifferences(*resources.pool().Get(), {"id = ?", resolution.diff_id}).at(0);
-  Print(call, after);
+  const Approval approved = operations::Approve(resources, session.runs(), CallerOf(call, resources), IdOf(call),
+                                                *call.Text("--digest"), call.Text("--reason").value_or(""));
+  if (approved.kind != operations::kDecisionApproval.name) return PrintApproval(call, approved);
+  if (MovesMoney(FromName<Decision>(approved.action))) {
+    session.Await(session.runs().Refresh(approved.channel->name).value());
+    session.DeliverEvents();
+  }
+  const Difference after = PrintOutcome(call, resources, *approved.diff_id, std::nullopt);
   if (after.status == DiffStatus::kManualRepairing) {
     throw std::runtime_error("the payment service has not answered; workers send the same request until it does");
   }
@@ -38,32 +97,43 @@ Exit RequestRepair(const Invocation& call, const operations::Resolution& resolut
   return Exit::kDone;
 }
 
-Exit Resolve(const Invocation& call) {
-  if (!call.Has("--action") && !call.Has("--ticket")) throw UsageError("give --action: " + ListNames<Decision>());
-  const operations::Resolution resolution{.diff_id = *call.Integer("id", 1, kLargest),
-                                          .decision = call.Choice<Decision>("--action").value_or(Decision::kTicket),
-                                          .actor = call.Actor(),
-                                          .reason = *call.Text("--reason"),
-                                          .ticket = call.Text("--ticket"),
-                                          .version = call.Integer("--if-version", 1, kLargest)};
-  if (resolution.decision <= Decision::kRefund) return RequestRepair(call, resolution);
-  Print(call, operations::Resolve(*OpenDatabase(call), resolution));
-  return Exit::kDone;
+Exit Reject(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  return PrintApproval(call,
+                       operations::Reject(*resources, CallerOf(call, *resources), IdOf(call), *call.Text("--reason")));
 }
 
 }  // namespace
 
 Commands ResolveCommand() {
+  const Option request{"id", "ID", "The request", Option::kRequired};
+  const Option reason{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
   return {{"resolve",
-           "Decide a difference by hand: have it repaired or refunded, close it, or attach a ticket",
+           "Decide a difference by hand: have it repaired or refunded, match or close it, or attach a ticket",
            {{"id", "ID", "The difference", Option::kRequired},
             {"--action", "ACTION", ListNames<Decision>()},
-            {"--reason", "TEXT", "Why, for the audit trail", Option::kRequired},
+            reason,
+            {"--with", "ID", "For match: the difference of the other side"},
             {"--ticket", "TEXT", "A ticket's number or link; alone, it leaves the difference open"},
             {"--if-version", "N", "Refuse if the difference is no longer at the version that you saw"},
             kByOption,
+            kPasswordOption},
+           Resolve},
+          {"approvals", "List what waits for a second person", {{"--all", "", "Decided requests too"}}, List},
+          {"approvals show", "Show a request's exact content, and its digest", {request}, Show},
+          {"approvals approve",
+           "Approve another person's request, and follow it to its end",
+           {request,
+            {"--digest", "SHA256", "The digest of the content that you have checked", Option::kRequired},
+            {"--reason", "TEXT", "A remark for the audit trail"},
+            kByOption,
+            kPasswordOption,
             kNoWorkerOption},
-           Resolve}};
+           Approve},
+          {"approvals reject",
+           "Reject a request, or withdraw your own",
+           {request, reason, kByOption, kPasswordOption},
+           Reject}};
 }
 
 }  // namespace reckon::jobs

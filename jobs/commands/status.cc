@@ -1,23 +1,16 @@
 #include "jobs/commands/commands.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
+#include "operations/overview.h"
 
 namespace reckon::jobs {
 namespace {
 
 constexpr int kMonthDays = 31;
 
-// The month up to yesterday. If runs stopped long ago, it ends a week after the last, to show where they stopped.
 DayRange RecentDays(Resources& resources, const std::vector<std::string>& channels) {
-  ReconDate last_run = ReconDate::min();
-  ReconDate yesterday = ReconDate::min();
-  for (const std::string& name : channels) {
-    const store::Channel& channel = resources.Channel(name);
-    const auto db = resources.pool().Get();
-    yesterday = std::max(yesterday, DateOf(db->Now(), channel.rules.zone) - 1);
-    last_run = std::max(last_run, store::LastDayRun(*db, channel).value_or(channel.rules.start_date));
-  }
-  const ReconDate to = std::max(last_run, std::min(yesterday, last_run + 7));
+  const ReconDate to = operations::LastDayToShow(
+      resources, mysql::Pluck(channels, [&](const std::string& name) { return &resources.Channel(name); }));
   return {to - (kMonthDays - 1), to};
 }
 

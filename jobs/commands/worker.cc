@@ -1,6 +1,8 @@
 #include <spdlog/spdlog.h>
 
+#include "adapters/store/audit_chain.h"
 #include "jobs/commands/commands.h"
+#include "jobs/console_job.h"
 #include "jobs/feed_routes.h"
 #include "jobs/interruption.h"
 #include "jobs/logging.h"
@@ -15,10 +17,18 @@ namespace {
 using activities::Queue;
 
 constexpr const char* kDefaultAddress = "127.0.0.1:8080";
-// Chosen like a queue, though it takes no tasks from Temporal.
+// Chosen like queues, though they take no tasks from Temporal.
 constexpr const char* kFeedJob = "feed";
+constexpr const char* kConsoleJob = "console";
 
-std::string JobNames() { return ListNames<Queue>() + ", " + kFeedJob; }
+struct Jobs {
+  std::set<Queue> queues;
+  bool feeds = false;
+  bool console = false;
+  bool schedules = false;
+};
+
+std::string JobNames() { return ListNames<Queue>() + ", " + kFeedJob + ", " + kConsoleJob; }
 
 std::unique_ptr<HttpServer> Listen(const Invocation& call, const std::optional<std::string>& address) {
   const std::string certificate = call.Text("--tls-cert").value_or("");
@@ -28,23 +38,29 @@ std::unique_ptr<HttpServer> Listen(const Invocation& call, const std::optional<s
   return address ? std::make_unique<HttpServer>(HttpServer::Settings{*address, certificate, key}) : nullptr;
 }
 
-Exit Serve(const Invocation& call, const std::set<Queue>& queues, bool with_feeds, bool with_schedules) {
+Exit Serve(const Invocation& call, const Jobs& jobs) {
   LogForService(call.verbose);
   // A busy port is found before any server is started.
   const auto server =
-      Listen(call, with_schedules ? call.Text("--listen").value_or(kDefaultAddress) : call.Text("--listen"));
+      Listen(call, jobs.console ? call.Text("--listen").value_or(kDefaultAddress) : call.Text("--listen"));
   Session session(call);
-  session.HostWorker(queues);
-  if (with_schedules) operations::ChannelSchedules(session.resources(), session.temporal(), call.Actor()).Sync();
+  session.HostWorker(jobs.queues);
+  const BackgroundLoop chaining("audit chain", [&] {
+    store::ExtendAuditChain(*session.resources().pool().Get());
+    return std::chrono::seconds(2);
+  });
+  if (jobs.schedules) operations::ChannelSchedules(session.resources(), session.temporal(), call.Actor()).Sync();
   if (!session.resources().config().temporal) {
     spdlog::info("Temporal's web UI is at {}", session.resources().embedded().temporal_ui_address());
   }
   std::optional<operations::LiveFeeds> feeds;
-  if (with_feeds) feeds.emplace(session.resources(), session.runs());
+  if (jobs.feeds) feeds.emplace(session.resources(), session.runs());
+  std::optional<ConsoleJob> console;
   std::shared_ptr<void> serving;
   if (server) {
     AddMonitoringRoutes(*server, session);
-    if (with_feeds) AddFeedRoutes(*server, session.resources());
+    if (jobs.feeds) AddFeedRoutes(*server, session.resources());
+    if (jobs.console) console.emplace(*server, session);
     serving = server->Start();
     spdlog::info("listening on {}", server->url());
   }
@@ -55,41 +71,45 @@ Exit Serve(const Invocation& call, const std::set<Queue>& queues, bool with_feed
 }
 
 Exit Worker(const Invocation& call) {
-  std::set<Queue> queues;
-  bool with_feeds = !call.Has("--queues");
+  if (!call.Has("--queues")) return Serve(call, {.queues = AllQueues(), .feeds = true});
+  Jobs jobs;
   for (const std::string& name : call.Texts("--queues")) {
     if (name == kFeedJob) {
-      with_feeds = true;
+      jobs.feeds = true;
+    } else if (name == kConsoleJob) {
+      jobs.console = true;
     } else if (const auto queue = FindByName<Queue>(name)) {
-      queues.insert(*queue);
+      jobs.queues.insert(*queue);
     } else {
       throw UsageError("--queues must be some of " + JobNames());
     }
   }
   // Workflow tasks are light, and any worker takes them, so that no deployment can be without one that does.
-  queues.insert(Queue::kWorkflows);
-  return Serve(call, call.Has("--queues") ? queues : AllQueues(), with_feeds, /*with_schedules=*/false);
+  jobs.queues.insert(Queue::kWorkflows);
+  return Serve(call, jobs);
 }
 
-Exit Up(const Invocation& call) { return Serve(call, AllQueues(), /*with_feeds=*/true, /*with_schedules=*/true); }
+Exit Up(const Invocation& call) {
+  return Serve(call, {.queues = AllQueues(), .feeds = true, .console = true, .schedules = true});
+}
 
 }  // namespace
 
 Commands WorkerCommand() {
   const auto listen = [](const std::string& otherwise) {
-    return Option{"--listen", "HOST:PORT", "Serve /healthz, /readyz and /metrics here (default: " + otherwise + ")"};
+    return Option{"--listen", "HOST:PORT", "Serve HTTP here (default: " + otherwise + ")"};
   };
   const Option certificate{"--tls-cert", "FILE", "Serve HTTPS with this PEM certificate"};
   const Option key{"--tls-key", "FILE", "The certificate's private key"};
   return {{"worker",
            "Serve task queues until stopped",
-           {{"--queues", "LIST", "Some of " + JobNames() + " (default: all)", Option::kAny},
-            listen("nowhere"),
+           {{"--queues", "LIST", "Some of " + JobNames() + " (default: all but console)", Option::kAny},
+            listen(std::string("nowhere, or with the console ") + kDefaultAddress),
             certificate,
             key},
            Worker},
           {"up",
-           "Serve every queue, read the feeds and keep the daily schedules, until stopped",
+           "Serve the console and every queue, read the feeds and keep the daily schedules, until stopped",
            {listen(kDefaultAddress), certificate, key},
            Up}};
 }

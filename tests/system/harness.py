@@ -14,6 +14,7 @@ from books import DAYS
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build" / "reckon"
 LIMIT_SECONDS = 150
+PASSWORD = "a long enough password"
 
 
 def eventually(condition, what="a condition"):
@@ -60,13 +61,14 @@ class Reckon(contextlib.AbstractContextManager):
         lines = [f"{key} = {toml_value(value)}\n" for key, value in settings.items()]
         (self.folder / "reckon.toml").write_text("".join(lines))
 
-    def __call__(self, *arguments, status=0):
+    def __call__(self, *arguments, status=0, stdin=""):
         """Runs a command to its end, and checks its exit status unless that is None."""
         command = [PROGRAM, *map(str, arguments)]
         done = subprocess.run(
             command,
             cwd=self.folder,
             env=self.environment,
+            input=stdin,
             capture_output=True,
             text=True,
             timeout=LIMIT_SECONDS,
@@ -124,6 +126,21 @@ class Reckon(contextlib.AbstractContextManager):
     def diff(self, merchant_ref):
         """The latest difference of an order, in full."""
         return self.json("diffs", "show", max(d["id"] for d in self.diffs("--ref", merchant_ref)))
+
+    def add_user(self, name, role, *options):
+        self("users", "add", name, "--role", role, "--password-stdin", *options, stdin=PASSWORD)
+
+    def signed_in(self, name, *arguments, status=0):
+        return self(*arguments, "--by", name, "--password-stdin", "--output", "json", status=status, stdin=PASSWORD)
+
+    def resolve_with_four_eyes(self, diff_id, *options, status=0):
+        """`finance` asks and `auditor` approves. `status` is that of the approval."""
+        if not self.json("users"):
+            self.add_user("finance", "operator")
+            self.add_user("auditor", "reviewer")
+        asked = json.loads(self.signed_in("finance", "resolve", diff_id, *options).stdout)
+        approval = ("approvals", "approve", asked["awaits_approval"], "--digest", asked["digest"])
+        return self.signed_in("auditor", *approval, status=status)
 
     def open_findings(self):
         return findings(self.diffs("--open"))

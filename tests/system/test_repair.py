@@ -280,8 +280,11 @@ def test_people_record_refund_ignore_and_attach_tickets(reckon, merchant, prepar
     def resolve(reference, *options, status=0):
         return reckon("resolve", ids[reference], "--reason", "checked", "--by", "finance", *options, status=status)
 
-    resolve("lost0", "--action", "record-payment")
-    resolve("lost1", "--action", "refund")
+    def move_money(reference, action, status=0):
+        return reckon.resolve_with_four_eyes(ids[reference], "--action", action, "--reason", "checked", status=status)
+
+    move_money("lost0", "record-payment")
+    move_money("lost1", "refund")
     resolve("lost2", "--ticket", "PAY-7")
     assert "has changed since version 2" in resolve("lost2", "--action", "ignore", "--if-version", 2, status=3).stderr
     resolve("lost2", "--action", "ignore", "--if-version", 3)
@@ -290,7 +293,7 @@ def test_people_record_refund_ignore_and_attach_tickets(reckon, merchant, prepar
         "a reason is required" in reckon("resolve", ids["false"], "--action", "fixed", "--reason", " ", status=2).stderr
     )
     merchant.trades["PAYMENT", "lost3"]["refunded_minor"] = 1000
-    assert "was refunded" in resolve("lost3", "--action", "refund", status=4).stderr
+    assert "was refunded" in move_money("lost3", "refund", status=4).stderr
     reckon("retry", "--channel", "wechat", "--date", DAYS[0], "--stage", "match")
 
     assert merchant.applied == [("RECORD_PAYMENT", "lost0"), ("REFUND", "lost1")]
@@ -313,7 +316,7 @@ def test_a_person_may_send_a_refused_repair_again_under_its_number(reckon, merch
     merchant.before_applying = lambda request: (422, "")
     reckon.run()
     merchant.before_applying = lambda request: None
-    reckon("resolve", 1, "--action", "record-payment", "--reason", "the shop exists now")
+    reckon.resolve_with_four_eyes(1, "--action", "record-payment", "--reason", "the shop exists now")
     assert len(merchant.calls) == 2
     assert merchant.calls[0].body == merchant.calls[1].body
     assert len(repair_events(reckon)) == 1

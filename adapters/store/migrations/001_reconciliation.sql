@@ -308,7 +308,7 @@ CREATE TABLE IF NOT EXISTS recon_group_move (
   record_count BIGINT NOT NULL,
   amount_minor BIGINT NOT NULL,
   PRIMARY KEY (group_id, recon_date, side, currency, from_outcome, to_outcome),
-  KEY (channel_id, recon_date)
+  KEY (channel_id, recon_date, record_count)
 );
 
 -- A record without the key's reference once joined a group under another hash.
@@ -331,7 +331,9 @@ CREATE TABLE IF NOT EXISTS recon_suspense (
   currency BINARY(3) NOT NULL,
   amount_minor BIGINT NOT NULL,
   occurred_at DATETIME(3) NOT NULL,
-  KEY (channel_id, recon_date)
+  KEY (channel_id, recon_date),
+  KEY (merchant_ref),
+  KEY (channel_ref)
 );
 
 CREATE TABLE IF NOT EXISTS recon_diff (
@@ -362,12 +364,22 @@ CREATE TABLE IF NOT EXISTS recon_diff (
   closed_by_person BOOL NOT NULL,
   requested_action VARCHAR(24),
   unanswered INT NOT NULL,
+  -- The user that it is assigned to.
+  owner VARBINARY(64) NOT NULL DEFAULT '',
   opened_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
   changed_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3),
   KEY (group_id),
   KEY by_date (channel_id, recon_date, status),
   KEY by_status (channel_id, status),
-  KEY by_opening (channel_id, risk, opened_at)
+  KEY by_opening (channel_id, risk, opened_at),
+  -- For lists. The first two hold every column that can be filtered on, so a scan of them reads no rows.
+  KEY by_day (recon_date, id, channel_id, status, risk, type, tenant, biz_type, owner),
+  KEY by_state (status, risk, type, channel_id, recon_date, tenant, biz_type, owner, currency, at_risk_minor, opened_at),
+  KEY by_tenant (tenant, recon_date),
+  KEY by_biz_type (biz_type, recon_date),
+  KEY by_owner (owner, recon_date),
+  KEY by_merchant_ref (merchant_ref),
+  KEY by_channel_ref (channel_ref)
 );
 
 -- How many differences were ever opened, so that a scrape need not count them.

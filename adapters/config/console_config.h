@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "domain/repair_guards.h"
+
+namespace reckon {
+
+// [console] and [approval]. docs/console.md describes each setting.
+struct ConsoleConfig {
+  // Without a final slash. Empty if it is not set.
+  std::string url;
+  std::string temporal_ui;
+  bool behind_tls_proxy = false;
+  // Indexed by Risk.
+  std::array<Duration, 3> review_within{std::chrono::days(1), std::chrono::days(3), std::chrono::days(7)};
+  AmountCap write_off_limit{.any_currency = 100'0000};
+
+  Duration ReviewWithin(Risk risk) const { return review_within.at(static_cast<size_t>(risk)); }
+};
+
+}  // namespace reckon

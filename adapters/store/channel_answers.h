@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "adapters/mysql/connection.h"
+#include "domain/repair_strategies.h"
+
+namespace reckon::store {
+
+struct StoredAnswer {
+  Instant at;
+  std::string asked_by;
+  std::string text;
+};
+
+std::string Describe(const ChannelAnswer& answer);
+void RecordChannelAnswer(mysql::Connection& db, int64_t diff_id, std::string_view asked_by,
+                         const ChannelAnswer& answer);
+// Oldest first.
+std::vector<StoredAnswer> ChannelAnswersOf(mysql::Connection& db, int64_t diff_id);
+
+}  // namespace reckon::store

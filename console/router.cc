@@ -1,0 +1,205 @@
+#include "console/router.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <spdlog/spdlog.h>
+
+#include "adapters/config/console_config.h"
+#include "adapters/files/digest.h"
+#include "adapters/http/url.h"
+#include "adapters/passwords/passwords.h"
+#include "console/pages.h"
+#include "console/route.h"
+#include "operations/credentials.h"
+
+namespace reckon::console {
+namespace {
+
+using operations::Credential;
+using operations::Forbidden;
+using Request = HttpServer::Request;
+using PathValues = std::map<std::string, std::string>;
+
+class CsrfRefused : public Forbidden {
+ public:
+  using Forbidden::Forbidden;
+};
+
+Response ListRoutes(const Call&);
+
+const Routes& AllRoutes() {
+  static const Routes routes = [] {
+    Routes all = {
+        {"GET", "/api/openapi.json", Role::kViewer, Scope::kOwn, [](const Call&) { return OpenApiDocument(); }},
+        {"GET", "/api/routes", Role::kViewer, Scope::kOwn, ListRoutes}};
+    for (const auto make : {
+             SessionRoutes,
+             UserRoutes,
+             RunRoutes,
+             OverviewRoutes,
+             DifferenceRoutes,
+             ActionRoutes,
+         }) {
+      std::ranges::copy(make(), std::back_inserter(all));
+    }
+    return all;
+  }();
+  return routes;
+}
+
+Response ListRoutes(const Call&) {
+  return Items(Json::List(AllRoutes(), [](const Route& route) {
+    return Json::Object({{"method", route.method},
+                         {"path", route.path},
+                         {"role", route.role ? Json(*route.role) : Json("anyone")},
+                         {"scope", route.scope}});
+  }));
+}
+
+std::optional<PathValues> Fit(std::string_view pattern, const std::string& path) {
+  const std::vector<std::string> wanted = absl::StrSplit(std::string(pattern), '/');
+  const std::vector<std::string> given = absl::StrSplit(path, '/');
+  if (wanted.size() != given.size()) return std::nullopt;
+  PathValues values;
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (wanted[i].starts_with('{')) {
+      values[wanted[i].substr(1, wanted[i].size() - 2)] = given[i];
+    } else if (wanted[i] != given[i]) {
+      return std::nullopt;
+    }
+  }
+  return values;
+}
+
+std::string SessionOf(const Request& request) {
+  const std::string prefix = std::string(kCookieName) + '=';
+  for (std::string cookie : std::vector<std::string>(absl::StrSplit(request.Header("cookie"), absl::ByAnyChar(";,")))) {
+    absl::StripAsciiWhitespace(&cookie);
+    if (cookie.starts_with(prefix)) return cookie.substr(prefix.size());
+  }
+  return {};
+}
+
+void Identify(Call& call) {
+  constexpr std::string_view kBearer = "bearer ";
+  const std::string authorization = call.request.Header("authorization");
+  if (absl::AsciiStrToLower(authorization).starts_with(kBearer)) {
+    call.caller = operations::Authenticate(call.resources, Credential::kToken, authorization.substr(kBearer.size()));
+    return;
+  }
+  call.session = SessionOf(call.request);
+  call.caller = operations::Authenticate(call.resources, Credential::kSession, call.session);
+  if (call.request.method == "POST" && !SameSecret(call.request.Header("x-csrf-token"), CsrfTokenOf(call.session)))
+    throw CsrfRefused("X-CSRF-Token is missing or belongs to another session; load the page again");
+}
+
+Input BodyOf(const Request& request, const Route& route) {
+  // No form can send this type, and another site's script cannot without asking first. That guards sign-in too.
+  if (!absl::AsciiStrToLower(request.Header("content-type")).starts_with("application/json"))
+    throw UsageError("send the body as application/json");
+  if (request.body.size() > route.max_body_bytes)
+    throw UsageError(fmt::format("the body may have at most {} bytes", route.max_body_bytes));
+  return Input::Parse(request.body);
+}
+
+Response ServeApi(Resources& resources, const temporal::Client& temporal, const Request& request) {
+  if (!request.confidential && !resources.config().console->behind_tls_proxy)
+    throw Forbidden("from another machine, the console needs --tls-cert, or behind_tls_proxy under [console]");
+  for (const Route& route : AllRoutes()) {
+    const auto values = route.method == request.method ? Fit(route.path, request.path) : std::nullopt;
+    if (!values) continue;
+    Call call{resources, temporal, request, {}, {}, Input::Of(*values), Input::Of(request.query), Input::Of({})};
+    if (route.role) {
+      Identify(call);
+      call.caller.Require(*route.role);
+      if (route.scope == Scope::kChannel && !call.caller.SeesWholeChannels())
+        throw Forbidden("this spans a channel's tenants, and you are limited to some");
+    }
+    if (request.method == "POST") call.body = BodyOf(request, route);
+    return route.handle(call);
+  }
+  throw operations::NotFound(fmt::format("there is no route {} {}", request.method, request.path));
+}
+
+Response Serve(Resources& resources, const temporal::Client& temporal, const Request& request) {
+  if (!request.path.starts_with("/api/")) return ServePage(request);
+  try {
+    return ServeApi(resources, temporal, request);
+  } catch (const std::exception&) {
+    const auto [status, error] = CurrentError();
+    Response response{status, error.text(), "application/json"};
+    if (status == 401) response.headers["WWW-Authenticate"] = "Bearer";
+    return response;
+  }
+}
+
+Response WithSafeguards(Response response) {
+  response.headers.insert(
+      {{"Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+        " base-uri 'none'; form-action 'self'; frame-ancestors 'none'"},
+       {"X-Content-Type-Options", "nosniff"},
+       {"Referrer-Policy", "no-referrer"},
+       {"Cross-Origin-Opener-Policy", "same-origin"},
+       {"Cross-Origin-Resource-Policy", "same-origin"},
+       {"Cache-Control", "no-store"}});
+  return response;
+}
+
+}  // namespace
+
+void AddConsole(HttpServer& server, Resources& resources, const temporal::Client& temporal) {
+  server.Otherwise(
+      std::ranges::max(AllRoutes(), {}, &Route::max_body_bytes).max_body_bytes,
+      [&resources, &temporal](const Request& request) { return WithSafeguards(Serve(resources, temporal, request)); });
+}
+
+std::string CsrfTokenOf(const std::string& session) { return HexHmac(DigestKind::kSha256, session, "csrf"); }
+
+Response Download(std::string_view file_name, std::function<void(const HttpServer::Sink&)> stream,
+                  std::string content_type) {
+  return {.content_type = std::move(content_type),
+          .headers = {{"Content-Disposition", "attachment; filename*=UTF-8''" + UrlEscape(file_name)}},
+          .stream = std::move(stream)};
+}
+
+Response DownloadStored(const Call& call, std::string_view file_name, const std::string& sha256) {
+  const std::shared_ptr<ByteSource> file = call.resources.files().Open(sha256);
+  return Download(file_name, [file](const HttpServer::Sink& write) {
+    std::string buffer(size_t{256} << 10, '\0');
+    while (const size_t size = file->Read(buffer)) write(std::string_view(buffer).substr(0, size));
+  });
+}
+
+std::pair<int, Json> CurrentError() {
+  const auto error = [](int status, std::string_view code, std::string_view message) {
+    return std::pair(status, Json::Object({{"code", code}, {"message", message}}));
+  };
+  try {
+    throw;
+  } catch (const operations::Unauthenticated& e) {
+    return error(401, "unauthenticated", e.what());
+  } catch (const CsrfRefused& e) {
+    return error(403, "csrf", e.what());
+  } catch (const Forbidden& e) {
+    return error(403, "forbidden", e.what());
+  } catch (const operations::NotFound& e) {
+    return error(404, "not_found", e.what());
+  } catch (const operations::Throttled& e) {
+    return error(429, "throttled", e.what());
+  } catch (const UsageError& e) {
+    return error(400, "invalid", e.what());
+  } catch (const operations::StaleVersion& e) {
+    return error(409, "stale_version", e.what());
+  } catch (const InputRefused& e) {
+    return error(409, "conflict", e.what());
+  } catch (const std::exception& e) {
+    // The cause may name servers and hold SQL.
+    const std::string mark = RandomHex(4);
+    spdlog::error("console request {} failed: {}", mark, e.what());
+    return error(503, "unavailable",
+                 fmt::format("the server could not finish this; its log has the cause under {}", mark));
+  }
+}
+
+}  // namespace reckon::console

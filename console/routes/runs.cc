@@ -1,0 +1,232 @@
+#include "operations/runs.h"
+
+#include <fmt/core.h>
+
+#include "adapters/config/console_config.h"
+#include "adapters/http/url.h"
+#include "console/route.h"
+#include "console/views.h"
+#include "operations/inspection.h"
+#include "operations/schedules.h"
+#include "workflows/catalog.h"
+
+namespace reckon::console {
+namespace {
+
+using operations::DayStatus;
+using store::Stage;
+using store::Task;
+using store::TaskState;
+
+operations::Runs RunsOf(const Call& call) { return {call.resources, call.temporal, call.caller.name}; }
+operations::ChannelSchedules SchedulesOf(const Call& call) { return {call.resources, call.temporal, call.caller.name}; }
+operations::Day DayOf(const Call& call) { return {call.Channel().name, call.path.RequiredDate("date")}; }
+Response Started(const temporal::WorkflowRef& workflow) { return Ok(Json::Object({{"workflow_id", workflow.id}})); }
+
+Json ShowTask(const Task& task, bool is_shard) {
+  return Json::Object({{"stage", task.key.stage},
+                       {"shard", is_shard ? Json(task.key.shard) : Json()},
+                       {"state", task.state},
+                       {"attempts", task.attempts},
+                       {"detail", task.detail},
+                       {"started_at", task.attempts > 0 ? Json(task.started_at) : Json()},
+                       {"finished_at", task.finished_at},
+                       {"next_try_at", task.next_try_at}});
+}
+
+Task TaskOf(const DayStatus& day, Stage stage, int shard = 0) {
+  const auto found =
+      std::ranges::find_if(day.tasks, [&](const Task& t) { return t.key.stage == stage && t.key.shard == shard; });
+  return found != day.tasks.end() ? *found : Task{{0, stage, shard}};
+}
+
+// The shard that most needs attention speaks for the stage.
+Task SumOfShards(const std::vector<Task>& shards) {
+  constexpr std::array kOrder = {TaskState::kFailed,  TaskState::kRetrying, TaskState::kWaiting,
+                                 TaskState::kRunning, TaskState::kPending,  TaskState::kSucceeded};
+  if (shards.empty()) return {{0, Stage::kMatch}};
+  Task sum = std::ranges::min(shards, {}, [&](const Task& shard) { return std::ranges::find(kOrder, shard.state); });
+  for (const Task& shard : shards) {
+    if (shard.attempts == 0) continue;
+    sum.started_at = sum.attempts == 0 ? shard.started_at : std::min(sum.started_at, shard.started_at);
+    sum.attempts = std::max(sum.attempts, shard.attempts);
+    if (sum.finished_at) sum.finished_at = std::max(sum.finished_at, shard.finished_at);
+  }
+  if (sum.attempts == 0) return sum;
+  const bool troubled = sum.state == TaskState::kFailed || sum.state == TaskState::kRetrying;
+  sum.detail = fmt::format("{} of {} shards{}", std::ranges::count(shards, TaskState::kSucceeded, &Task::state),
+                           shards.size(), troubled ? fmt::format("; shard {}: {}", sum.key.shard, sum.detail) : "");
+  return sum;
+}
+
+Json ShowTotals(const Totals& outcomes) {
+  return Json::List(SumOverOutcomes(outcomes), [&](const auto& entry) {
+    const Side side = entry.first.first;
+    const Currency currency = entry.first.second;
+    const auto show = [&](Tally tally) {
+      return Json::Object({{"count", tally.count}, {"amount", Json::Money(tally.amount_minor, currency)}});
+    };
+    const auto part = [&](Outcome outcome) {
+      const auto found = outcomes.find({side, currency, outcome});
+      return show(found != outcomes.end() ? found->second : Tally());
+    };
+    return Json::Object({{"side", side},
+                         {"currency", currency},
+                         {"read", show(entry.second)},
+                         {"matched", part(Outcome::kMatched)},
+                         {"suspended", part(Outcome::kSuspended)},
+                         {"difference", part(Outcome::kDifference)},
+                         {"no_match_needed", part(Outcome::kNoMatchNeeded)}});
+  });
+}
+
+Json ShowDifferenceTotal(const store::DifferenceTotal& total) {
+  return Json::Object({{"type", total.type},
+                       {"risk", RiskOf(total.type)},
+                       {"status", total.status},
+                       {"count", total.tally.count},
+                       {"at_risk", Json::Money(total.tally.amount_minor, total.currency)}});
+}
+
+Json ShowRevision(mysql::Connection& db, const store::Batch& b) {
+  return Json::Object({{"batch_no", b.batch_no},
+                       {"revision", b.revision},
+                       {"state", b.state},
+                       {"counts", b.counts.value_or(false)},
+                       {"added", b.changes.added},
+                       {"removed", b.changes.removed},
+                       {"changed", b.changes.changed},
+                       {"format", b.format},
+                       {"parser_version", b.parser_version},
+                       {"algorithm_version", b.algorithm_version},
+                       {"feed_position", b.feed_position},
+                       {"rule_settings", b.rule_settings},
+                       {"control_totals", b.control_totals},
+                       {"repairs_allowed", b.repairs_allowed},
+                       {"error", b.error},
+                       {"created_at", b.created_at},
+                       {"finished_at", b.finished_at},
+                       {"files", Json::List(store::FindSourceFiles(db, {"batch_id = ?", b.id}), ShowFile)}});
+}
+
+Json TemporalUrl(Resources& resources, const std::string& workflow_id) {
+  const Config& config = resources.config();
+  std::string base = config.console->temporal_ui;
+  if (base.empty() && !config.temporal) base = resources.embedded().temporal_ui_address();
+  if (base.empty()) return {};
+  return fmt::format("{}/namespaces/{}/workflows/{}", base,
+                     UrlEscape(config.temporal.value_or(TemporalConfig()).name_space), UrlEscape(workflow_id));
+}
+
+bool IsRunning(const temporal::Client& temporal, const std::string& workflow_id) {
+  try {
+    return temporal.Describe({workflow_id}).status == temporal::WorkflowStatus::kRunning;
+  } catch (const temporal::NotFound&) {
+    return false;
+  }
+}
+
+Response ShowRun(const Call& call) {
+  const store::Channel& channel = call.Channel();
+  const ReconDate date = call.path.RequiredDate("date");
+  if (date < channel.rules.start_date)
+    throw operations::NotFound(fmt::format("{} starts on {}", channel.name, FormatDate(channel.rules.start_date)));
+  // Asked first, so that a run that has ended is never shown with the figures from before its end.
+  const std::string workflow_id = workflows::DayWorkflow(channel.name, FormatDate(date)).id;
+  const bool running = IsRunning(call.temporal, workflow_id);
+  const DayStatus day = operations::InspectDays(call.resources, channel.name, date, date).front();
+
+  std::vector<Task> shards(day.batches.empty() ? 0 : day.batches.back().shard_count);
+  for (int shard = 0; shard < std::ssize(shards); ++shard) shards[shard] = TaskOf(day, Stage::kMatch, shard);
+  const auto show_stage = [&](std::string_view name) {
+    const auto stage = FromName<Stage>(name);
+    return ShowTask(stage == Stage::kMatch ? SumOfShards(shards) : TaskOf(day, stage), false);
+  };
+  const auto db = call.resources.pool().Get();
+  return Ok(Json::Object(
+      {{"summary", ShowDay(operations::GlanceAtDays(call.resources, channel, date, date).front())},
+       {"timezone", channel.rules.zone.name()},
+       {"running", running},
+       {"workflow_id", workflow_id},
+       {"temporal_url", TemporalUrl(call.resources, workflow_id)},
+       {"stages", Json::List(NamesOf(Stage{}), show_stage)},
+       {"shards", Json::List(shards, [](const Task& shard) { return ShowTask(shard, true); })},
+       {"totals", ShowTotals(day.outcomes)},
+       {"differences", Json::List(day.differences, ShowDifferenceTotal)},
+       {"revisions", Json::List(day.batches, [&](const store::Batch& batch) { return ShowRevision(*db, batch); })}}));
+}
+
+Response Start(const Call& call) {
+  const operations::RunOptions options{.without_repairs = call.body.Flag("without_repairs").value_or(false),
+                                       .empty_because = call.body.Text("empty_because")};
+  if (options.empty_because) operations::RequireText("a reason", *options.empty_because);
+  const operations::Day day = DayOf(call);
+  const auto started = RunsOf(call).Start(day, options);
+  store::Audit(*call.resources.pool().Get(), call.Channel().id, call.caller.name, "start", started.workflow.id);
+  return Started(started.workflow);
+}
+
+Response Retry(const Call& call) {
+  return Started(RunsOf(call).Retry(DayOf(call), {.stage = call.body.Choice<Stage>("stage"),
+                                                  .shard = call.body.Integer("shard", 0, kBucketCount - 1)}));
+}
+
+Response Cancel(const Call& call) { return Started(RunsOf(call).Cancel(DayOf(call))); }
+
+operations::BackfillOptions BackfillOf(const Call& call) {
+  operations::BackfillOptions options{.channels = Input::Required("channels", call.body.Texts("channels")),
+                                      .from = call.body.RequiredDate("from"),
+                                      .to = call.body.RequiredDate("to"),
+                                      .repair = call.body.Flag("repair").value_or(false)};
+  if (options.channels.empty()) throw UsageError("name at least one channel");
+  for (const std::string& name : options.channels) operations::VisibleChannel(call.resources, call.caller, name);
+  return options;
+}
+
+Response Backfill(const Call& call) { return Started(RunsOf(call).StartBackfill(BackfillOf(call)).workflow); }
+Response CancelBackfill(const Call& call) { return Started(RunsOf(call).CancelBackfill(BackfillOf(call))); }
+
+Response RawFile(const Call& call) {
+  const mysql::Sql visible = operations::Within(operations::VisibleChannels(call.resources, call.caller), call.caller);
+  const auto files =
+      store::FindSourceFiles(*call.resources.pool().Get(), {"id = ? AND sha256 <> '' AND ?", call.Id(), visible});
+  if (files.empty()) throw operations::NotFound(fmt::format("there is no file {}", call.Id()));
+  return DownloadStored(call, files.front().name, files.front().sha256);
+}
+
+Response ListSchedules(const Call& call) {
+  auto schedules = SchedulesOf(call).List();
+  std::erase_if(schedules, [&](const auto& schedule) { return !call.caller.SeesChannel(schedule.channel); });
+  return Items(Json::List(schedules, [](const operations::ChannelSchedule& s) {
+    return Json::Object({{"channel", s.channel}, {"paused", s.paused}, {"note", s.note}, {"next_run", s.next_run}});
+  }));
+}
+
+Response Pause(const Call& call) {
+  const std::string reason = call.body.RequiredText("reason");
+  operations::RequireText("a reason", reason);
+  SchedulesOf(call).Pause(call.Channel().name, reason);
+  return Done();
+}
+
+Response Resume(const Call& call) {
+  SchedulesOf(call).Resume(call.Channel().name);
+  return Done();
+}
+
+}  // namespace
+
+Routes RunRoutes() {
+  return {{"GET", "/api/runs/{channel}/{date}", Role::kViewer, Scope::kChannel, ShowRun},
+          {"POST", "/api/runs/{channel}/{date}/start", Role::kOperator, Scope::kChannel, Start},
+          {"POST", "/api/runs/{channel}/{date}/retry", Role::kOperator, Scope::kChannel, Retry},
+          {"POST", "/api/runs/{channel}/{date}/cancel", Role::kOperator, Scope::kChannel, Cancel},
+          {"POST", "/api/backfills", Role::kOperator, Scope::kChannel, Backfill},
+          {"POST", "/api/backfills/cancel", Role::kOperator, Scope::kChannel, CancelBackfill},
+          {"GET", "/api/files/{id}", Role::kViewer, Scope::kChannel, RawFile},
+          {"GET", "/api/schedules", Role::kViewer, Scope::kChannel, ListSchedules},
+          {"POST", "/api/schedules/{channel}/pause", Role::kOperator, Scope::kChannel, Pause},
+          {"POST", "/api/schedules/{channel}/resume", Role::kOperator, Scope::kChannel, Resume}};
+}
+
+}  // namespace reckon::console

@@ -1,0 +1,53 @@
+#include "console/route.h"
+#include "console/views.h"
+#include "operations/credentials.h"
+
+namespace reckon::console {
+namespace {
+
+Response NewLink(const Call& call, const std::string& name) {
+  const std::string path = operations::ResetUser(call.resources, call.caller, name);
+  return Ok(
+      Json::Object({{"user", ShowUser(operations::GetUser(*call.resources.pool().Get(), name))}, {"path", path}}));
+}
+
+Response List(const Call& call) {
+  return Items(Json::List(operations::FindUsers(*call.resources.pool().Get()), ShowUser));
+}
+
+Response Add(const Call& call) {
+  const std::vector<std::string> all;
+  const operations::Grant grant{Input::Required("role", call.body.Choice<Role>("role")),
+                                call.body.Texts("channels").value_or(all), call.body.Texts("tenants").value_or(all)};
+  return NewLink(call, operations::AddUser(call.resources, call.caller, call.body.RequiredText("name"), grant).name);
+}
+
+Response Change(const Call& call) {
+  const operations::UserChange change{call.body.Choice<Role>("role"), call.body.Texts("channels"),
+                                      call.body.Texts("tenants"), call.body.Flag("disabled")};
+  return Ok(ShowUser(operations::ChangeUser(call.resources, call.caller, call.path.RequiredText("name"), change)));
+}
+
+Response Reset(const Call& call) { return NewLink(call, call.path.RequiredText("name")); }
+
+Response AuditLog(const Call& call) {
+  constexpr size_t kPage = 100;
+  int64_t last_id = 0;
+  const auto entries = ShowAuditEntries(
+      *call.resources.pool().Get(),
+      {"a.id < ? ORDER BY a.id DESC LIMIT ?", call.query.Integer("cursor").value_or(INT64_MAX), kPage}, &last_id);
+  return Ok(Json::Object({{"items", Json::Array(entries)},
+                          {"next_cursor", entries.size() == kPage ? Json(std::to_string(last_id)) : Json()}}));
+}
+
+}  // namespace
+
+Routes UserRoutes() {
+  return {{"GET", "/api/users", Role::kAdmin, Scope::kOwn, List},
+          {"POST", "/api/users", Role::kAdmin, Scope::kOwn, Add},
+          {"POST", "/api/users/{name}", Role::kAdmin, Scope::kOwn, Change},
+          {"POST", "/api/users/{name}/reset", Role::kAdmin, Scope::kOwn, Reset},
+          {"GET", "/api/audit", Role::kAdmin, Scope::kOwn, AuditLog}};
+}
+
+}  // namespace reckon::console

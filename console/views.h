@@ -1,0 +1,21 @@
+#pragma once
+
+#include "console/json.h"
+#include "operations/approvals.h"
+#include "operations/overview.h"
+#include "operations/users.h"
+
+// The schemas of openapi.json that several files of routes answer with.
+namespace reckon::console {
+
+Json ShowUser(const operations::User& user);
+Json ShowDay(const operations::DayGlance& day);
+Json ShowFile(const store::SourceFile& file);
+Json ShowRecord(const Record& record);
+Json ShowDifference(const Config& config, const operations::ListedDifference& listed);
+Json ShowDifferences(const Config& config, const std::vector<operations::ListedDifference>& listed);
+Json ShowApproval(const operations::Caller& caller, const operations::Approval& approval);
+// `selection` is what follows WHERE, about recon_audit as `a`. `last_id` gets that of the last entry.
+std::vector<Json> ShowAuditEntries(mysql::Connection& db, const mysql::Sql& selection, int64_t* last_id = nullptr);
+
+}  // namespace reckon::console

@@ -1,0 +1,104 @@
+#include <absl/strings/str_join.h>
+
+#include "adapters/config/console_config.h"
+#include "jobs/commands/commands.h"
+#include "jobs/identity.h"
+#include "jobs/session.h"
+#include "operations/credentials.h"
+
+namespace reckon::jobs {
+namespace {
+
+using operations::Caller;
+using operations::Role;
+using operations::User;
+
+Exit Print(const Invocation& call, const std::vector<User>& users) {
+  Listing listing(call.output, {"name", "role", "channels", "tenants", "disabled", "has_password"});
+  for (const User& user : users) {
+    listing.Add({user.name, user.role, absl::StrJoin(user.channels, ","), absl::StrJoin(user.tenants, ","),
+                 user.disabled, !user.password_hash.empty()});
+  }
+  listing.Finish("No users; `reckon up` prints a link for the first.");
+  return Exit::kDone;
+}
+
+std::optional<std::string> NewPassword(const Invocation& call) {
+  if (!call.Has(kPasswordOption.name)) return std::nullopt;
+  std::string password = ReadPassword();
+  operations::ValidatePassword(password);
+  return password;
+}
+
+Exit GiveAccess(const Invocation& call, Resources& resources, const std::optional<std::string>& password) {
+  const Caller by = Caller::Local(call.Actor());
+  const std::string name = *call.Text("name");
+  const std::string path = operations::ResetUser(resources, by, name);
+  if (password) {
+    operations::SetPassword(resources, by, name, *password);
+    return Print(call, {operations::GetUser(*resources.pool().Get(), name)});
+  }
+  const std::string& url = resources.config().console->url;
+  PrintDocument(call.output, {{"name", name}, {"link", (url.empty() ? "http://127.0.0.1:8080" : url) + path}});
+  return Exit::kDone;
+}
+
+Exit List(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  return Print(call, operations::FindUsers(*resources->pool().Get()));
+}
+
+Exit Add(const Invocation& call) {
+  const operations::Grant grant{*call.Choice<Role>("--role"), call.Texts("--channels"), call.Texts("--tenants")};
+  const auto password = NewPassword(call);
+  const auto resources = OpenDatabase(call);
+  operations::AddUser(*resources, Caller::Local(call.Actor()), *call.Text("name"), grant);
+  return GiveAccess(call, *resources, password);
+}
+
+Exit Change(const Invocation& call) {
+  const auto limit = [&](const std::string& option, const std::string& lifting) {
+    if (call.Has(option) && call.Has(lifting)) throw UsageError("give " + option + " or " + lifting + ", but not both");
+    return call.Has(option) || call.Has(lifting) ? std::optional(call.Texts(option)) : std::nullopt;
+  };
+  operations::UserChange change{call.Choice<Role>("--role"), limit("--channels", "--all-channels"),
+                                limit("--tenants", "--all-tenants")};
+  if (limit("--disable", "--enable")) change.disabled = call.Has("--disable");
+  const auto resources = OpenDatabase(call);
+  return Print(call, {operations::ChangeUser(*resources, Caller::Local(call.Actor()), *call.Text("name"), change)});
+}
+
+Exit Reset(const Invocation& call) {
+  const auto password = NewPassword(call);
+  return GiveAccess(call, *OpenDatabase(call), password);
+}
+
+}  // namespace
+
+Commands UsersCommand() {
+  const Option name{"name", "NAME", "The user", Option::kRequired};
+  const Option channels{"--channels", "LIST", "Limit the user to these channels", Option::kAny};
+  const Option tenants{"--tenants", "LIST", "Limit the user to these tenants", Option::kAny};
+  return {{"users", "List the console's users", {}, List},
+          {"users add",
+           "Add a user, and print the one-time link that sets their password",
+           {name, {"--role", "ROLE", ListNames<Role>(), Option::kRequired}, channels, tenants, kPasswordOption},
+           Add},
+          {"users change",
+           "Change a user's role or limits, or disable the user",
+           {name,
+            {"--role", "ROLE", ListNames<Role>()},
+            channels,
+            tenants,
+            {"--all-channels", "", "Lift the limit to channels"},
+            {"--all-tenants", "", "Lift the limit to tenants"},
+            {"--disable", "", "End the user's sessions and tokens, and refuse new ones"},
+            {"--enable", "", "Let a disabled user sign in again"}},
+           Change},
+          {"users reset",
+           "End a user's password, sessions and tokens, and print a new link",
+           {name, kPasswordOption},
+           Reset}};
+}
+
+}  // namespace reckon::jobs

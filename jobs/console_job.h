@@ -1,0 +1,21 @@
+#pragma once
+
+#include <atomic>
+
+#include "adapters/http_server/http_server.h"
+#include "jobs/session.h"
+
+namespace reckon::jobs {
+
+// Adds the console to a server that has not started, and keeps its search ready. Declare it before the serving.
+class ConsoleJob {
+ public:
+  ConsoleJob(HttpServer& server, Session& session);
+  ~ConsoleJob() { stopping_ = true; }
+
+ private:
+  std::atomic<bool> stopping_ = false;
+  BackgroundLoop paging_;
+};
+
+}  // namespace reckon::jobs

@@ -1,0 +1,55 @@
+#include "operations/access.h"
+
+#include <fmt/core.h>
+
+namespace reckon::operations {
+namespace {
+
+bool Allows(const std::vector<std::string>& limits, std::string_view name) {
+  return limits.empty() || std::ranges::find(limits, name) != limits.end();
+}
+
+}  // namespace
+
+bool Caller::SeesChannel(std::string_view channel) const { return Allows(channels, channel); }
+
+bool Caller::SeesTenant(std::string_view tenant) const { return Allows(tenants, tenant); }
+
+void Caller::Require(Role least) const {
+  if (role < least)
+    throw Forbidden(fmt::format("this needs the role {}, and {} has {}", Name(least), name, Name(role)));
+}
+
+const store::Channel& VisibleChannel(Resources& resources, const Caller& caller, const std::string& name) {
+  if (!caller.SeesChannel(name) || !resources.config().channels.contains(name))
+    throw NotFound(fmt::format("there is no channel \"{}\"", name));
+  return resources.Channel(name);
+}
+
+Channels VisibleChannels(Resources& resources, const Caller& caller, const std::optional<std::string>& only) {
+  if (only) return {&VisibleChannel(resources, caller, *only)};
+  Channels channels;
+  for (const auto& [name, config] : resources.config().channels) {
+    if (caller.SeesChannel(name)) channels.push_back(&resources.Channel(name));
+  }
+  return channels;
+}
+
+const store::Channel& ChannelWithId(const Channels& channels, int id) {
+  const auto found = std::ranges::find(channels, id, &store::Channel::id);
+  if (found == channels.end()) throw std::logic_error("a query strayed from the caller's channels");
+  return **found;
+}
+
+mysql::Sql Within(const Channels& channels, const Caller& caller) {
+  mysql::Sql condition("channel_id IN (?)", mysql::Pluck(channels, &store::Channel::id));
+  if (!caller.tenants.empty()) condition.Add(" AND tenant IN (?)", caller.tenants);
+  return condition;
+}
+
+void RequireText(std::string_view what, std::string_view text, size_t longest) {
+  if (text.find_first_not_of(" \t\r\n\v\f") == std::string_view::npos || text.size() > longest)
+    throw UsageError(fmt::format("{} is required, in at most {} bytes", what, longest));
+}
+
+}  // namespace reckon::operations
