@@ -21,6 +21,12 @@ if(MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
 
+set(RECKON_SANITIZE "" CACHE STRING "Sanitizers for all code, such as address,undefined")
+if(RECKON_SANITIZE)
+  add_compile_options(-fsanitize=${RECKON_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${RECKON_SANITIZE})
+endif()
+
 option(RECKON_WERROR "Treat compiler warnings as errors" OFF)
 add_library(reckon_warnings INTERFACE)
 # GCC 12 reports -Wrestrict inside std::string, and both compilers flag designated initialisers that use defaults.

@@ -2,9 +2,10 @@
 # make demo      installs what is missing, builds, and reconciles some sample days
 # make test      installs what is missing, builds, and runs every test
 # make quick     builds and runs the tests that need no server
+# make sanitize  runs those under AddressSanitizer and UBSan, and the threaded ones under ThreadSanitizer
 # make lint      checks format and style; FILES="a.cc b.py" checks only those
 # make format    mends the format; takes FILES too
-# make bench     measures Reckon beside its references; OPTIONS are those of bench/reconcile.py
+# make bench     measures Reckon beside its references; or runs bench/BENCH.py; OPTIONS are passed on
 # make chaos     runs the fault campaign; OPTIONS are those of tests/system/chaos.py
 # make install   installs under PREFIX (/usr/local) and DESTDIR
 # make package   leaves a Debian package in dist/
@@ -19,12 +20,14 @@ endif
 export JOBS
 PREFIX ?= /usr/local
 ENGINE ?= docker
+BENCH ?= reconcile
 
+COMMA := ,
 CONFIGURE = cmake -S . -B build -G Ninja --log-level=WARNING $(if $(WERROR),-DRECKON_WERROR=$(WERROR))
 NINJA = ninja -C build -j $(JOBS)
 CTEST = ctest --test-dir build --output-on-failure --no-tests=error -j $(JOBS)
 
-.PHONY: reckon demo test quick lint format bench chaos install package image clean
+.PHONY: reckon demo test quick sanitize lint format bench chaos install package image clean
 .PHONY: configure-tests setup-build setup-test setup-lint setup-package
 .NOTPARALLEL:
 
@@ -45,6 +48,17 @@ quick: configure-tests
 	$(NINJA) $$($(CTEST) -L quick --show-only 2>/dev/null | sed -n 's/^ *Test *#[0-9]*: \(.*\)/\1_test/p')
 	$(CTEST) -L quick
 
+# $(call sanitized,FOLDER,SANITIZERS,TESTS). The sanitizers' own memory layout needs addresses that are not randomised.
+define sanitized
+	cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DRECKON_SANITIZE=$(2)
+	ninja -C build/$(1) -j $(JOBS) $(3:%=%_test)
+	for test in $(3); do setarch -R build/$(1)/$${test}_test --gtest_brief=1 || exit; done
+endef
+
+sanitize: setup-test
+	$(call sanitized,asan,address$(COMMA)undefined,domain spool statements)
+	$(call sanitized,tsan,thread,spool)
+
 lint: setup-lint configure-tests
 	infra/lint.sh check $(FILES)
 
@@ -52,7 +66,7 @@ format: setup-lint
 	infra/lint.sh format $(FILES)
 
 bench: setup-test reckon
-	.tools/venv/bin/python bench/reconcile.py $(OPTIONS)
+	PYTHONPATH=tests/system .tools/venv/bin/python bench/$(BENCH).py $(OPTIONS)
 
 chaos: setup-test reckon
 	tests/system/private_network.sh .tools/venv/bin/python tests/system/chaos.py $(OPTIONS)

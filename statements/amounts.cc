@@ -104,12 +104,12 @@ std::optional<std::string> Ungrouped(std::string_view whole) {
 // A spreadsheet rounds what it shows as 1.23E+05, so the digits must reach the minor unit.
 std::optional<int64_t> ReadScientific(std::string_view column, std::string_view number, int exponent) {
   const size_t e = number.find_first_of("Ee");
-  if (e == kNone || e < 3 || number[1] != '.' || !IsDigit(number[0])) return std::nullopt;
+  if (e == kNone || !IsDigit(number[0]) || (e != 1 && (e < 3 || number[1] != '.'))) return std::nullopt;
   constexpr int kMostDigits = 18;
   const auto power = ParseDecimal(number.substr(e + 1), 0);
   if (!power || *power > kMostDigits || *power < -exponent) return std::nullopt;
   const int places = static_cast<int>(*power) + exponent;
-  if (std::cmp_less(e - 2, places)) Refuse("{} {} may be rounded; write all its digits", column, Quoted(number));
+  if (std::cmp_less(e == 1 ? 0 : e - 2, places)) Refuse("{} {} may be rounded; write all its digits", column, Quoted(number));
   return ParseDecimal(number.substr(0, e), places);
 }
 

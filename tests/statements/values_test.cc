@@ -34,6 +34,7 @@ TEST(Amounts, EverySpellingGivesTheSameMoney) {
   for (const auto* text : {"-12.30", "(12.30)", "12.30-", "−12,30", "-€12.30", "€-12.30"})
     EXPECT_EQ(Amount(text), "-1230") << text;
   EXPECT_EQ(Amount("1,23,456.00", "INR"), "12345600");
+  EXPECT_EQ(Amount("7E-02"), "7");
 }
 
 TEST(Amounts, WhatReadsBothWaysNeedsTheSetting) {
