@@ -2,12 +2,12 @@ find_package(CLI11 REQUIRED)
 pkg_check_modules(XLSXWRITER REQUIRED IMPORTED_TARGET xlsxwriter)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cc")
-add_executable(reckon ${sources})
+add_executable(reckon optimised_string.cc ${sources})
 reckon_expose_headers(reckon jobs)
 target_link_libraries(reckon PRIVATE console operations activities spdlog::spdlog CLI11::CLI11 PkgConfig::XLSXWRITER reckon_warnings)
 # Commands only parse arguments and print, so optimising them would only slow the build.
 target_compile_options(reckon PRIVATE -O0)
-set_source_files_properties(output.cc PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(optimised_string.cc output.cc PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS RECKON_VERSION="${PROJECT_VERSION}")
 
 # The demo carries the example payment service, so that it runs from anywhere.

@@ -8,8 +8,8 @@ namespace reckon::store {
 
 MatchedBucket MatchBucket(Connection& db, const Channel& channel, const Batch& batch, int bucket, int64_t position) {
   RecordSet records;
-  DayRows::OfBill(batch.date, batch.id).ReadBucket(db, bucket, records);
-  DayRows::OfFlows(batch.date, channel, position).ReadBucket(db, bucket, records);
+  DayRows::OfBill(batch.date, batch.id).ReadBucketForFirstLevel(db, bucket, channel.rules, records);
+  DayRows::OfFlows(batch.date, channel, position).ReadBucketForFirstLevel(db, bucket, channel.rules, records);
   const KeyRules& keys = channel.rules.keys;
   FirstLevelResult result = MatchFirstLevel(records.records(), channel.rules);
 

@@ -22,6 +22,8 @@ Sql ColumnsOf(Side side) {
           : Sql("payment_id, version, tenant, biz_type")};
 }
 
+Sql InBucket(int bucket) { return {"ref_hash BETWEEN ? AND ?", FirstHashOf(bucket), LastHashOf(bucket)}; }
+
 void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
   rows.Add(Name(r.kind), Name(r.status), r.currency, r.amount_minor, r.fee_minor, ToUnixMillis(r.occurred_at),
            r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
@@ -104,8 +106,30 @@ void DayRows::Read(Connection& db, const Sql& condition, RecordSet& into) const 
   });
 }
 
-void DayRows::ReadBucket(Connection& db, int bucket, RecordSet& into) const {
-  Read(db, {"ref_hash BETWEEN ? AND ?", FirstHashOf(bucket), LastHashOf(bucket)}, into);
+void DayRows::ReadBucket(Connection& db, int bucket, RecordSet& into) const { Read(db, InBucket(bucket), into); }
+
+// Each column costs the server and the connector about as much as the matching does.
+void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRules& rules, RecordSet& into) const {
+  const bool billed = side_ == Side::kChannel;
+  Sql columns("kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, account");
+  if (rules.keys.refunds_scoped_to_order) columns.Add(", order_ref");
+  if (rules.fees) columns.Add(", method");
+  if (billed) columns.Add(", settlement_only, settlement_currency, part_id");
+  const bool with_net = billed && (rules.check_net || rules.fees);
+  if (with_net) columns.Add(", exchange_rate, tax_minor, net_minor");
+  RecordView r;
+  r.side = side_;
+  r.date = date_;
+  db.Query({"SELECT ? FROM ? AND ?", columns, from_where_, InBucket(bucket)}, [&](Row& row) {
+    row.Read(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor);
+    r.occurred_at = FromUnixMillis(row.Next<int64_t>());
+    row.Read(r.merchant_ref, r.channel_ref, r.account);
+    if (rules.keys.refunds_scoped_to_order) row.Read(r.order_ref);
+    if (rules.fees) row.Read(r.method);
+    if (billed) row.Read(r.settlement_only, r.settlement_currency, r.payment_id);
+    if (with_net) row.Read(r.exchange_rate, r.tax_minor, r.net_minor);
+    into.Add(r);
+  });
 }
 
 void ReferenceIndex::Add(const RecordView& record, const KeyRules& rules) {

@@ -9,7 +9,8 @@
 // How records lie in channel_bill_detail and payment_flow_recon.
 namespace reckon::store {
 
-void AddBillRow(mysql::BulkRows& rows, ReconDate date, uint32_t batch_id, RefHash hash, uint32_t row_no, const RecordView& record);
+void AddBillRow(mysql::BulkRows& rows, ReconDate date, uint32_t batch_id, RefHash hash, uint32_t row_no,
+                const RecordView& record);
 void LoadBillRows(Connection& db, std::string_view rows);
 // Whether the first of these rows is stored.
 bool HasFirstBillRow(Connection& db, std::string_view rows);
@@ -32,6 +33,8 @@ class DayRows {
 
   void Read(Connection& db, const mysql::Sql& condition, RecordSet& into) const;
   void ReadBucket(Connection& db, int bucket, RecordSet& into) const;
+  // With only the fields on which a verdict under these rules can depend.
+  void ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRules& rules, RecordSet& into) const;
   // "table WHERE conditions", for other queries to add to.
   const mysql::Sql& from_where() const { return from_where_; }
 

@@ -90,10 +90,10 @@ class Reckon(contextlib.AbstractContextManager):
         self.processes.append(process)
         return process
 
-    def serve(self, *arguments):
-        """Starts `worker` or `up`, and waits until it is ready."""
+    def serve(self, *arguments, until="ready"):
+        """Starts a command such as `worker` or `up`, and waits until it has said that word."""
         process = self.start(*arguments)
-        eventually(lambda: process.poll() is not None or "ready" in process.log.read_text(), "the worker")
+        eventually(lambda: process.poll() is not None or until in process.log.read_text(), "the worker")
         assert process.poll() is None, process.log.read_text()
         return process
 

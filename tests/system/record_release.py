@@ -1,0 +1,63 @@
+"""Stores what this build leaves behind in tests/releases/VERSION, for every later build to open. Run it at a release."""
+
+import json
+import re
+import tempfile
+from pathlib import Path
+
+import servers
+from backups import back_up, results
+from books import DAYS, troubled_books
+from harness import Reckon, eventually
+from merchant import Merchant, serving_folder
+
+RELEASES = Path(__file__).resolve().parents[1] / "releases"
+
+
+def first_two_days(reckon, merchant):
+    """The books have a third day, which is left for later."""
+    books = troubled_books(days=3, clean=3)
+    merchant.learn(books)
+    with serving_folder(reckon.folder / "bills") as port:
+        reckon.configure(source=f"http://127.0.0.1:{port}/{{date}}.csv", repair=merchant.settings(), shards=2)
+        reckon.import_flows(books)
+        reckon.run(0, "--wait", "1s", status=4)
+        books.write_bills(reckon.folder / "bills")
+        reckon.run(0)
+        reckon("backfill", "--channel", "wechat", "--from", DAYS[1], "--to", DAYS[1], "--repair")
+    reckon("resolve", reckon.diff("fee-0")["id"], "--action", "ignore", "--reason", "agreed", "--by", "finance")
+    reckon("repair", "--channel", "wechat", "--date", DAYS[0])
+    return books
+
+
+def save_histories(reckon, folder):
+    folder.mkdir()
+    for number, run in enumerate(json.loads(reckon.temporal_cli("workflow", "list", "--output", "json"))):
+        ids = ["--workflow-id", run["execution"]["workflowId"], "--run-id", run["execution"]["runId"]]
+        if run["type"]["name"].startswith("temporal-"):
+            continue
+        events = json.loads(reckon.temporal_cli("workflow", "show", *ids, "--output", "json"))["events"]
+        text = '{"events": [\n' + ",\n".join(map(json.dumps, events)) + "\n]}\n"
+        (folder / f"{run['type']['name']}-{number}.json").write_text(re.sub(r'("\w*dentity": )"[^"]*"', r'\1""', text))
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as name,
+        servers.mariadb() as database,
+        servers.temporal() as temporal,
+        Reckon(Path(name), database, temporal) as reckon,
+        Merchant() as merchant,
+    ):
+        release = RELEASES / reckon("--version").stdout.split()[1]
+        first_two_days(reckon, merchant)
+        reckon.sql("UPDATE recon_source_file SET location = name")
+        back_up(reckon, release)
+        (release / "results.json").write_text(json.dumps(results(reckon), indent=1) + "\n")
+
+        reckon("schedules", "sync")
+        reckon.serve("worker")
+        (schedule,) = json.loads(reckon.temporal_cli("schedule", "list", "--output", "json"))
+        reckon.temporal_cli("schedule", "trigger", "--schedule-id", schedule["scheduleId"])
+        eventually(lambda: re.search(r"Completed +launch/", reckon.temporal_cli("workflow", "list")), "the launch")
+        save_histories(reckon, release / "histories")
