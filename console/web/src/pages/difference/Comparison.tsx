@@ -21,7 +21,9 @@ function linesOf({ diff, differing, channel_record, internal_record }: Api["Diff
     differs: differs("reference") && theirs?.[key] !== ours?.[key],
   });
   const ifAny = (name: string, key: "order_ref" | "account" | "payment_id"): Line[] =>
-    theirs?.[key] || ours?.[key] ? [{ name, show: (record) => <Code value={record[key]} /> }] : [];
+    theirs?.[key] || ours?.[key]
+      ? [{ name, show: (record) => <Code value={record[key]} />, differs: differs(key) }]
+      : [];
   return [
     {
       name: t("Amount"),

@@ -75,7 +75,7 @@ function Details({ run }: { run: Api["Run"] }) {
               <Findings run={run} />
             </div>
           </div>
-          <Totals totals={run.totals} />
+          <Totals run={run} />
           <Revisions run={run} />
         </>
       )}

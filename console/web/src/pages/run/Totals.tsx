@@ -5,13 +5,7 @@ import { outcomes, sides } from "../../i18n/terms";
 import { Card } from "../../ui/layout";
 import { Badge, Money } from "../../ui/values";
 
-type Total = Api["Run"]["totals"][number];
-
 const PARTS = ["matched", "suspended", "difference", "no_match_needed"] as const;
-
-const addsUp = (total: Total) =>
-  PARTS.reduce((sum, part) => sum + total[part].count, 0) === total.read.count &&
-  PARTS.reduce((sum, part) => sum + BigInt(total[part].amount.minor), 0n) === BigInt(total.read.amount.minor);
 
 const Line = ({ sign, name, tally }: { sign: string; name: string; tally: Api["Tally"] }) => (
   <tr>
@@ -26,7 +20,10 @@ const Line = ({ sign, name, tally }: { sign: string; name: string; tally: Api["T
   </tr>
 );
 
-export const Totals = ({ totals }: { totals: Total[] }) =>
+/** The last stage counts the stored rows again, and fails unless it comes to these totals. */
+const isProved = (run: Api["Run"]) => run.stages.at(-1)?.state === "SUCCEEDED";
+
+export const Totals = ({ run, run: { totals } }: { run: Api["Run"] }) =>
   totals.length > 0 && (
     <div className="totals">
       {totals
@@ -36,10 +33,10 @@ export const Totals = ({ totals }: { totals: Total[] }) =>
             key={total.side + total.currency}
             title={`${sides.name(total.side)} · ${total.currency}`}
             actions={
-              addsUp(total) ? (
+              isProved(run) ? (
                 <Badge tone="good">{t("Adds up")}</Badge>
               ) : (
-                <Badge tone="bad">{t("Does not add up")}</Badge>
+                <Badge tone="neutral">{t("Not proved yet")}</Badge>
               )
             }
           >
