@@ -68,6 +68,32 @@ def test_an_operator_starts_a_day_sees_it_fail_and_retries_it(reckon, visitors):
     assert download.value.path().read_text() == books.bill_text(0)
 
 
+def test_cancelling_backfilling_retrying_a_shard_and_pausing(reckon, visitors):
+    page = visitors.user("operator", RUN)
+    button(page, "Run this day").click()
+    confirm(page, "Start")
+    expect(card(page, "Stages").get_by_role("img", name="Waiting")).to_be_visible()
+    button(page, "Cancel the run").click()
+    confirm(page, "Cancel the run")
+    expect(page.get_by_role("alert")).to_contain_text("cancelled")
+
+    reckon.load(Books(clean=5))
+    reckon.configure(run_at="10:30")
+    reckon("schedules", "sync")
+    page.goto(f"/runs?from={DAYS[0]}&to={DAYS[0]}")
+    button(page, "Pause").click()
+    confirm(page, "Pause", Reason="moving house")
+    expect(card(page, "Schedules")).to_contain_text("Paused moving house")
+    button(page, "Backfill").click()
+    confirm(page, "Start", From=DAYS[0], To=DAYS[0])
+    card(page, "Days").get_by_text("Finished").click()
+
+    button(page, "Shard 2: Done").click()
+    button(page, "Retry shard 2").click()
+    confirm(page, "Retry")
+    expect(card(page, "Shards")).to_contain_text("2 attempts")
+
+
 def test_money_moves_only_after_a_second_person_approves(reckon, merchant, visitors):
     books = Books(clean=3)
     books.bill("lost", 123456)
@@ -119,6 +145,25 @@ def test_the_slower_of_two_people_gets_a_conflict_and_keeps_their_text(reckon, v
     expect(overtaken).to_contain_text("no longer possible")
     expect(overtaken.get_by_label("Reason")).to_have_value("the shop mended it")
     assert reckon.diff("one-fen-0")["status"] == "IGNORED"
+
+
+def test_a_match_by_hand_over_the_limit_is_withdrawn_and_one_under_it_closes_both(reckon, visitors):
+    books = Books()
+    for size, fen in (("large", 50000), ("small", 500)):
+        books.bill(f"{size}-theirs", fen)
+        books.book(f"{size}-ours", fen)
+    reconcile(reckon, books)
+    page = visitors.user("operator")
+    for size, send in (("small", "Match by hand"), ("large", "Request approval")):
+        page.goto(page_of(reckon, f"{size}-theirs"))
+        form = draft(page, "Match by hand", "a mistyped order number")
+        form.get_by_label("Counterpart").select_option(str(reckon.diff(f"{size}-ours")["id"]))
+        button(form, send).click()
+        expect(form).to_be_hidden()
+    button(page, "Withdraw").click()
+    confirm(page, "Withdraw", Reason="another customer after all")
+    expect(heading(page)).to_contain_text("Needs review")
+    assert [reference for _, _, reference in reckon.open_findings()] == ["large-theirs", "large-ours"]
 
 
 def test_markup_stays_text_on_every_page_that_shows_it(reckon, visitors, tmp_path):
@@ -174,9 +219,8 @@ def test_filters_keys_bulk_actions_export_and_search(reckon, visitors):
     assert [(row["type"], row["owner"]) for row in exported] == [("DUPLICATE_RECORD", "operator")] * 2
 
     heading(page).click()
-    for key, row in ((["j", "Enter"], exported[0]), (["j"], exported[1])):
-        for press in key:
-            page.keyboard.press(press)
+    for keys, row in zip(("j\n", "j"), exported, strict=True):
+        page.keyboard.type(keys)
         expect(heading(page)).to_contain_text(row["merchant_ref"])
 
     page.keyboard.type("/OK7\n")

@@ -123,8 +123,8 @@ export const zh = {
   Ended: "结束时间",
   "Enter the whole merchant or channel reference. Upper and lower case differ.":
     "请输入完整的商户单号或渠道单号，区分大小写。",
-  "Entries are only ever added, each chained to the last. `reckon audit verify` checks the chain.":
-    "日志只增不改，每条都与上一条以哈希相连。可用 `reckon audit verify` 校验。",
+  "Entries are only ever added, each chained to the last. “reckon audit verify” checks the chain.":
+    "日志只增不改，每条都与上一条以哈希相连。可用 “reckon audit verify” 校验。",
   "Entry without an account": "分录无对应账户",
   Evidence: "证据",
   Expires: "到期时间",
@@ -191,8 +191,8 @@ export const zh = {
   "Next run": "下次运行",
   "Next try:": "下次尝试：",
   No: "否",
-  "No account yet? Ask an administrator. The first one uses the link that `reckon up` prints.":
-    "还没有账号？请联系管理员。首位管理员请使用 `reckon up` 输出的链接。",
+  "No account yet? Ask an administrator. The first one uses the link that “reckon up” prints.":
+    "还没有账号？请联系管理员。首位管理员请使用 “reckon up” 输出的链接。",
   "No channel has a schedule.": "没有渠道配置定时计划。",
   "No days in this range": "该范围内没有账期",
   "No difference passes these filters": "没有符合筛选条件的差异",

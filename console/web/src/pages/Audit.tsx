@@ -19,7 +19,7 @@ export function Audit() {
   return (
     <Page
       title={t("Audit log")}
-      subtitle={t("Entries are only ever added, each chained to the last. `reckon audit verify` checks the chain.")}
+      subtitle={t("Entries are only ever added, each chained to the last. “reckon audit verify” checks the chain.")}
     >
       <Loaded query={query}>
         {({ pages }) => (
@@ -35,7 +35,10 @@ export function Audit() {
                   kind: "lead",
                   cell: (entry) => <strong className="nowrap">{auditEvents.name(entry.action)}</strong>,
                 },
-                { name: t("Channel"), cell: (entry) => entry.channel || <None /> },
+                {
+                  name: t("Channel"),
+                  cell: (entry) => (entry.channel ? <span className="nowrap">{entry.channel}</span> : <None />),
+                },
                 { name: t("Difference"), cell: (entry) => <DiffLink id={entry.diff_id} /> },
                 {
                   name: t("Details"),

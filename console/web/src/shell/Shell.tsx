@@ -75,7 +75,7 @@ export function Shell() {
         </button>
         <SearchBox />
       </header>
-      <Sidebar />
+      <Sidebar onNavigate={() => setMenuOpen(false)} />
       <main className="page">
         <Boundary key={path}>
           <Pages />

@@ -22,7 +22,7 @@ function Item({ href, icon, children }: { href: string; icon: IconName; children
   );
 }
 
-export function Sidebar() {
+export function Sidebar({ onNavigate }: { onNavigate: () => void }) {
   const { user, sees_runs, isAtLeast } = useSession();
   const waiting = useApprovals("pending").data?.items.length ?? 0;
   const signOut = useMutation({
@@ -32,7 +32,7 @@ export function Sidebar() {
   return (
     <aside className="sidebar">
       <Wordmark />
-      <nav>
+      <nav onClick={onNavigate}>
         <Item href="/" icon="overview">
           {t("Overview")}
         </Item>

@@ -6,7 +6,7 @@ export interface Column<Row> {
   head?: ReactNode;
   cell: (row: Row) => ReactNode;
   /** On a phone each row is a card: "lead" is its heading, "wide" takes a whole line, and "minor" is left out. */
-  kind?: "number" | "lead" | "wide" | "minor" | "select" | "buttons";
+  kind?: "number" | "lead" | "wide" | "minor" | "number minor" | "select" | "buttons";
 }
 
 interface TableProps<Row> {

@@ -31,10 +31,8 @@ export function Problem({ error, retry }: { error: Error | null; retry?: () => u
   const code = error instanceof ApiError ? error.code : "invalid";
   return (
     <Notice tone="bad" title={t(HEADLINES[code])}>
-      <p className="sentence">
-        {code === "unreachable" ? t("Check that it is running, and your connection to it.") : error.message}
-      </p>
-      {retry && (
+      <p>{code === "unreachable" ? t("Check that it is running, and your connection to it.") : error.message}</p>
+      {retry && code !== "not_found" && code !== "forbidden" && (
         <button type="button" onClick={() => void retry()}>
           {t("Try again")}
         </button>

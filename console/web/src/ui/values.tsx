@@ -6,7 +6,7 @@ import type { Api } from "../api/types";
 import { groupDigits, time } from "../i18n/format";
 import type { Tone, Vocabulary } from "../i18n/vocabulary";
 
-export const None = () => <span className="muted">—</span>;
+export const None = () => <span className="muted none">—</span>;
 
 export const Badge = ({ tone, children }: { tone: Tone; children: ReactNode }) => (
   <span className={`badge ${tone}`}>{children}</span>

@@ -61,7 +61,7 @@ export const SignIn = () => (
     <Input label={t("Name")} name="name" autoComplete="username" autoCapitalize="none" autoFocus required />
     <Input label={t("Password")} name="password" type="password" autoComplete="current-password" required />
     <small className="muted">
-      {t("No account yet? Ask an administrator. The first one uses the link that `reckon up` prints.")}
+      {t("No account yet? Ask an administrator. The first one uses the link that “reckon up” prints.")}
     </small>
   </Door>
 );

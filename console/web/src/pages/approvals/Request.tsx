@@ -14,7 +14,7 @@ function Decide({ approval }: { approval: Api["Approval"] }) {
   const { user, isAtLeast } = useSession();
   const params = { path: { id: approval.id } };
   const own = approval.requested_by === user.name;
-  const subject = <p className="sentence">{approval.summary}</p>;
+  const subject = <p>{approval.summary}</p>;
   return (
     <div className="row">
       {own && <span className="muted">{t("Someone else must approve your request.")}</span>}
@@ -72,7 +72,7 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
         </div>
         {approval.state === "PENDING" && <Decide approval={approval} />}
       </header>
-      <p className="sentence">{approval.summary}</p>
+      <p className="muted">{approval.summary}</p>
       <blockquote>
         <p className="typed">{approval.reason}</p>
         <small className="muted">

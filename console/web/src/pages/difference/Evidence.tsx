@@ -14,7 +14,7 @@ function Source({ evidence: { record, file, raw_line } }: { evidence: Api["Evide
     <li className="stack">
       <h3>
         {sides.name(record.side)}{" "}
-        {record.line > 0 && <span className="muted">· {t("line {line}", { line: record.line })}</span>}
+        {record.line > 0 && <span className="muted">· {t("line {line}", { line: String(record.line) })}</span>}
       </h3>
       {raw_line ? <pre>{raw_line}</pre> : <p className="muted">{t("This source has no lines of text.")}</p>}
       {file?.sha256 && <FileLink file={file} href={sees_runs ? `/api/files/${file.id}` : undefined} />}

@@ -10,7 +10,7 @@ export const Answers = ({ details: { answers, diff } }: { details: Api["DiffDeta
       <ul className="divided">
         {answers.map(({ at, asked_by, answer }, index) => (
           <li key={index}>
-            <p className="sentence">{answer}</p>
+            <p>{answer}</p>
             <small className="muted">
               {asked_by} · <Time value={at} channel={diff.channel} />
             </small>

@@ -23,13 +23,17 @@ const RULES: Partial<Record<string, Text>> = {
 
 export function Summary({ details: { diff, why, predecessor_id } }: { details: Api["DiffDetails"] }) {
   const { sees_runs } = useSession();
-  const day = `${diff.channel} · ${diff.date}`;
+  const day = (
+    <>
+      {diff.channel} <span className="nowrap">{diff.date}</span>
+    </>
+  );
   const rule = preferences.language !== "en" && RULES[diff.type];
   return (
     <Card title={t("Why it is a difference")}>
       <div>
         {rule && <p>{t(rule)}</p>}
-        <p className={rule ? "sentence muted" : "sentence"} lang="en">
+        <p className={rule ? "muted" : undefined} lang="en">
           {why}
         </p>
       </div>
@@ -58,7 +62,7 @@ export function Summary({ details: { diff, why, predecessor_id } }: { details: A
         </Fact>
         {diff.note && (
           <Fact name={t("Why it is in this state")}>
-            <p className="sentence">{diff.note}</p>
+            <p>{diff.note}</p>
           </Fact>
         )}
       </Facts>

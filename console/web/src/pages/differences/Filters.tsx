@@ -18,7 +18,7 @@ export function Filters() {
     <Filter label={label} value={filters[name]} options={options} onChange={(value) => change({ [name]: value })} />
   );
   return (
-    <div className="row" role="group" aria-label={t("Filters")}>
+    <div className="row filters" role="group" aria-label={t("Filters")}>
       {filter("status", t("State"), [
         ["", t("Open")],
         ["closed", t("Closed")],

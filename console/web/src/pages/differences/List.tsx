@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import { useSession } from "../../api/session";
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
+import { Checkbox } from "../../ui/fields";
 import { Table, type Column } from "../../ui/Table";
 import { useKeys } from "../../ui/useKeys";
 import { BulkActions, MOST_IN_BULK } from "./BulkActions";
@@ -43,8 +44,8 @@ export function List({ diffs, more, children }: ListProps) {
     name: "",
     kind: "select",
     head: (
-      <input
-        type="checkbox"
+      <Checkbox
+        label={t("Select all")}
         aria-label={t("Select all")}
         checked={allChosen}
         onChange={() => setChosen(allChosen ? [] : all)}

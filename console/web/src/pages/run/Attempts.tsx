@@ -8,9 +8,7 @@ export function Attempts({ task, channel }: { task: Api["Task"]; channel: string
   const troubled = task.state === "FAILED" || task.state === "RETRYING";
   return (
     <div className="attempts muted">
-      {task.detail && (
-        <p className={troubled ? `sentence ink ${taskStates.tone(task.state)}` : "sentence"}>{task.detail}</p>
-      )}
+      {task.detail && <p className={troubled ? `ink ${taskStates.tone(task.state)}` : undefined}>{task.detail}</p>}
       <p className="row">
         {(troubled || task.attempts > 1) && (
           <span>{t("{count} attempt|{count} attempts", { count: task.attempts })}</span>

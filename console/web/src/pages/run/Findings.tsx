@@ -24,15 +24,17 @@ export function Findings({ run: { differences, revisions, summary } }: RunProps)
         <p className="muted">{none}</p>
       ) : (
         <ul className="findings">
-          {differences.map(({ type, risk, status, at_risk, count: found }, index) => (
-            <li key={index}>
-              <State of={risks} code={risk} />
-              <Link href={withQuery("/diffs", { ...day, type, status })}>
-                {count(found)} × {diffTypes.name(type)} <small className="muted">{diffStates.name(status)}</small>
-              </Link>
-              <Money value={at_risk} />
-            </li>
-          ))}
+          {differences
+            .toSorted((a, b) => a.risk.localeCompare(b.risk))
+            .map(({ type, risk, status, at_risk, count: found }, index) => (
+              <li key={index}>
+                <State of={risks} code={risk} />
+                <Link href={withQuery("/diffs", { ...day, type, status })}>
+                  {count(found)} × {diffTypes.name(type)} <small className="muted">{diffStates.name(status)}</small>
+                </Link>
+                <Money value={at_risk} />
+              </li>
+            ))}
         </ul>
       )}
     </Card>

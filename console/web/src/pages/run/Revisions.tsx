@@ -23,7 +23,7 @@ function Revision({ revision, channel }: { revision: Api["Revision"]; channel: s
           <State of={runStates} code={revision.state} />
         )}
       </div>
-      {revision.error && <p className="sentence bad ink">{revision.error}</p>}
+      {revision.error && <p className="bad ink">{revision.error}</p>}
       {added + removed + changed > 0 && revision.revision > 1 && (
         <p>
           {t("Since the revision before: {added} added, {removed} removed, {changed} changed.", {
@@ -40,9 +40,9 @@ function Revision({ revision, channel }: { revision: Api["Revision"]; channel: s
         <Fact name={t("Format")}>
           <Code value={revision.format} />
         </Fact>
-        <Fact name={t("Parser version")}>{revision.parser_version}</Fact>
-        <Fact name={t("Algorithm version")}>{revision.algorithm_version}</Fact>
-        <Fact name={t("Feed position")}>{revision.feed_position}</Fact>
+        <Fact name={t("Parser version")}>{revision.parser_version || <None />}</Fact>
+        <Fact name={t("Algorithm version")}>{revision.algorithm_version || <None />}</Fact>
+        <Fact name={t("Feed position")}>{revision.feed_position || <None />}</Fact>
         <Fact name={t("Control totals")}>{controlTotals.name(revision.control_totals) || <None />}</Fact>
         <Fact name={t("Checksum verified")}>{checksums.length ? t("Yes") : t("No")}</Fact>
         <Fact name={t("Repairs allowed")}>{revision.repairs_allowed ? t("Yes") : t("No")}</Fact>

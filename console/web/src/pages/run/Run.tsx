@@ -59,7 +59,7 @@ function Details({ run }: { run: Api["Run"] }) {
     >
       {remark && (failed || run.running) && (
         <Notice tone={failed ? "bad" : "busy"} title={failed ? t("The run failed") : undefined}>
-          <p className="sentence">{remark}</p>
+          <p>{remark}</p>
         </Notice>
       )}
       {state === "NOT_RUN" && !run.running ? (

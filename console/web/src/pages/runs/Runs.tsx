@@ -57,23 +57,28 @@ export function Runs() {
                   ),
                 },
                 { name: t("State"), cell: (day) => <State of={runStates} code={stateOfDay(day)} /> },
-                { name: t("Records"), kind: "number", cell: (day) => figure(day.statement_records) },
-                { name: t("Matched"), kind: "number", cell: (day) => figure(day.matched) },
-                { name: t("Suspended"), kind: "number", cell: (day) => figure(day.suspended) },
+                { name: t("Records"), kind: "number minor", cell: (day) => figure(day.statement_records) },
+                { name: t("Matched"), kind: "number minor", cell: (day) => figure(day.matched) },
+                { name: t("Suspended"), kind: "number minor", cell: (day) => figure(day.suspended) },
                 {
                   name: t("Open differences"),
                   kind: "number",
                   cell: (day) => (
                     <>
-                      {day.open_p0 > 0 && <Badge tone="bad">{count(day.open_p0)} P0</Badge>}{" "}
-                      {count(day.open_differences)}
+                      {day.open_p0 > 0 && <Badge tone="bad">{count(day.open_p0)} × P0</Badge>}{" "}
+                      <span className="tally">{count(day.open_differences)}</span>
                     </>
                   ),
                 },
                 {
                   name: t("Remark"),
                   kind: "wide",
-                  cell: (day) => day.remark && <p className="muted sentence">{day.remark}</p>,
+                  cell: (day) =>
+                    day.remark && (
+                      <p className="muted clamped" title={day.remark}>
+                        {day.remark}
+                      </p>
+                    ),
                 },
               ]}
             />
