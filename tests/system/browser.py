@@ -5,8 +5,7 @@ import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
-from console import PASSWORD
-from harness import LIMIT_SECONDS
+from harness import LIMIT_SECONDS, PASSWORD
 
 expect.set_options(timeout=LIMIT_SECONDS * 1000)
 
@@ -43,7 +42,7 @@ class Visitors(contextlib.AbstractContextManager):
         self.pages.append(page)
         page.set_default_timeout(LIMIT_SECONDS * 1000)
         page.add_init_script(REPORT_VIOLATIONS)
-        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("pageerror", lambda error: self.faults.append(error.message))
         page.on("request", lambda sent: sent.url.startswith(self.console.url) or self.faults.append(sent.url))
         page.goto(address)
         return page
@@ -65,6 +64,10 @@ def sign_in(page, name, password=PASSWORD):
 
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
+
+
+def heading(page):
+    return page.locator(".page-head")
 
 
 def card(page, title):

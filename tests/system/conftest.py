@@ -1,6 +1,7 @@
 import pytest
 
 import servers
+from browser import chromium
 from harness import Reckon
 from merchant import Merchant
 
@@ -21,6 +22,12 @@ def mariadb():
 def mysql():
     with servers.mysql(*servers.QUICK, "--sync-binlog=0") as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture

@@ -8,17 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from books import DAYS, Books, publish, troubled_books
-from browser import Visitors, act, button, card, chromium, confirm, draft, fill, sign_in
-from console import PASSWORD, Console
-from harness import eventually
+from browser import Visitors, act, button, card, confirm, draft, fill, heading, sign_in
+from console import Console
+from harness import PASSWORD, eventually
 
 RUN = f"/runs/wechat/{DAYS[0]}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture
@@ -35,10 +29,6 @@ def reconcile(reckon, books):
 
 def page_of(reckon, merchant_ref):
     return f"/diffs/{reckon.diff(merchant_ref)['id']}"
-
-
-def heading(page):
-    return page.locator(".page-head")
 
 
 def test_an_operator_starts_a_day_sees_it_fail_and_retries_it(reckon, visitors):
