@@ -71,7 +71,7 @@ def measure(folder: Path, case: Case, count: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--payouts", type=int, nargs="+", default=[25_000, 50_000, 100_000])
+    parser.add_argument("--payouts", type=int, nargs="+", default=[10_000, 20_000, 40_000])
     counts = parser.parse_args().payouts
     print("| `bank import`, with matching | " + " | ".join(f"{count:,} payouts" for count in counts) + " |")
     print("|---" * (len(counts) + 1) + "|")

@@ -22,6 +22,8 @@ constexpr Metric kTenantNewP0{"recon_tenant_p0_last_hour", "The same, for the 20
 constexpr Metric kSuspended{"recon_suspensions", "Records that wait for their counterpart."};
 constexpr Metric kSuspendedAge{"recon_oldest_suspension_age_seconds", "Time since the oldest of those happened."};
 constexpr Metric kCutoffWindow{"recon_cutoff_window_seconds", "The channel's cutoff_window."};
+constexpr Metric kAwaited{"recon_awaited_payout_overdue_seconds",
+ "How long a payout has been past due with no bank statement to tell."};
 constexpr Metric kRepairs{"recon_repairs", "Repairs of unknown outcome, and those that ended in the last 24 hours."};
 constexpr Metric kSuccess{"recon_repair_success_ratio", "The share of those that were applied."};
 constexpr Metric kPendingAge{"recon_oldest_pending_repair_age_seconds", "Age of the oldest repair of unknown outcome."};
@@ -94,6 +96,13 @@ void SampleSuspensions(const ChannelSampler& s) {
   s.Add(kCutoffWindow, std::chrono::duration<double>(s.channel.rules.cutoff_window).count());
 }
 
+void SamplePayouts(const ChannelSampler& s) {
+  if (!s.config.settlement) return;
+  const auto due = s.db.Scalar<ReconDate>(
+      {"SELECT MIN(due_on) FROM recon_payout WHERE channel_id = ? AND state = 'AWAITED'", s.channel.id});
+  s.AddAge(kAwaited, due ? std::optional(SpanOf(*due, s.channel.rules.zone).end) : std::nullopt);
+}
+
 void SampleRepairs(const ChannelSampler& s) {
   const mysql::Sql table("recon_repair_record WHERE channel_id = ?", s.channel.id);
   const auto ended = [&](const char* state, hours within) {
@@ -121,6 +130,7 @@ void SampleResults(const ChannelSampler& sampler) {
   SampleDifferences(sampler);
   SampleSurge(sampler);
   SampleSuspensions(sampler);
+  SamplePayouts(sampler);
   SampleRepairs(sampler);
 }
 

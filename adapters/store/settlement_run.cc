@@ -79,7 +79,7 @@ class SettlementRun {
     std::ranges::move(FindBalanceGaps(bank_.statements, bank_.zone), std::back_inserter(settlements_.front().findings));
     for (size_t i = 0; i < arrivals_.size(); ++i) {
       if (arrivals_[i].finding)
-        settlements_[stored_[i].channel].findings.push_back({SubjectOf(i), *arrivals_[i].finding});
+        settlements_[stored_[i].channel].findings.push_back({SubjectOf(i), std::move(*arrivals_[i].finding)});
     }
     JudgementCounts all;
     for (size_t c = 0; c < channels_.size(); ++c) {

@@ -71,6 +71,13 @@ groups:
           summary: "A record of {{ $labels.channel }} has waited two days for its counterpart"
           runbook: docs/runbook.md#a-suspension-is-old
 
+      - alert: ReckonBankStatementsLate
+        expr: max by (channel) (recon_awaited_payout_overdue_seconds) > 72 * 3600
+        labels: {severity: ticket}
+        annotations:
+          summary: "No bank statement tells whether a payout of {{ $labels.channel }} arrived"
+          runbook: docs/runbook.md#bank-statements-are-late
+
       - alert: ReckonRepairsRefused
         expr: max by (channel) (recon_repairs_refused_last_hour) > 0
         labels: {severity: ticket}

@@ -96,6 +96,18 @@ tests:
           - {labels: '{alertname="ReckonOldSuspension", channel="old"}', value: 1}
           - {labels: '{alertname="ReckonOldP0", channel="old"}', value: 1}
 
+  - name: the bank has a weekend and a day to send its statement
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'recon_awaited_payout_overdue_seconds{channel="silent"}', values: 260000x10}
+      - {series: 'recon_awaited_payout_overdue_seconds{channel="weekend"}', values: 250000x10}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples:
+          - {labels: '{alertname="ReckonBankStatementsLate", channel="silent"}', value: 1}
+
   - name: repairs fail in three ways
     interval: 1m
     input_series:

@@ -6,6 +6,7 @@ import pytest
 
 from harness import eventually
 from money_trail import IBAN, MONDAY, RATES, Entry, Trail, camt053, day
+from scraping import Scrape, listening
 from statement_files import put
 
 SATURDAY, SUNDAY, NEXT_MONDAY = 5, 6, 7
@@ -232,7 +233,8 @@ def test_the_banks_schedule_fetches_by_itself(reckon):
     trail = one_payout(reckon)
     trail.top["banks"]["main"]["fetch_every"] = "2s"
     trail.configure(run_at="never")
-    reckon.serve("up", "--listen", "127.0.0.1:0")
+    worker = listening(reckon, "up")
+    assert Scrape(worker)("recon_awaited_payout_overdue_seconds", channel="adyen") > 0
     trail.write_bank(0, 1, 2)
     (event,) = eventually(lambda: reckon.sql("SELECT body FROM outbox_event"), "the missing payout's event")
     assert json.loads(event[0])["type"] == "PAYOUT_NOT_RECEIVED"

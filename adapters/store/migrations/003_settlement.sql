@@ -84,6 +84,7 @@ CREATE TABLE IF NOT EXISTS recon_payout (
   group_id BIGINT,
   UNIQUE (channel_id, payout_key),
   KEY (channel_id, recon_date),
+  KEY (channel_id, state, due_on),
   KEY (lead_id)
 );
 
