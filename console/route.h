@@ -58,6 +58,7 @@ Routes RunRoutes();
 Routes OverviewRoutes();
 Routes DifferenceRoutes();
 Routes ActionRoutes();
+Routes PayoutRoutes();
 
 inline Response Ok(const Json& json) { return {200, json.text(), "application/json"}; }
 inline Response Done() { return Ok(Json::Object({{"ok", true}})); }

@@ -39,6 +39,7 @@ const Routes& AllRoutes() {
              OverviewRoutes,
              DifferenceRoutes,
              ActionRoutes,
+             PayoutRoutes,
          }) {
       std::ranges::copy(make(), std::back_inserter(all));
     }

@@ -22,11 +22,11 @@ Exit PrintCompletions(const Invocation& call) {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,      InitCommand,    DoctorCommand, ParseCommand,  DiffCommand,   BalancesCommand,
-           FlowsCommand,     FeedsCommand,   RunCommand,    StatusCommand, DiffsCommand,  SuspensionsCommand,
-           SearchCommand,    PayoutsCommand, BankCommand,   ReportCommand, CloseCommand,  VerifyCommand,
-           ResolveCommand,   RepairCommand,  EventsCommand, RetryCommand,  CancelCommand, BackfillCommand,
-           SchedulesCommand, PruneCommand,   WorkerCommand, UsersCommand,  AuditCommand,
+           DemoCommand,     InitCommand,      DoctorCommand, ParseCommand,    DiffCommand,   BalancesCommand,
+           FlowsCommand,    FeedsCommand,     RunCommand,    StatusCommand,   DiffsCommand,  SuspensionsCommand,
+           SearchCommand,   PayoutsCommand,   BankCommand,   JournalsCommand, ReportCommand, CloseCommand,
+           VerifyCommand,   ResolveCommand,   RepairCommand, EventsCommand,   RetryCommand,  CancelCommand,
+           BackfillCommand, SchedulesCommand, PruneCommand,  WorkerCommand,   UsersCommand,  AuditCommand,
        }) {
     for (Command& command : make()) all.push_back(std::move(command));
   }

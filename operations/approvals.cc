@@ -4,6 +4,8 @@
 
 #include "adapters/files/digest.h"
 #include "operations/decisions.h"
+#include "operations/journals.h"
+#include "operations/payout_choices.h"
 
 namespace reckon::operations {
 namespace {
@@ -14,6 +16,8 @@ using mysql::Sql;
 const ApprovalKind& KindOf(const Approval& approval) {
   for (const ApprovalKind* kind : {
            &kDecisionApproval,
+           &kJournalApproval,
+           &kPayoutMatchApproval,
        }) {
     if (kind->name == approval.kind) return *kind;
   }

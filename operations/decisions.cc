@@ -6,7 +6,9 @@
 #include "adapters/json/value.h"
 #include "adapters/store/differences.h"
 #include "adapters/store/repairs.h"
+#include "domain/one_sided.h"
 #include "domain/repair_strategies.h"
+#include "operations/journals.h"
 #include "operations/runs.h"
 
 namespace reckon::operations {
@@ -42,11 +44,11 @@ void Validate(const Resolution& resolution) {
 }
 
 bool IsOneSided(const Finding& finding) {
-  return finding.type == DiffType::kChannelOnly || finding.type == DiffType::kInternalOnly;
+  return IsOnStatementOnly(finding.type) || finding.type == DiffType::kInternalOnly;
 }
 
 void RequireCounterparts(const Finding& a, const Finding& b) {
-  if (!IsOneSided(a) || !IsOneSided(b) || a.type == b.type)
+  if (!IsOneSided(a) || !IsOneSided(b) || IsOnStatementOnly(a.type) == IsOnStatementOnly(b.type))
     throw DiffConflict("a match takes one CHANNEL_ONLY and one INTERNAL_ONLY difference");
   const auto claim = [](const Record& r) {
     return fmt::format("{} of {}", Name(r.kind), FormatMoney(r.amount_minor, r.currency));
@@ -201,7 +203,7 @@ bool Stands(Resources&, Connection& db, const Approval& approval) {
                                                              approval.other_diff_id, approval.diff_id}));
 }
 
-void CarryOut(Resources&, Connection& db, const Approval& approval) {
+void CarryOut(Resources& resources, Connection& db, const Approval& approval) {
   const Resolution resolution = ResolutionIn(approval);
   const Subjects subjects = LockSubjects(db, *approval.channel, Caller::Local(""), resolution);
   if (!IsAsRequested(approval, subjects))
@@ -209,6 +211,10 @@ void CarryOut(Resources&, Connection& db, const Approval& approval) {
         fmt::format("difference {} has changed since request {} was made", *approval.diff_id, approval.id));
   const std::string remark = fmt::format(" (request {}, approved by {})", approval.id, *approval.decided_by);
   store::WriteChanges(db, *approval.channel, ChangesFor(db, resolution, subjects, approval.requested_by, remark));
+  if (resolution.decision != Decision::kIgnore) return;
+  // They were signed in when they asked.
+  const Caller requester{{Role::kOperator}, approval.requested_by, true};
+  ProposeCorrection(resources, db, *approval.channel, requester, subjects.front(), resolution.reason);
 }
 
 void FollowUp(Resources& resources, const Runs& runs, const Approval& approval) {
@@ -248,6 +254,8 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
       request = AskForApproval(*db, channel, caller, resolution, subjects);
     } else {
       store::WriteChanges(*db, channel, changes);
+      if (resolution.decision == Decision::kIgnore)
+        ProposeCorrection(resources, *db, channel, caller, subjects.front(), resolution.reason);
     }
   });
   if (decides && !request) store::RefreshBatchStates(*db, channel);

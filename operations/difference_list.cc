@@ -5,6 +5,7 @@
 #include <map>
 
 #include "adapters/store/differences.h"
+#include "domain/one_sided.h"
 #include "operations/users.h"
 
 namespace reckon::operations {
@@ -137,14 +138,16 @@ ListedDifference LoadDifference(Resources& resources, const Caller& caller, int6
 
 std::vector<ListedDifference> MatchCandidates(Resources& resources, const Caller& caller, const ListedDifference& one) {
   const Finding& f = one.difference.finding;
-  const bool billed = f.type == DiffType::kChannelOnly;
+  const bool billed = IsOnStatementOnly(f.type);
   if (!IsOpen(one.difference.status) || (!billed && f.type != DiffType::kInternalOnly)) return {};
-  const DifferenceFilter others{.channel = one.channel->name,
-                                .type = billed ? DiffType::kInternalOnly : DiffType::kChannelOnly,
-                                .statuses = store::OpenStatuses()};
-  const auto ids = resources.pool().Get()->Column<int64_t>(
-      {"SELECT id FROM ? AND currency = ? AND at_risk_minor = ? ORDER BY ABS(DATEDIFF(recon_date, ?)), id LIMIT 20",
-       Through("by_state", ConditionOf(resources, caller, others)), f.lead().currency, f.AmountAtRiskMinor(), f.date});
+  const DifferenceFilter others{.channel = one.channel->name, .risk = Risk::kP0, .statuses = store::OpenStatuses()};
+  const auto other_side =
+      billed ? mysql::Sql("type = ?", DiffType::kInternalOnly) : mysql::Sql("type IN (?)", kOnStatementOnly);
+  const auto ids =
+      resources.pool().Get()->Column<int64_t>({"SELECT id FROM ? AND ? AND currency = ? AND at_risk_minor = ?"
+                                               " ORDER BY ABS(DATEDIFF(recon_date, ?)), id LIMIT 20",
+                                               Through("by_state", ConditionOf(resources, caller, others)), other_side,
+                                               f.lead().currency, f.AmountAtRiskMinor(), f.date});
   auto candidates = LoadDifferences(resources, caller, ids);
   std::erase_if(candidates, [&](const ListedDifference& other) {
     return other.awaits_approval || other.difference.finding.lead().kind != f.lead().kind;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "adapters/intake/read_files.h"
+#include "adapters/store/bank_statements.h"
 
 namespace reckon::operations {
 namespace {
@@ -40,7 +41,10 @@ DifferenceDetails InspectDifference(Resources& resources, int64_t id) {
   // Each line costs a pass over its file.
   constexpr size_t kMostRawLines = 4;
   for (Evidence& evidence : std::span(details.evidence).first(std::min(kMostRawLines, details.evidence.size()))) {
-    evidence.raw_line = RawLineOf(resources, resources.config().Channel(details.channel), evidence);
+    // One line of a bank's file may be all of it, with other people's money.
+    const bool banks = finding.run_type == RunType::kBank && evidence.record.side == Side::kInternal;
+    evidence.raw_line = banks ? store::NarrativeOf(*db, evidence.record)
+                              : RawLineOf(resources, resources.config().Channel(details.channel), evidence);
   }
   return details;
 }

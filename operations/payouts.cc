@@ -3,20 +3,8 @@
 #include <fmt/core.h>
 
 #include "adapters/intake/bank_file.h"
-#include "proto/workflow.pb.h"
-#include "workflows/settlement.h"
 
 namespace reckon::operations {
-
-temporal::WorkflowRef StartSettling(const Config& config, const temporal::Client& temporal, const std::string& channel,
-                                    FetchFromBank fetch) {
-  const BankConfig* bank = SettlementOf(config.Channel(channel)).bank.get();
-  messages::ChannelRequest request;
-  request.set_channel(channel);
-  const bool fetching = fetch == FetchFromBank::kYes && bank != nullptr && bank->source;
-  const auto workflow = fetching ? workflows::FetchBankWorkflow(bank->name) : workflows::SettleWorkflow(channel);
-  return temporal.SignalWithStart(workflow, request, workflows::kWakeSignal, messages::Nothing()).workflow;
-}
 
 store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
                                        std::string_view actor, const std::function<void()>& keep_going) {

@@ -7,17 +7,10 @@
 #include "adapters/resources/resources.h"
 #include "adapters/store/bank_statements.h"
 #include "adapters/store/payouts.h"
-#include "temporal/client.h"
 
 namespace reckon::operations {
 
-enum class FetchFromBank : uint8_t { kNo, kYes };
-
-// Has the channel's payouts judged again. Throws UsageError for a channel without settlement.
-temporal::WorkflowRef StartSettling(const Config& config, const temporal::Client& temporal, const std::string& channel,
-                                    FetchFromBank fetch = FetchFromBank::kNo);
-
-// Keeps the file and imports it, whole or not at all. Afterwards a channel of the bank needs StartSettling.
+// Keeps the file and imports it, whole or not at all. Afterwards a channel of the bank needs a Runs::Settle.
 store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
                                        std::string_view actor, const std::function<void()>& keep_going);
 

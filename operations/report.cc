@@ -3,6 +3,7 @@
 #include <map>
 
 #include "adapters/store/summary.h"
+#include "domain/one_sided.h"
 
 namespace reckon::operations {
 namespace {
@@ -20,8 +21,7 @@ void AddOutcomes(const Totals& outcomes, ByCurrency& day) {
 }
 
 Tally& ClassOf(Figures& figures, DiffType type, bool channel_moved_more) {
-  if (type == DiffType::kChannelOnly || type == DiffType::kUnexpectedRefund || type == DiffType::kUnexpectedChargeback)
-    return figures.lost_orders;
+  if (IsOnStatementOnly(type)) return figures.lost_orders;
   return channel_moved_more ? figures.overpayments : figures.mismatches;
 }
 

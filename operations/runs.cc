@@ -5,11 +5,12 @@
 
 #include <set>
 
+#include "adapters/config/settlement_config.h"
 #include "adapters/store/repair_plan.h"
 #include "adapters/store/sealed_days.h"
 #include "domain/errors.h"
 #include "proto/workflow.pb.h"
-#include "workflows/catalog.h"
+#include "workflows/settlement.h"
 
 namespace reckon::operations {
 namespace {
@@ -142,6 +143,15 @@ std::optional<temporal::WorkflowRef> Runs::Refresh(const std::string& channel) c
   return temporal_
       .SignalWithStart(workflows::RefreshWorkflow(channel), request, workflows::kWakeSignal, messages::Nothing())
       .workflow;
+}
+
+temporal::WorkflowRef Runs::Settle(const std::string& channel, FetchFromBank fetch) const {
+  const BankConfig* bank = SettlementOf(resources_.config().Channel(channel)).bank.get();
+  messages::ChannelRequest request;
+  request.set_channel(channel);
+  const bool fetching = fetch == FetchFromBank::kYes && bank != nullptr && bank->source;
+  const auto workflow = fetching ? workflows::FetchBankWorkflow(bank->name) : workflows::SettleWorkflow(channel);
+  return temporal_.SignalWithStart(workflow, request, workflows::kWakeSignal, messages::Nothing()).workflow;
 }
 
 void Runs::WakeWaitingRuns(const std::string& channel) const {

@@ -54,6 +54,8 @@ struct BackfillProgress {
   std::vector<Failure> failures;
 };
 
+enum class FetchFromBank : uint8_t { kNo, kYes };
+
 class Runs {
  public:
   Runs(Resources& resources, temporal::Client temporal, std::string actor)
@@ -72,6 +74,8 @@ class Runs {
 
   // Has the channel's groups judged and repaired again. Nothing if no day has been run yet.
   std::optional<temporal::WorkflowRef> Refresh(const std::string& channel) const;
+  // Has the channel's payouts judged again.
+  temporal::WorkflowRef Settle(const std::string& channel, FetchFromBank fetch = FetchFromBank::kNo) const;
   // Tells the runs that wait for them that the merchant's records have moved on.
   void WakeWaitingRuns(const std::string& channel) const;
   // Lets automation look again at what it sent to people on this day.

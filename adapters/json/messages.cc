@@ -9,6 +9,13 @@
 namespace reckon::json {
 namespace {
 
+bool IsInt64(const Value& value) {
+  return value.is_number_integer() &&
+         !(value.is_number_unsigned() && value.get<uint64_t>() > uint64_t{std::numeric_limits<int64_t>::max()});
+}
+
+}  // namespace
+
 Event MakeEvent(std::string key, std::string type, const Value& fields) {
   Value body;
   body["schema"] = 1;
@@ -17,13 +24,6 @@ Event MakeEvent(std::string key, std::string type, const Value& fields) {
   body.update(fields);
   return {std::move(key), std::move(type), Dump(body)};
 }
-
-bool IsInt64(const Value& value) {
-  return value.is_number_integer() &&
-         !(value.is_number_unsigned() && value.get<uint64_t>() > uint64_t{std::numeric_limits<int64_t>::max()});
-}
-
-}  // namespace
 
 std::string RepairRequest(std::string_view repair_no, RepairAction action, std::string_view channel,
                           absl::TimeZone zone, const Difference& difference) {

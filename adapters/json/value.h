@@ -6,6 +6,7 @@
 #include <string>
 
 #include "domain/difference.h"
+#include "domain/event.h"
 
 namespace reckon::json {
 
@@ -26,5 +27,8 @@ Value RecordValue(const Record& record);
 Record RecordFrom(const Value& value);
 // The columns that `diff`, `diffs` and events share.
 Value FindingValue(const Finding& finding);
+
+// Puts the schema, key and type in front of the fields.
+Event MakeEvent(std::string key, std::string type, const Value& fields);
 
 }  // namespace reckon::json

@@ -114,4 +114,14 @@ std::vector<BankLine> FindBankEntries(Connection& db, const std::string& bank, c
   return entries;
 }
 
+std::string NarrativeOf(Connection& db, const Record& entry) {
+  return db
+      .Scalar<std::string>({"SELECT e.narrative FROM recon_bank_statement s JOIN recon_bank_entry e"
+                            " ON e.statement_id = s.id WHERE s.file_id = ? AND e.line_no = ? AND e.booked_on = ?"
+                            " AND e.amount_minor = ? AND e.customer_ref = ? AND e.bank_ref = ? ORDER BY e.id LIMIT 1",
+                            entry.file_id, entry.line, entry.date, entry.signed_amount_minor(), entry.merchant_ref,
+                            entry.channel_ref})
+      .value_or("");
+}
+
 }  // namespace reckon::store

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,5 +29,8 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
 std::vector<BankStatement> FindBankStatements(Connection& db, const std::string& bank, const mysql::Sql& condition);
 // An entry that two statements share is given once.
 std::vector<BankLine> FindBankEntries(Connection& db, const std::string& bank, const mysql::Sql& condition);
+
+// The text of the entry that a difference shows as this record. Empty for a balance.
+std::string NarrativeOf(Connection& db, const Record& entry);
 
 }  // namespace reckon::store

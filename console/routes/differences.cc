@@ -134,6 +134,8 @@ std::string WhyClassedSo(const Finding& f) {
   switch (f.type) {
     case DiffType::kDuplicateRecord: return "One side has more than one settled record under this reference.";
     case DiffType::kChannelOnly:
+    case DiffType::kUnexpectedRefund:
+    case DiffType::kUnexpectedChargeback:
       return "The statement has this record. Yours are declared complete around its time, and do not have it.";
     case DiffType::kInternalOnly:
       return "You have this record as settled. The statements around its time have come, and do not have it.";

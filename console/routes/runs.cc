@@ -188,8 +188,10 @@ Response CancelBackfill(const Call& call) { return Started(RunsOf(call).CancelBa
 
 Response RawFile(const Call& call) {
   const mysql::Sql visible = operations::Within(operations::VisibleChannels(call.resources, call.caller), call.caller);
-  const auto files =
-      store::FindSourceFiles(*call.resources.pool().Get(), {"id = ? AND sha256 <> '' AND ?", call.Id(), visible});
+  // A bank's file is of no channel, and shows the money of all.
+  const auto files = store::FindSourceFiles(
+      *call.resources.pool().Get(),
+      {"id = ? AND sha256 <> '' AND (? OR channel_id = 0 AND ?)", call.Id(), visible, call.caller.channels.empty()});
   if (files.empty()) throw operations::NotFound(fmt::format("there is no file {}", call.Id()));
   return DownloadStored(call, files.front().name, files.front().sha256);
 }

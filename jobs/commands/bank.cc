@@ -29,7 +29,7 @@ Exit Import(const Invocation& call) {
   session.HostWorkerUnlessDeclined();
   const auto result =
       operations::ImportBankFile(session.resources(), bank.name, file, call.Actor(), ThrowIfInterrupted);
-  const auto settling = operations::StartSettling(config, session.temporal(), bank.channels.front());
+  const auto settling = session.runs().Settle(bank.channels.front());
   PrintDocument(call.output, {{"statements_added", result.added},
                               {"statements_replaced", result.replaced},
                               {"statements_unchanged", result.unchanged},

@@ -1,13 +1,11 @@
 #include "operations/payouts.h"
 
-#include <fmt/core.h>
-
-#include <limits>
-
 #include "adapters/config/settlement_config.h"
 #include "jobs/commands/settlement_commands.h"
+#include "jobs/identity.h"
 #include "jobs/payout_views.h"
 #include "jobs/session.h"
+#include "operations/payout_choices.h"
 
 namespace reckon::jobs {
 namespace {
@@ -60,8 +58,7 @@ Exit Settle(const Invocation& call) {
   Session session(call);
   const store::Channel& channel = SettlingChannel(call, session.resources());
   session.HostWorkerUnlessDeclined();
-  session.Await(operations::StartSettling(session.resources().config(), session.temporal(), channel.name,
-                                          operations::FetchFromBank::kYes));
+  session.Await(session.runs().Settle(channel.name, operations::FetchFromBank::kYes));
   session.DeliverEvents();
   const Sql unsettled("p.channel_id = ? AND p.state NOT IN ('RECEIVED', 'NOT_FOLLOWED')", channel.id);
   PrintItems(call.output, store::FindPayouts(*session.resources().pool().Get(), unsettled), PayoutFields,
@@ -90,13 +87,11 @@ Exit List(const Invocation& call) {
   return Exit::kDone;
 }
 
-void PrintTrail(const Invocation& call, Resources& resources, int64_t id) {
-  const auto db = resources.pool().Get();
-  const auto found = store::FindPayouts(*db, {"p.id = ?", id});
-  if (found.empty()) throw UsageError(fmt::format("there is no payout {}", id));
-  const std::string channel =
-      *db->Scalar<std::string>({"SELECT name FROM recon_channel WHERE id = ?", found[0].channel_id});
-  const auto trail = operations::FollowPayout(resources, resources.Channel(channel), found[0]);
+int64_t IdOf(const Invocation& call) { return *call.Integer("id", 1, INT64_MAX); }
+
+void PrintTrail(const Invocation& call, Resources& resources) {
+  const auto [channel, payout] = operations::GetPayout(resources, operations::Caller::Local(""), IdOf(call));
+  const auto trail = operations::FollowPayout(resources, *channel, payout);
   Part batch{"batch_rows"};
   Part together{"arrived_with"};
   Part entries{"bank_entries"};
@@ -107,20 +102,50 @@ void PrintTrail(const Invocation& call, Resources& resources, int64_t id) {
     Fields& fields = (suggested ? suggestions : entries).rows.emplace_back(BankEntryFields(entry));
     fields.insert(fields.end(), {{"file", file}, {"line", entry.line}});
   }
-  Fields fields = PayoutFields(found[0]);
-  fields.insert(fields.begin() + 1, {"channel", channel});
+  Fields fields = PayoutFields(payout);
+  fields.insert(fields.begin() + 1, {"channel", channel->name});
   PrintDocument(call.output, fields, {batch, entries, together, suggestions});
 }
 
 Exit Show(const Invocation& call) {
-  PrintTrail(call, *OpenDatabase(call), *call.Integer("id", 1, std::numeric_limits<int64_t>::max()));
+  PrintTrail(call, *OpenDatabase(call));
   return Exit::kDone;
+}
+
+Exit ShowOnceJudged(const Invocation& call, Session& session) {
+  if (call.Has(kNoWorkerOption.name)) return Exit::kDone;
+  const auto found = operations::GetPayout(session.resources(), operations::Caller::Local(""), IdOf(call));
+  session.Await(session.runs().Settle(found.channel->name));
+  session.DeliverEvents();
+  PrintTrail(call, session.resources());
+  return Exit::kDone;
+}
+
+Exit Match(const Invocation& call) {
+  Session session(call);
+  session.HostWorkerUnlessDeclined();
+  const auto request =
+      operations::MatchPayout(session.resources(), session.runs(), CallerOf(call, session.resources()), IdOf(call),
+                              *call.Integer("--entry", 1, INT64_MAX), *call.Text("--reason"));
+  if (!request) return ShowOnceJudged(call, session);
+  PrintDocument(call.output,
+                {{"summary", request->summary}, {"awaits_approval", request->id}, {"digest", request->Digest()}});
+  return Exit::kDone;
+}
+
+Exit Unmatch(const Invocation& call) {
+  Session session(call);
+  session.HostWorkerUnlessDeclined();
+  operations::UnmatchPayout(session.resources(), session.runs(), CallerOf(call, session.resources()), IdOf(call),
+                            *call.Text("--reason"));
+  return ShowOnceJudged(call, session);
 }
 
 }  // namespace
 
 Commands PayoutsCommand() {
   const Option id{"id", "ID", "The payout", Option::kRequired};
+  const Option reason{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
   return {{"settle",
            "Fetch new bank statements, judge the payouts again, and list those that are outstanding",
            {kChannelOption, kNoWorkerOption},
@@ -131,7 +156,15 @@ Commands PayoutsCommand() {
            WithRangeOptions({{"--channel", "NAME", "A channel of the configuration"},
                              {"--state", "STATE", "Only those in this state, such as AWAITED"}}),
            List},
-          {"payouts show", "Follow a payout from its batch to the bank's entries", {id}, Show}};
+          {"payouts show", "Follow a payout from its batch to the bank's entries", {id}, Show},
+          {"payouts match",
+           "Say that one of the bank's entries is this payout's",
+           {id, {"--entry", "ID", "The entry", Option::kRequired}, reason, kByOption, kPasswordOption, kNoWorkerOption},
+           Match},
+          {"payouts unmatch",
+           "Take back a match by hand",
+           {id, reason, kByOption, kPasswordOption, kNoWorkerOption},
+           Unmatch}};
 }
 
 }  // namespace reckon::jobs

@@ -7,5 +7,6 @@ namespace reckon::jobs {
 
 Commands PayoutsCommand();
 Commands BankCommand();
+Commands JournalsCommand();
 
 }  // namespace reckon::jobs

@@ -147,3 +147,33 @@ CREATE TABLE IF NOT EXISTS recon_bank_day (
   day DATE NOT NULL,
   PRIMARY KEY (bank, day)
 );
+
+-- A correction. Once it is published, neither it nor its lines change.
+CREATE TABLE IF NOT EXISTS recon_journal (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  channel_id SMALLINT UNSIGNED NOT NULL,
+  diff_id BIGINT NOT NULL,
+  group_id BIGINT NOT NULL,
+  recon_date DATE NOT NULL,
+  state VARCHAR(16) NOT NULL,
+  reverses BOOL NOT NULL,
+  memo BLOB NOT NULL,
+  proposed_by VARBINARY(255) NOT NULL,
+  proposed_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
+  approval_id BIGINT,
+  number BIGINT,
+  approved_by VARBINARY(255),
+  published_at DATETIME(3),
+  UNIQUE (channel_id, number),
+  KEY (group_id)
+);
+
+-- A debit is positive, and a credit negative.
+CREATE TABLE IF NOT EXISTS recon_journal_line (
+  journal_id BIGINT NOT NULL,
+  line_no INT NOT NULL,
+  account VARBINARY(255) NOT NULL,
+  currency BINARY(3) NOT NULL,
+  amount_minor BIGINT NOT NULL,
+  PRIMARY KEY (journal_id, line_no)
+);

@@ -1,0 +1,66 @@
+#include "adapters/store/journals.h"
+
+namespace reckon::store {
+
+using mysql::Row;
+
+std::vector<Journal> FindJournals(Connection& db, const mysql::Sql& condition) {
+  std::vector<Journal> journals;
+  db.Query({"SELECT j.id, l.account, l.currency, l.amount_minor, j.channel_id, j.diff_id, j.group_id, j.recon_date,"
+            " j.state, j.reverses, j.memo, j.proposed_by, a.id, j.number, j.approved_by, j.published_at"
+            " FROM recon_journal j JOIN recon_journal_line l ON l.journal_id = j.id LEFT JOIN recon_approval a"
+            " ON a.id = j.approval_id AND a.state = 'PENDING' AND j.state = 'PROPOSED'"
+            " WHERE ? ORDER BY j.id, l.line_no",
+            condition},
+           [&](Row& row) {
+             const auto id = row.Next<int64_t>();
+             if (journals.empty() || journals.back().id != id) journals.push_back({id});
+             Journal& j = journals.back();
+             JournalLine& line = j.lines.emplace_back();
+             row.Read(line.account, line.currency, line.amount_minor, j.channel_id, j.diff_id, j.group_id, j.date,
+                      j.state, j.reverses, j.memo, j.proposed_by, j.approval_id, j.number, j.approved_by,
+                      j.published_at);
+           });
+  return journals;
+}
+
+std::optional<Journal> ProposeJournal(Connection& db, Journal j) {
+  db.Column<int64_t>({"SELECT id FROM recon_journal WHERE group_id = ? FOR UPDATE", j.group_id});
+  db.Execute({"UPDATE recon_journal SET state = 'REPLACED' WHERE group_id = ? AND state = 'PROPOSED'", j.group_id});
+  std::vector<JournalLine> booked;
+  for (const Journal& earlier : FindJournals(db, {"j.group_id = ? AND j.state = 'PUBLISHED'", j.group_id})) {
+    booked.insert(booked.end(), earlier.lines.begin(), earlier.lines.end());
+  }
+  j.lines = LinesToReach(j.lines, booked);
+  if (j.lines.empty()) return std::nullopt;
+  if (!IsBalanced(j.lines)) throw std::logic_error("a journal's debits and credits differ");
+
+  j.id = db.Insert(
+      {"INSERT INTO recon_journal (channel_id, diff_id, group_id, recon_date, state, reverses, memo, proposed_by)"
+       " VALUES (?, ?, ?, ?, 'PROPOSED', ?, ?, ?)",
+       j.channel_id, j.diff_id, j.group_id, j.date, j.reverses, j.memo, j.proposed_by});
+  mysql::RowInserter rows(db, "INSERT INTO recon_journal_line");
+  int line_no = 0;
+  for (const JournalLine& line : j.lines) rows.Add(j.id, ++line_no, line.account, line.currency, line.amount_minor);
+  rows.Flush();
+  return j;
+}
+
+std::optional<Journal> PublishJournal(Connection& db, const Channel& channel, int64_t id,
+                                      std::string_view approved_by) {
+  if (db.Scalar<JournalState>({"SELECT state FROM recon_journal WHERE id = ? FOR UPDATE", id}) !=
+      JournalState::kProposed) {
+    return std::nullopt;
+  }
+  // Taken inside the transaction, so that numbers commit in order and a reader who goes by them misses none.
+  const int64_t number = AllocateIds(db, "journal/" + std::to_string(channel.id), 1);
+  db.Execute(
+      {"UPDATE recon_journal SET state = 'PUBLISHED', number = ?, approved_by = ?, published_at = NOW(3)"
+       " WHERE id = ?",
+       number, approved_by, id});
+  Journal published = FindJournals(db, {"j.id = ?", id}).at(0);
+  if (!IsBalanced(published.lines)) throw std::logic_error("a stored journal's debits and credits differ");
+  return published;
+}
+
+}  // namespace reckon::store

@@ -1,0 +1,185 @@
+#include "operations/journals.h"
+
+#include <fmt/core.h>
+
+#include "adapters/files/csv_cell.h"
+#include "adapters/json/value.h"
+#include "adapters/store/outbox.h"
+
+namespace reckon::operations {
+namespace {
+
+using mysql::Connection;
+using store::Journal;
+using store::JournalState;
+
+json::Value ValueOf(const store::Channel& channel, const Journal& journal) {
+  json::Value value;
+  value["journal_id"] = journal.id;
+  value["channel"] = channel.name;
+  value["diff_id"] = journal.diff_id;
+  value["date"] = FormatDate(journal.date);
+  value["memo"] = journal.memo;
+  for (const JournalLine& line : journal.lines) {
+    json::Value& shown = value["lines"].emplace_back();
+    shown["account"] = line.account;
+    shown["debit_minor"] = std::max<int64_t>(line.amount_minor, 0);
+    shown["credit_minor"] = std::max<int64_t>(-line.amount_minor, 0);
+    shown["currency"] = line.currency.code();
+  }
+  return value;
+}
+
+int64_t JournalIdOf(const Approval& approval) { return json::Value::parse(approval.content).at("journal_id"); }
+
+Approval AskForApproval(Connection& db, const store::Channel& channel, const Caller& caller, const Journal& journal,
+                        const std::string& reason) {
+  ApprovalRequest request{.kind = std::string(kJournalApproval.name),
+                          .channel = &channel,
+                          .diff_id = journal.diff_id,
+                          .action = "publish-journal",
+                          .summary = fmt::format("publish journal {} for difference {}:", journal.id, journal.diff_id),
+                          .reason = reason,
+                          .content = json::Dump(ValueOf(channel, journal))};
+  for (const JournalLine& line : journal.lines) {
+    request.summary +=
+        fmt::format("{} {} {} {}", &line == journal.lines.data() ? "" : ",", line.amount_minor > 0 ? "debit" : "credit",
+                    line.account, FormatMoney(std::abs(line.amount_minor), line.currency));
+    request.amount_minor = CheckedAdd(request.amount_minor, std::max<int64_t>(line.amount_minor, 0));
+  }
+  if (journal.lines.front().currency == journal.lines.back().currency)
+    request.currency = journal.lines.front().currency;
+  Approval approval = RequestApproval(db, caller, request);
+  db.Execute({"UPDATE recon_journal SET approval_id = ? WHERE id = ?", approval.id, journal.id});
+  return approval;
+}
+
+std::optional<Journal> Propose(Connection& db, Journal journal) {
+  auto proposed = store::ProposeJournal(db, std::move(journal));
+  if (proposed) {
+    store::Audit(db, proposed->channel_id, proposed->proposed_by, "propose_journal",
+                 fmt::format("journal {}: {}", proposed->id, proposed->memo));
+  }
+  return proposed;
+}
+
+// A correction rests on the records that were accepted, and new evidence opens a successor.
+bool CanBePublished(Connection& db, int64_t id) {
+  return db.Exists(
+      {"SELECT 1 FROM recon_journal j WHERE id = ? AND state = 'PROPOSED' AND (reverses OR NOT EXISTS("
+       "SELECT 1 FROM recon_diff n WHERE n.group_id = j.group_id AND n.predecessor_id = j.diff_id))",
+       id});
+}
+
+bool Stands(Resources&, Connection& db, const Approval& approval) { return CanBePublished(db, JournalIdOf(approval)); }
+
+void Publish(Resources&, Connection& db, const Approval& approval) {
+  const int64_t id = JournalIdOf(approval);
+  const store::Channel& channel = *approval.channel;
+  const auto journal =
+      CanBePublished(db, id) ? store::PublishJournal(db, channel, id, *approval.decided_by) : std::nullopt;
+  if (!journal || json::Dump(ValueOf(channel, *journal)) != approval.content) {
+    throw StaleVersion(fmt::format("journal {} is no longer as request {} has it", id, approval.id));
+  }
+  json::Value fields = ValueOf(channel, *journal);
+  fields["journal_no"] = *journal->number;
+  fields["published_at"] = FormatInstant(*journal->published_at, channel.rules.zone);
+  fields["requested_by"] = approval.requested_by;
+  fields["approved_by"] = *approval.decided_by;
+  const Event event = json::MakeEvent(fmt::format("journal-{}", id), "journal.published", fields);
+  store::AddEvents(db, channel, std::span(&event, 1));
+}
+
+// Calls `act` inside a transaction that holds the journal's lock.
+Approval WithJournal(Resources& resources, const Caller& caller, int64_t id, const std::string& reason,
+                     const std::function<Approval(Connection&, const store::Channel&, const Journal&)>& act) {
+  caller.Require(Role::kOperator);
+  RequireText("a reason", reason);
+  if (ListJournals(resources, caller, {"j.id = ?", id}).empty())
+    throw NotFound(fmt::format("there is no journal {}", id));
+  const Channels channels = VisibleChannels(resources, caller);
+  const auto db = resources.pool().Get();
+  Approval approval;
+  db->Transact([&] {
+    db->Column<int64_t>({"SELECT id FROM recon_journal WHERE id = ? FOR UPDATE", id});
+    const Journal journal = store::FindJournals(*db, {"j.id = ?", id}).at(0);
+    approval = act(*db, ChannelWithId(channels, journal.channel_id), journal);
+  });
+  return approval;
+}
+
+}  // namespace
+
+const ApprovalKind kJournalApproval{"journal", Stands, Publish, nullptr};
+
+void ProposeCorrection(Resources& resources, Connection& db, const store::Channel& channel, const Caller& caller,
+                       const Difference& accepted, const std::string& reason) {
+  const auto& accounts = resources.config().Channel(channel.name).journal;
+  const Finding& f = accepted.finding;
+  // What was booked for an earlier difference of these records is not undone by one that has no amount.
+  if (!accounts || SurplusOf(f).empty()) return;
+  const auto ours = f.Either(&Record::merchant_ref);
+  const auto journal = Propose(
+      db, {.channel_id = channel.id,
+           .diff_id = accepted.id,
+           .group_id = accepted.group_id,
+           .date = f.date,
+           .memo = fmt::format("{} {}: {}", Name(f.type), ours.empty() ? f.Either(&Record::channel_ref) : ours, reason),
+           .proposed_by = caller.name,
+           .lines = CorrectionFor(f, *accounts)});
+  if (journal && caller.signed_in) AskForApproval(db, channel, caller, *journal, reason);
+}
+
+std::vector<Journal> ListJournals(Resources& resources, const Caller& caller, const mysql::Sql& condition) {
+  if (!caller.SeesWholeChannels()) throw Forbidden("journals span a channel's tenants");
+  const auto ids = mysql::Pluck(VisibleChannels(resources, caller), &store::Channel::id);
+  return store::FindJournals(*resources.pool().Get(), {"j.channel_id IN (?) AND (?)", ids, condition});
+}
+
+Approval SubmitJournal(Resources& resources, const Caller& caller, int64_t id, const std::string& reason) {
+  return WithJournal(
+      resources, caller, id, reason, [&](Connection& db, const store::Channel& channel, const Journal& j) {
+        if (j.state != JournalState::kProposed) throw DiffConflict(fmt::format("journal {} is {}", id, Name(j.state)));
+        if (!CanBePublished(db, id))
+          throw DiffConflict(fmt::format("the records of difference {} have changed", j.diff_id));
+        if (j.approval_id)
+          throw DiffConflict(fmt::format("journal {} awaits approval of request {}", id, *j.approval_id));
+        return AskForApproval(db, channel, caller, j, reason);
+      });
+}
+
+Approval ReverseJournal(Resources& resources, const Caller& caller, int64_t id, const std::string& reason) {
+  return WithJournal(
+      resources, caller, id, reason, [&](Connection& db, const store::Channel& channel, const Journal& j) {
+        if (j.state != JournalState::kPublished) throw DiffConflict(fmt::format("journal {} is not published", id));
+        const auto reversal = Propose(db, {.channel_id = j.channel_id,
+                                           .diff_id = j.diff_id,
+                                           .group_id = j.group_id,
+                                           .date = j.date,
+                                           .reverses = true,
+                                           .memo = fmt::format("Reversal for difference {}: {}", j.diff_id, reason),
+                                           .proposed_by = caller.name});
+        if (!reversal) throw DiffConflict(fmt::format("journal {} is reversed already", id));
+        return AskForApproval(db, channel, caller, *reversal, reason);
+      });
+}
+
+std::string PublishedJournalsCsv(Resources& resources, const Caller& caller, const std::string& channel_name,
+                                 int64_t after) {
+  const store::Channel& channel = VisibleChannel(resources, caller, channel_name);
+  auto journals = ListJournals(resources, caller, {"j.channel_id = ? AND j.number > ?", channel.id, after});
+  std::ranges::sort(journals, {}, &Journal::number);
+  std::string csv = "journal_no,channel,published_on,date,diff_id,account,debit,credit,currency,memo\r\n";
+  for (const Journal& j : journals) {
+    for (const JournalLine& line : j.lines) {
+      const std::string amount = FormatDecimal(std::abs(line.amount_minor), line.currency.exponent());
+      csv += fmt::format("{},{},{},{},{},{},{},{},{}\r\n", *j.number, CsvTextCell(channel.name),
+                         FormatDate(DateOf(*j.published_at, channel.rules.zone)), FormatDate(j.date), j.diff_id,
+                         CsvTextCell(line.account), line.amount_minor > 0 ? amount + "," : "," + amount,
+                         line.currency.code(), CsvTextCell(j.memo));
+    }
+  }
+  return csv;
+}
+
+}  // namespace reckon::operations

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "adapters/store/journals.h"
+#include "domain/difference.h"
+#include "operations/approvals.h"
+
+// Correction journals. One is published only when a second person approves it.
+namespace reckon::operations {
+
+// Inside the transaction that accepts the difference. Nothing is proposed without journal accounts, or without an
+// amount to book. If the caller is signed in, approval is asked for at once.
+void ProposeCorrection(Resources& resources, mysql::Connection& db, const store::Channel& channel, const Caller& caller,
+                       const Difference& accepted, const std::string& reason);
+
+// Those of the channels that the caller can see, all of whose tenants they must see too. The condition is on `j`.
+std::vector<store::Journal> ListJournals(Resources& resources, const Caller& caller, const mysql::Sql& condition);
+
+// Asks for approval of a proposed journal.
+Approval SubmitJournal(Resources& resources, const Caller& caller, int64_t id, const std::string& reason);
+// Proposes the journal that undoes all that is published for this one's difference, and asks for its approval.
+Approval ReverseJournal(Resources& resources, const Caller& caller, int64_t id, const std::string& reason);
+
+// The lines of the channel's published journals with numbers above `after`.
+std::string PublishedJournalsCsv(Resources& resources, const Caller& caller, const std::string& channel, int64_t after);
+
+extern const ApprovalKind kJournalApproval;
+
+}  // namespace reckon::operations

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "adapters/store/payouts.h"
+#include "operations/approvals.h"
+
+// Matching a payout with a bank entry by hand.
+namespace reckon::operations {
+
+struct VisiblePayout {
+  const store::Channel* channel;
+  store::StoredPayout payout;
+};
+
+// Throws NotFound unless the caller can see it.
+VisiblePayout GetPayout(Resources& resources, const Caller& caller, int64_t id);
+
+// Stores the choice and has the payouts judged again or, above the write-off limit, returns the request for that.
+std::optional<Approval> MatchPayout(Resources& resources, const Runs& runs, const Caller& caller, int64_t payout_id,
+                                    int64_t entry_id, const std::string& reason);
+// Forgets all choices for the payout. It needs no approval, because it can only raise doubt.
+void UnmatchPayout(Resources& resources, const Runs& runs, const Caller& caller, int64_t payout_id,
+                   const std::string& reason);
+
+extern const ApprovalKind kPayoutMatchApproval;
+
+}  // namespace reckon::operations
