@@ -1,6 +1,7 @@
 #include "operations/overview.h"
 
 #include "adapters/config/console_config.h"
+#include "operations/approvals.h"
 #include "operations/inspection.h"
 
 namespace reckon::operations {
@@ -50,6 +51,7 @@ void Explain(Connection& db, const ChannelConfig& config, Instant now, DayGlance
   DayStatus status{day.date};
   if (day.batch) status.batches = {*day.batch};
   if (day.batch && !day.batch->summed_up()) status.tasks = store::TasksOf(db, day.batch->id);
+  // Of the outcomes, a remark needs only whether there are any.
   status.outcomes[{Side::kChannel, Currency(), Outcome::kMatched}].count = day.statement_records;
   day.remark = status.Remark();
   const bool came = day.reconciled || std::ranges::any_of(status.tasks, [](const store::Task& task) {
@@ -153,6 +155,8 @@ Overview MakeOverview(Resources& resources, const Caller& caller, const Channels
   }
   const Sql visible = Within(channels, caller);
   const auto db = resources.pool().Get();
+  // Looking at requests retires those that no longer stand.
+  FindApprovals(resources, *db, caller, "state = 'PENDING'");
   std::optional<int64_t> oldest_id;
   db->ReadSnapshot([&] {
     ReadTrend(*db, visible, from, to, overview);

@@ -93,6 +93,17 @@ def test_sessions_and_tokens_end_and_guessing_is_throttled(reckon):
     console.anonymous().sign_in("other")
 
 
+def test_behind_a_proxy_guesses_count_against_the_address_that_it_adds(reckon):
+    reckon.configure({"console": {"behind_tls_proxy": True, "url": "https://reckon.example/"}})
+    console = Console(reckon)
+    assert console.setup_link.startswith("https://reckon.example/setup#")
+    reckon.add_user("clerk", "viewer")
+    for n, status in enumerate([401] * 5 + [429]):
+        stranger = Client(console.url, **{"X-Forwarded-For": f"192.0.2.{n}, 192.0.2.99"})
+        stranger.post("/api/session/sign-in", status, name="clerk", password="a guess")
+    assert Client(console.url, **{"X-Forwarded-For": "192.0.2.1"}).sign_in("clerk").set_cookie.endswith("; Secure")
+
+
 def test_the_pages_come_from_the_program_over_tls_under_a_strict_policy(reckon):
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=reckon -addext subjectAltName=IP:127.0.0.1"
     command = ["openssl", *request.split(), "-keyout", "key.pem", "-out", "cert.pem"]

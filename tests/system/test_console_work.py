@@ -271,4 +271,6 @@ def test_people_write_off_match_and_annotate(reckon, merchant, prepare):
     ]
     offered = {a["action"]: a["needs_approval"] for a in details["actions"]}
     assert [action for action, waits in offered.items() if waits] == ["record-payment", "refund"]
+    reckon.configure({"approval": {"write_off_limit": {"HKD": "1000"}}})
+    assert "prove who" in reckon("resolve", seen["id"], "--action", "ignore", "--reason", "x", status=2).stderr
     assert reckon.json("audit", "verify")["intact"]

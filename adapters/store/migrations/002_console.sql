@@ -50,7 +50,7 @@ CREATE TABLE IF NOT EXISTS recon_approval (
   content MEDIUMBLOB NOT NULL,
   requested_by VARBINARY(64) NOT NULL,
   requested_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
-  decided_by VARBINARY(64),
+  decided_by VARBINARY(255),
   decided_at DATETIME(3),
   decision_reason BLOB,
   KEY (state),
