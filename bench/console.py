@@ -27,10 +27,10 @@ SECOND_CHANNEL = f'[channels.second]\nformat = "wechat_trade"\nsource = "none/{{
 # Order n is M<n> to the merchant and 4200<n> to the channel.
 REFS = "CONCAT('M', LPAD(n, 15, '0')) AS merchant_ref, CONCAT('4200', LPAD(n, 24, '0')) AS channel_ref"
 ORDERS = f"(SELECT n, 100 + n % 90000 AS fen, {REFS} FROM (SELECT seq AS n FROM seq_{{first}}_to_{{last}}{{step}}) s) o"
-RECORD = (
-    "kind, status, currency, amount_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account, file_id, line_no"
+RECORD = "kind, status, currency, amount_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account, method, file_id, line_no"
+FIGURES = (
+    "'PAYMENT', 'SUCCESS', 'CNY', fen, UNIX_TIMESTAMP(@day) * 1000, merchant_ref, channel_ref, '', '', '', @batch, 2"
 )
-FIGURES = "'PAYMENT', 'SUCCESS', 'CNY', fen, UNIX_TIMESTAMP(@day) * 1000, merchant_ref, channel_ref, '', '', @batch, 2"
 EVIDENCE = """JSON_OBJECT('side', '{side}', 'kind', 'PAYMENT', 'status', 'SUCCESS', 'merchant_ref', merchant_ref,
   'channel_ref', channel_ref, 'tenant', tenant, 'biz_type', biz_type, 'currency', 'CNY', 'amount_minor', fen,
   'occurred_ms', 0, 'date', @day, 'file_id', @batch, 'line', 2)"""

@@ -12,29 +12,42 @@ using mysql::Row;
 using mysql::Sql;
 using Glances = std::map<ReconDate, DayGlance>;
 
-void Count(DayGlance& day, Side side, Outcome outcome, int64_t count) {
-  if (outcome == Outcome::kSuspended) day.suspended += count;
-  if (side != Side::kChannel) return;
-  day.statement_records += count;
-  if (outcome == Outcome::kMatched) day.matched += count;
-  if (outcome == Outcome::kNoMatchNeeded) day.needing_no_match += count;
+// With every column before channel_id named, by_state is read only for the days that are asked for.
+Sql OpenDifferences(const Sql& condition) {
+  return {"recon_diff FORCE INDEX (by_state) WHERE status IN (?) AND risk IN (?) AND type IN (?) AND ?",
+          store::OpenStatuses(), NamesOf(Risk{}), NamesOf(DiffType{}), condition};
 }
 
-void ReadOutcomeCounts(Connection& db, const Sql& days, Glances& glances) {
-  db.Query({"SELECT STRAIGHT_JOIN recon_date, side, outcome, NULL, SUM(record_count) FROM recon_batch b"
-            " JOIN recon_bucket_total t ON t.batch_id = b.id WHERE ? AND counts = 1 GROUP BY 1, 2, 3 UNION ALL"
-            " SELECT recon_date, side, to_outcome, from_outcome, SUM(record_count) FROM recon_group_move WHERE ?"
-            " AND (to_outcome <> 'DIFFERENCE' OR from_outcome <> 'LEFT_OVER') GROUP BY 1, 2, 3, 4",
-            days, days},
+void ReadFirstLevel(Connection& db, DayGlance& day, uint32_t batch_id) {
+  db.Query({"SELECT SUM(record_count), SUM(IF(outcome = 'MATCHED', record_count, 0)),"
+            " SUM(IF(outcome = 'NO_MATCH_NEEDED', record_count, 0)) FROM recon_bucket_total"
+            " WHERE batch_id = ? AND side = 'channel' HAVING COUNT(*) > 0",
+            batch_id},
+           [&](Row& row) { row.Read(day.statement_records, day.matched, day.needing_no_match); });
+}
+
+void Count(DayGlance& day, Side side, Outcome outcome, int64_t count) {
+  if (outcome == Outcome::kSuspended) day.suspended += count;
+  if (side == Side::kChannel && outcome == Outcome::kMatched) day.matched += count;
+  if (side == Side::kChannel && outcome == Outcome::kNoMatchNeeded) day.needing_no_match += count;
+}
+
+// Most moves make a difference of a left-over record. They change no count here, so the index is read around them.
+void AddSecondLevel(Connection& db, const store::Channel& channel, Glances& glances) {
+  const std::array counted = {Outcome::kMatched, Outcome::kSuspended, Outcome::kNoMatchNeeded};
+  db.Query({"SELECT recon_date, side, to_outcome, from_outcome, SUM(record_count) FROM recon_group_move"
+            " WHERE channel_id = ? AND recon_date IN (?) AND (to_outcome IN (?)"
+            " OR to_outcome IN ('DIFFERENCE', 'LEFT_OVER') AND from_outcome IN (?)) GROUP BY 1, 2, 3, 4",
+            channel.id, mysql::Pluck(glances, &Glances::value_type::first), counted, counted},
            [&](Row& row) {
              DayGlance& day = glances.at(row.Next<ReconDate>());
              Side side{};
              Outcome to{};
-             std::optional<Outcome> from;
+             Outcome from{};
              int64_t count = 0;
              row.Read(side, to, from, count);
              Count(day, side, to, count);
-             if (from) Count(day, side, *from, -count);
+             Count(day, side, from, -count);
            });
 }
 
@@ -85,21 +98,20 @@ void ReadOpenDifferences(Connection& db, const ConsoleConfig& settings, const Sq
 }
 
 void ReadTrend(Connection& db, const Sql& visible, ReconDate from, ReconDate to, Overview& overview) {
-  db.Query({"SELECT recon_date, COUNT(*), SUM(status NOT IN ('FIXED', 'IGNORED')) FROM recon_diff FORCE INDEX (by_day)"
-            " WHERE recon_date BETWEEN ? AND ? AND ? GROUP BY recon_date",
-            from, to, visible},
-           [&](Row& row) {
-             Overview::Day& day = overview.trend[row.Next<ReconDate>()];
-             row.Read(day.differences, day.open);
-           });
-  db.Query({"SELECT STRAIGHT_JOIN recon_date, COUNT(*) FROM (SELECT DISTINCT diff_id FROM recon_repair_record"
-            " WHERE recon_date BETWEEN ? AND ? AND state = 'APPLIED' AND requested_by = ?) r"
-            " JOIN recon_diff d ON d.id = r.diff_id WHERE recon_date BETWEEN ? AND ? AND ? GROUP BY recon_date",
-            from, to, kSystemActor, from, to, visible},
-           [&](Row& row) {
-             Overview::Day& day = overview.trend[row.Next<ReconDate>()];
-             row.Read(day.repaired);
-           });
+  const auto count = [&](int64_t Overview::Day::* figure, const Sql& rows) {
+    db.Query({"SELECT recon_date, COUNT(*) FROM ? GROUP BY recon_date", rows}, [&](Row& row) {
+      Overview::Day& day = overview.trend[row.Next<ReconDate>()];
+      row.Read(day.*figure);
+    });
+  };
+  const Sql days("recon_date BETWEEN ? AND ?", from, to);
+  const Sql shown("? AND ?", days, visible);
+  count(&Overview::Day::differences, {"recon_diff FORCE INDEX (by_day) WHERE ?", shown});
+  count(&Overview::Day::open, OpenDifferences(shown));
+  count(&Overview::Day::repaired,
+        {"(SELECT DISTINCT diff_id FROM recon_repair_record WHERE ? AND state = 'APPLIED' AND requested_by = ?) r"
+         " STRAIGHT_JOIN recon_diff d ON d.id = r.diff_id WHERE ?",
+         days, kSystemActor, shown});
 }
 
 }  // namespace
@@ -126,12 +138,11 @@ std::vector<DayGlance> GlanceAtDays(Resources& resources, const store::Channel& 
     for (store::Batch& batch : store::BatchesOfDays(*db, channel, from, to)) {
       DayGlance& day = glances.at(batch.date);
       day.reconciled |= batch.counts.value_or(false);
+      if (batch.counts.value_or(false)) ReadFirstLevel(*db, day, batch.id);
       day.batch = std::move(batch);
     }
-    ReadOutcomeCounts(*db, days, glances);
-    db->Query({"SELECT recon_date, COUNT(*), SUM(risk = 'P0') FROM recon_diff FORCE INDEX (by_state)"
-               " WHERE status IN (?) AND ? GROUP BY recon_date",
-               store::OpenStatuses(), days},
+    AddSecondLevel(*db, channel, glances);
+    db->Query({"SELECT recon_date, COUNT(*), SUM(risk = 'P0') FROM ? GROUP BY recon_date", OpenDifferences(days)},
               [&](Row& row) {
                 DayGlance& day = glances.at(row.Next<ReconDate>());
                 row.Read(day.open_differences, day.open_p0);

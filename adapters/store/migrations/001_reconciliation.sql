@@ -308,7 +308,7 @@ CREATE TABLE IF NOT EXISTS recon_group_move (
   record_count BIGINT NOT NULL,
   amount_minor BIGINT NOT NULL,
   PRIMARY KEY (group_id, recon_date, side, currency, from_outcome, to_outcome),
-  KEY (channel_id, recon_date, record_count)
+  KEY (channel_id, recon_date, to_outcome, from_outcome, record_count)
 );
 
 -- A record without the key's reference once joined a group under another hash.
