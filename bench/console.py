@@ -27,7 +27,8 @@ SECOND_CHANNEL = f'[channels.second]\nformat = "wechat_trade"\nsource = "none/{{
 # Order n is M<n> to the merchant and 4200<n> to the channel.
 REFS = "CONCAT('M', LPAD(n, 15, '0')) AS merchant_ref, CONCAT('4200', LPAD(n, 24, '0')) AS channel_ref"
 ORDERS = f"(SELECT n, 100 + n % 90000 AS fen, {REFS} FROM (SELECT seq AS n FROM seq_{{first}}_to_{{last}}{{step}}) s) o"
-RECORD = "kind, status, currency, amount_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account, method, file_id, line_no"
+RECORD = """kind, status, currency, amount_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account, method,
+  file_id, line_no"""
 FIGURES = (
     "'PAYMENT', 'SUCCESS', 'CNY', fen, UNIX_TIMESTAMP(@day) * 1000, merchant_ref, channel_ref, '', '', '', @batch, 2"
 )
@@ -40,9 +41,10 @@ FILL_DAY = [
     "INSERT INTO recon_source_file VALUES (@batch, @channel, @batch, '', 0, 'bill', '', '', '', NOW())",
     "INSERT INTO recon_feed_change SELECT @channel, @day, seq, 0 FROM seq_0_to_255",
     """INSERT INTO recon_bucket_total SELECT @batch, seq, side, 'CNY', outcome, @rows DIV 512, 0 FROM seq_0_to_255,
-       (SELECT 'channel' AS side UNION SELECT 'internal') s, (SELECT 'MATCHED' AS outcome UNION SELECT 'LEFT_OVER') o""",
-    f"""INSERT INTO channel_bill_detail (recon_date, batch_id, ref_hash, row_no, {RECORD}, settlement_only, payout_batch,
-        part_id) SELECT @day, @batch, CRC32(merchant_ref), n, {FIGURES}, FALSE, '', ''
+       (SELECT 'channel' AS side UNION SELECT 'internal') s,
+       (SELECT 'MATCHED' AS outcome UNION SELECT 'LEFT_OVER') o""",
+    f"""INSERT INTO channel_bill_detail (recon_date, batch_id, ref_hash, row_no, {RECORD}, settlement_only,
+        payout_batch, part_id) SELECT @day, @batch, CRC32(merchant_ref), n, {FIGURES}, FALSE, '', ''
         FROM {ORDERS.replace("{step}", "")} ORDER BY 3""",
     f"""INSERT INTO payment_flow_recon (recon_date, channel_id, ref_hash, flow_no, since_position, {RECORD}, payment_id,
         tenant, biz_type) SELECT @day, @channel, CRC32(merchant_ref), n, 0, {FIGURES}, n, 'tenant-1', ''
@@ -56,8 +58,8 @@ FILL_DAY = [
           'channel', {EVIDENCE.format(side="channel")}, 'internal', {EVIDENCE.format(side="internal")}),
         n, 'only a person can settle this', '', '', FALSE, 0, IF(n % 13 = 0, CONCAT('clerk-', n % 3), ''), @day
         FROM (SELECT *, IF(CRC32(n) % 10 = 0, 'WAIT_MANUAL_REVIEW', IF(n % 7 = 0, 'IGNORED', 'FIXED')) AS status,
-          IF(n % 99991 = 0, 'CURRENCY_MISMATCH', ELT(1 + n DIV 10 % 4, 'CHANNEL_ONLY', 'INTERNAL_ONLY', 'AMOUNT_MISMATCH',
-            'FEE_MISMATCH')) AS type,
+          IF(n % 99991 = 0, 'CURRENCY_MISMATCH', ELT(1 + n DIV 10 % 4, 'CHANNEL_ONLY', 'INTERNAL_ONLY',
+            'AMOUNT_MISMATCH', 'FEE_MISMATCH')) AS type,
           IF(n % 9973 = 0, 'small', CONCAT('tenant-', n % 11)) AS tenant,
           IF(n % 11 < 4, 'retail', CONCAT('line-', n % 3)) AS biz_type
           FROM {ORDERS.replace("{step}", "_step_10")}) d""",
