@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from books import DAYS, Books, troubled_books
-from harness import eventually, findings
+from console import Console
+from harness import PASSWORD, eventually, findings
 
 DIFF = ["diff", "--statement", "bill.csv", "--internal", "flows.csv"]
 
@@ -145,6 +146,15 @@ def test_the_demo_repairs_a_lost_order_with_the_example_service(standalone):
     listed = standalone("--config", "reckon-demo/reckon.toml", "diffs", "--channel", "wechat", "--output", "json")
     fixed = sorted(d["merchant_ref"] for d in json.loads(listed.stdout) if d["status"] == "FIXED")
     assert fixed == ["LOST-CALLBACK", "LOST-ORDER"]
+
+    assert shown.endswith("reckon demo console\n")
+    console = Console(standalone, "demo", "console")
+    first = {"token": console.setup_link.split("=")[1], "name": "first", "password": PASSWORD}
+    admin = console.anonymous().begin("/api/session/setup", **first)
+    assert admin.act("LOST-ORDER", "ask-channel")["answer"].startswith("SUCCESS")
+    assert admin.get("/api/overview")["repaired"] == 2
+    console.process.terminate()
+    assert console.process.wait(120) == 0
     assert servers_of(standalone) == []
 
 
