@@ -142,7 +142,9 @@ def requests(rows: int) -> Iterator[tuple[str, str, bool]]:
         f"ref=4200{order:024}",
     ]:
         yield "all", f"/api/diffs?{query}", True
-    for query in ["status=MANUAL_REPAIRING", "biz_type=none", "tenant=tenant-7&biz_type=retail", "ref=none"]:
+    # The hardest filters are those that many differences pass one by one, and none together.
+    disjoint = ["tenant=tenant-7&biz_type=retail", "owner=clerk-1&biz_type=line-2"]
+    for query in ["status=MANUAL_REPAIRING", "biz_type=none", "ref=none", *disjoint]:
         yield "all", f"/api/diffs?{query}", False
     for user in ("small", "large"):
         yield user, "/api/diffs", True

@@ -375,7 +375,7 @@ CREATE TABLE IF NOT EXISTS recon_diff (
   -- For lists. The first two hold every column that can be filtered on, so a scan of them reads no rows.
   KEY by_day (recon_date, id, channel_id, status, risk, type, tenant, biz_type, owner),
   KEY by_state (status, risk, type, channel_id, recon_date, tenant, biz_type, owner, currency, at_risk_minor, opened_at),
-  KEY by_tenant (tenant, recon_date),
+  KEY by_tenant (tenant, biz_type, recon_date, channel_id),
   KEY by_biz_type (biz_type, recon_date),
   KEY by_owner (owner, recon_date),
   KEY by_merchant_ref (merchant_ref),
