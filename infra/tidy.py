@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 PASSED = BUILD / "tidy-passed"
 # The compile commands are GCC's, with warning options that Clang does not know.
-TIDY = ["clang-tidy-19", "-p", str(BUILD), "--quiet", "--extra-arg=-Werror", "--extra-arg=-Wno-unknown-warning-option"]
+TIDY = ["clang-tidy-22", "-p", str(BUILD), "--quiet", "--extra-arg=-Werror", "--extra-arg=-Wno-unknown-warning-option"]
 
 
 def output_of(command: list[str], folder: Path | str = ROOT) -> str:

@@ -39,8 +39,8 @@ def test_evidence_is_kept_in_the_bucket_and_large_files_go_in_parts(reckon, buck
     assert "one-fen-0,`oPayer" in reckon("diffs", "show", reckon.diff("one-fen-0")["id"]).stdout
 
     seaweed.call(f"/{stored[0]}", "-X", "PUT", "-d", "something else")
-    retried = reckon("retry", "--channel", "wechat", "--date", DAYS[0], "--stage", "parse", status=None)
-    assert retried.returncode != 0 and "has been altered" in retried.stderr
+    reckon.run()
+    assert seaweed.call(f"/{stored[0]}") == bill, "fetching it again mends a damaged copy"
 
 
 def test_a_wrong_key_or_plain_http_to_another_machine_is_refused(reckon, bucket):
