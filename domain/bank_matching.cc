@@ -155,7 +155,7 @@ class BankMatcher {
   bool IsOverdue(const Payout& payout) const {
     auto covered = covered_.find(payout.record.currency);
     if (covered == covered_.end()) covered = covered_.find(Currency());
-    return covered != covered_.end() && covered->second.first <= payout.due_on &&
+    return covered != covered_.end() && covered->second.first <= payout.paid_on &&
            payout.due_on <= covered->second.second;
   }
 

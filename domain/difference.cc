@@ -42,6 +42,21 @@ void Explain(const Verdict& verdict, Finding& finding) {
   finding.fingerprint += static_cast<uint64_t>(finding.surplus_minor.value_or(0)) << 8;
 }
 
+int64_t SurplusFrom(const RecordFigures& record) {
+  if (!record.settled()) return 0;
+  return record.side == Side::kChannel ? record.signed_amount_minor() : -record.signed_amount_minor();
+}
+
+// A finding keeps too few of a large group's records for their sum to be made later.
+std::optional<int64_t> SurplusOfRepeats(const Group& group) {
+  int64_t surplus = 0;
+  for (const RecordView* record : group.members) {
+    if (record->currency != group.verdict.lead().currency || record->settlement_currency) return std::nullopt;
+    surplus = CheckedAdd(surplus, SurplusFrom(*record));
+  }
+  return surplus;
+}
+
 // A fee or net is in the settlement currency. This takes it back at the rate of the record itself.
 int64_t InOwnCurrency(int64_t settlement_minor, const Record& record) {
   if (!record.settlement_currency || !record.net_minor) return settlement_minor;
@@ -58,11 +73,26 @@ std::string_view Finding::Either(std::string Record::* text) const {
 
 int64_t Finding::AmountAtRiskMinor() const {
   const auto distance = [](int64_t a, int64_t b) { return std::abs(CheckedAdd(a, -b)); };
-  if (surplus_minor) return InOwnCurrency(std::abs(*surplus_minor), lead());
+  const bool repeated = type == DiffType::kDuplicateRecord;
+  if (surplus_minor && !repeated) return InOwnCurrency(std::abs(*surplus_minor), lead());
   if (type == DiffType::kAmountMismatch && channel->settled() && internal->settled()) {
     return distance(channel->amount_minor, internal->amount_minor);
   }
-  return std::abs(lead().amount_minor);
+  int64_t largest = std::abs(lead().amount_minor);
+  if (run_type != RunType::kMatching) return largest;
+  int64_t gap = 0;
+  const auto weigh = [&](const Record& record) {
+    if (record.currency != lead().currency) return;
+    largest = std::max(largest, std::abs(record.amount_minor));
+    gap = CheckedAdd(gap, SurplusFrom(record));
+  };
+  if (channel) weigh(*channel);
+  if (internal) weigh(*internal);
+  if (!repeated) return largest;
+  for (const Record& other : others) {
+    if (other.settled()) weigh(other);
+  }
+  return std::max(largest, std::abs(surplus_minor.value_or(gap)));
 }
 
 uint64_t ClaimOf(const RecordView& record) {
@@ -85,6 +115,7 @@ Finding FindingOf(const Group& group) {
   if (verdict.channel != nullptr) finding.channel = compared(*verdict.channel);
   if (verdict.internal != nullptr) finding.internal = compared(*verdict.internal);
   Explain(verdict, finding);
+  if (verdict.type == DiffType::kDuplicateRecord) finding.surplus_minor = SurplusOfRepeats(group);
 
   std::vector<const RecordView*> others;
   for (const RecordView* record : group.members) {
@@ -102,6 +133,7 @@ Finding FindingOf(const Group& group) {
 
 Finding FindingOfLostEvidence(const Group* group, const Finding& last_known, uint64_t claim) {
   Finding finding = group != nullptr ? FindingOf(*group) : last_known;
+  if (finding.type == DiffType::kDuplicateRecord) finding.surplus_minor.reset();
   finding.type = DiffType::kRepairEvidenceGone;
   finding.fingerprint = group != nullptr ? finding.fingerprint ^ claim : claim;
   return finding;

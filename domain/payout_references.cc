@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "domain/amount_matching.h"
+
 namespace reckon {
 namespace {
 
@@ -14,6 +16,20 @@ constexpr size_t kShortestReference = 6;
 constexpr size_t kMostHolders = 8;
 // A bank may book a payout a little before the channel lists it.
 constexpr int kDaysEarly = 4;
+
+// Such as a date, or a customer's invoice number.
+bool CouldBeAnyNumber(std::string_view reference) {
+  constexpr size_t kUnmistakableDigits = 12;
+  return reference.size() < kUnmistakableDigits && std::ranges::all_of(reference, absl::ascii_isdigit);
+}
+
+bool BearsOut(const BankLine& entry, const ExpectedPayout& expected) {
+  const std::string payer = Plain(expected.rules->payer);
+  if (!payer.empty() && Plain(entry.text).find(payer) != std::string::npos) return true;
+  const Record& row = expected.payout->record;
+  return entry.currency == row.currency && Explains(*expected.rules, row.currency, row.amount_minor,
+                                                    std::abs(entry.signed_minor), entry.charges_minor, 1);
+}
 
 }  // namespace
 
@@ -41,7 +57,7 @@ PayoutReferences::PayoutReferences(std::span<const ExpectedPayout> payouts) : pa
   absl::erase_if(holders_, [](const auto& entry) { return entry.second.size() > kMostHolders; });
 }
 
-std::vector<const std::vector<size_t>*> PayoutReferences::Scan(std::string_view text) const {
+std::vector<const PayoutReferences::Holders::value_type*> PayoutReferences::Scan(std::string_view text) const {
   std::string plain;
   std::vector<size_t> bounds;
   // Text in other scripts runs on without spaces, so a word also ends where the script changes.
@@ -56,14 +72,14 @@ std::vector<const std::vector<size_t>*> PayoutReferences::Scan(std::string_view 
   }
   bounds.push_back(plain.size());
 
-  std::vector<const std::vector<size_t>*> found;
+  std::vector<const Holders::value_type*> found;
   for (size_t first = 0; first < bounds.size(); ++first) {
-    const std::vector<size_t>* longest = nullptr;
+    const Holders::value_type* longest = nullptr;
     for (size_t end = first + 1; end < bounds.size() && bounds[end] - bounds[first] <= longest_; ++end) {
       const size_t length = bounds[end] - bounds[first];
       if (!lengths_[length]) continue;
       const auto holders = holders_.find(absl::string_view(plain).substr(bounds[first], length));
-      if (holders != holders_.end()) longest = &holders->second;
+      if (holders != holders_.end()) longest = &*holders;
     }
     if (longest != nullptr) found.push_back(longest);
   }
@@ -89,8 +105,10 @@ std::vector<size_t> PayoutReferences::NamedBy(const BankLine& entry) const {
   std::vector<size_t> alone;
   std::vector<size_t> shared;
   for (const std::string* text : {&entry.customer_ref, &entry.bank_ref, &entry.text}) {
-    for (const std::vector<size_t>* holders : Scan(*text)) {
-      const std::vector<size_t> likeliest = LikeliestOf(*holders, entry);
+    for (const auto* found : Scan(*text)) {
+      std::vector<size_t> likeliest = LikeliestOf(found->second, entry);
+      if (CouldBeAnyNumber(found->first))
+        std::erase_if(likeliest, [&](size_t i) { return !BearsOut(entry, payouts_[i]); });
       std::ranges::copy(likeliest, std::back_inserter(likeliest.size() == 1 ? alone : shared));
     }
   }

@@ -23,11 +23,14 @@ class PayoutReferences {
   std::vector<size_t> NamedBy(const BankLine& entry) const;
 
  private:
+  using Holders = absl::flat_hash_map<std::string, std::vector<size_t>>;
+
   std::vector<size_t> LikeliestOf(const std::vector<size_t>& holders, const BankLine& entry) const;
-  std::vector<const std::vector<size_t>*> Scan(std::string_view text) const;
+  // Each reference that the text holds, with its payouts.
+  std::vector<const Holders::value_type*> Scan(std::string_view text) const;
 
   std::span<const ExpectedPayout> payouts_;
-  absl::flat_hash_map<std::string, std::vector<size_t>> holders_;
+  Holders holders_;
   std::bitset<kMaxReferenceBytes + 1> lengths_;
   size_t longest_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <utility>
 
 namespace reckon {
 namespace {
@@ -60,6 +61,7 @@ class Settler {
     if (rules_.lists_payouts) ListPayouts();
     if (rules_.group_by == GroupBy::kNone) return std::move(result_);
     for (const BatchShare& share : statements_.shares) Add(share);
+    if (by_day()) CarryDebtsForward();
     by_day() ? AssignByTotal() : AssignByName();
     for (auto& [key, batch] : batches_) {
       rules_.lists_payouts ? Check(batch) : Imply(batch);
@@ -91,7 +93,10 @@ class Settler {
   }
 
   void AddPayout(Record record, ReconDate paid_on, int days_allowed) {
-    std::string key = fmt::format("{} {} {}", FormatDate(paid_on), record.currency.code(), ReferenceOf(record));
+    // The day that is implied for a named batch moves as its rows come.
+    const bool dated = rules_.lists_payouts || by_day();
+    std::string key =
+        fmt::format("{} {} {}", dated ? FormatDate(paid_on) : "batch", record.currency.code(), ReferenceOf(record));
     if (const int repeat = key_uses_[key]++; repeat > 0) key = fmt::format("{}:{}", repeat, key);
     const std::string batch = rules_.lists_payouts ? "" : record.payout_batch;
     result_.payouts.push_back(
@@ -140,6 +145,21 @@ class Settler {
     batch.last_row = std::max(batch.last_row, DayOf(share.last_at));
     if (share.kind == Kind::kPayment) {
       batch.first_payment = std::min(batch.first_payment.value_or(ReconDate::max()), DayOf(share.first_at));
+    }
+  }
+
+  // A channel takes a day on which refunds exceed payments out of its next payout.
+  void CarryDebtsForward() {
+    const auto adjust = [](Batch& batch, int64_t by) {
+      AddTo(batch.sums.adjustments_minor, by);
+      AddTo(batch.sums.net_minor, by);
+    };
+    std::map<Currency, Batch*> previous;
+    for (auto& [key, batch] : batches_) {
+      Batch* earlier = std::exchange(previous[batch.currency], &batch);
+      if (earlier == nullptr || earlier->sums.net_minor >= 0 || BeganBeforeStart(*earlier)) continue;
+      adjust(batch, earlier->sums.net_minor);
+      adjust(*earlier, -earlier->sums.net_minor);
     }
   }
 
@@ -213,7 +233,9 @@ class Settler {
 
   void Imply(Batch& batch) {
     batch.rule = TieRule::kImplied;
-    const auto [first, last] = by_day() ? DaysPaidOn(batch.pay_day) : std::pair(batch.date, batch.date);
+    // Only a statement without rows of a named batch shows that it has ended.
+    const auto [first, last] =
+        by_day() ? DaysPaidOn(batch.pay_day) : std::pair(batch.first_share->date - 1, batch.date + 1);
     if (!HasStatements(first, last)) return;
     batch.outcome = BatchOutcome::kUnchecked;
     if (batch.sums.net_minor <= 0 || BeganBeforeStart(batch)) return;

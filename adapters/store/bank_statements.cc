@@ -65,10 +65,11 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
       }
       if (!file_id) file_id = AddSourceFile(db, Channel(), std::nullopt, file);
       const BankStatement& s = read.statement;
-      // The pages of a statement may share its number, but not their opening balance.
+      // The pages of a statement may share its number, but not their opening balance. Without one, nothing shows a
+      // re-issue.
       result.replaced +=
           db.Execute({"UPDATE recon_bank_statement SET counts = FALSE WHERE bank = ? AND counts AND last_day = ?"
-                      " AND currency = ? AND number = ? AND opening_minor <=> ? AND file_id <> ?",
+                      " AND currency = ? AND number = ? AND opening_minor = ? AND file_id <> ?",
                       bank, s.last_day, s.currency, s.number, s.opening_minor, file_id});
       const int64_t id = db.Insert(
           {"INSERT INTO recon_bank_statement (bank, content_sha256, counts, number, currency, first_day, last_day,"

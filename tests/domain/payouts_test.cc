@@ -35,7 +35,12 @@ class Payouts : public testing::Test {
 
   BankLine& Booked(int day, int64_t amount, const std::string& text = "") {
     const auto id = std::ssize(bank_.entries) + 1;
-    return bank_.entries.emplace_back(BankLine{.id = id, .identity = static_cast<uint64_t>(id), .day = kMonday + day, .currency = Eur(), .signed_minor = amount, .text = text});
+    return bank_.entries.emplace_back(BankLine{.id = id,
+                                               .identity = static_cast<uint64_t>(id),
+                                               .day = kMonday + day,
+                                               .currency = Eur(),
+                                               .signed_minor = amount,
+                                               .text = text});
   }
 
   Settlement SettleThrough(int last_day) {
@@ -65,7 +70,8 @@ class Payouts : public testing::Test {
     for (const Arrival& arrival : MatchPayouts(expected, &bank_)) {
       std::string& word = words.emplace_back(Name(arrival.state));
       if (arrival.rule) word += fmt::format(" {}", Name(*arrival.rule));
-      if (arrival.finding && arrival.finding->surplus_minor) word += fmt::format(" {}", *arrival.finding->surplus_minor);
+      if (arrival.finding && arrival.finding->surplus_minor)
+        word += fmt::format(" {}", *arrival.finding->surplus_minor);
       for (const size_t entry : arrival.suggestions) word += fmt::format(" #{}", bank_.entries[entry].id);
     }
     return absl::StrJoin(words, ", ");
@@ -137,6 +143,42 @@ TEST_F(Payouts, WithoutPayoutRowsTheNetIsExpectedAtTheBank) {
   Rows(1, "", 500);
   Booked(1, 900);
   EXPECT_EQ(AtTheBank(), "RECEIVED AMOUNT, NOT_RECEIVED -500");
+}
+
+TEST_F(Payouts, ADayOfMoreRefundsThanPaymentsComesOutOfTheNextPayout) {
+  rules_.group_by = GroupBy::kDay;
+  Rows(0, "", -50, Kind::kRefund);
+  Rows(1, "", 20);
+  Rows(2, "", 200);
+  Paid(3, 170);
+  EXPECT_EQ(Batches(30), "2026-08-18 BALANCED, 2026-08-19 BALANCED, 2026-08-20 BALANCED");
+  rules_.lists_payouts = false;
+  Booked(3, 170);
+  EXPECT_EQ(AtTheBank(), "RECEIVED AMOUNT");
+}
+
+TEST_F(Payouts, ANamedBatchIsExpectedOnlyOnceItHasEndedAndKeepsItsKey) {
+  rules_.lists_payouts = false;
+  Rows(0, "po_1AbC23", 100);
+  EXPECT_TRUE(SettleThrough(0).payouts.empty());
+  const std::string key = SettleThrough(1).payouts.at(0).key;
+  Rows(2, "po_1AbC23", 50);
+  EXPECT_EQ(SettleThrough(3).payouts.at(0).key, key);
+}
+
+TEST_F(Payouts, AShortNumberNamesAPayoutOnlyWithItsAmountOrItsPayer) {
+  Paid(0, 100, "20260818");
+  Booked(1, 100, "payout 20260818");
+  Booked(1, 999, "Invoice 2026-08-18");
+  EXPECT_EQ(AtTheBank(), "RECEIVED REFERENCE");
+  rules_.payer = "Adyen";
+  Booked(2, 5, "Adyen 20260818");
+  EXPECT_EQ(AtTheBank(), "DUPLICATE REFERENCE 5");
+}
+
+TEST_F(Payouts, APayoutFromBeforeTheFirstBankStatementIsNotCalledMissing) {
+  Paid(-3, 100);
+  EXPECT_EQ(AtTheBank(), "AWAITED");
 }
 
 TEST_F(Payouts, AReferenceIsFoundAsAWholeWordHoweverItIsWrapped) {
@@ -273,11 +315,13 @@ TEST(BankStatements, AGapIsFoundWhateverOrderThePagesComeIn) {
   const auto page = [](int day, int64_t opening, int64_t closing) {
     return BankStatement{"1", Eur(), kMonday + day, kMonday + day, opening, closing};
   };
-  std::vector pages = {page(0, 10, 20), page(0, 0, 10), page(1, 30, 40), page(1, 20, 30), page(1, 20, 20), page(3, 45, 50)};
+  std::vector pages = {page(0, 10, 20), page(0, 0, 10),  page(1, 30, 40),
+                       page(1, 20, 30), page(1, 20, 20), page(3, 45, 50)};
   const auto gaps = FindBalanceGaps(pages, absl::UTCTimeZone());
   ASSERT_EQ(gaps.size(), 1U);
-  EXPECT_EQ(gaps[0].finding.explanation,
-            "the bank's statement of 2026-08-18 closes with 0.40 EUR, but the next, of 2026-08-20, opens with 0.45 EUR");
+  EXPECT_EQ(
+      gaps[0].finding.explanation,
+      "the bank's statement of 2026-08-18 closes with 0.40 EUR, but the next, of 2026-08-20, opens with 0.45 EUR");
   EXPECT_EQ(gaps[0].finding.AmountAtRiskMinor(), 5);
   pages.push_back(page(2, 40, 45));
   EXPECT_TRUE(FindBalanceGaps(pages, absl::UTCTimeZone()).empty());

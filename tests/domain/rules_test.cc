@@ -48,6 +48,27 @@ TEST(Coverage, AgreesWithASetOfInstants) {
   }
 }
 
+int64_t AtRisk(const std::vector<int64_t>& billed, const std::vector<int64_t>& booked,
+               Status billed_status = Status::kSuccess, std::string_view our_channel_ref = "C") {
+  std::vector<RecordView> records;
+  records.reserve(billed.size() + booked.size());
+  for (const int64_t amount : billed) records.push_back({{.status = billed_status, .amount_minor = amount}, "M", "C"});
+  for (const int64_t amount : booked) {
+    records.push_back({{.side = Side::kInternal, .amount_minor = amount}, "M", our_channel_ref});
+  }
+  return FindingOf(JudgeGroups(records, {}, {.statements = {{ReconDate(), kAllKinds}}}).at(0)).AmountAtRiskMinor();
+}
+
+TEST(MoneyAtRisk, IsNeverJustTheSmallerSide) {
+  EXPECT_EQ(AtRisk({100}, {130}), 30);
+  EXPECT_EQ(AtRisk({100}, {5'000'000}, Status::kSuccess, "other"), 5'000'000);
+  EXPECT_EQ(AtRisk({100}, {5'000'000}, Status::kFailed), 5'000'000);
+  EXPECT_EQ(AtRisk({100}, {100, 5'000'000}), 5'000'000);
+  EXPECT_EQ(AtRisk({70, 70}, {70, 70}), 70);
+  EXPECT_EQ(AtRisk(std::vector<int64_t>(5, 9900), {9900}), 39'600);
+  EXPECT_EQ(AtRisk(std::vector<int64_t>(kMostOtherRecords * 2 + 1, 1), {1}), kMostOtherRecords * 2);
+}
+
 TEST(FlowVersions, TheHighestNumberIsCurrentInAnyOrder) {
   std::vector<FlowVersion> versions = {{.version = 1, .settled = true, .content = 1},
                                        {.version = 2, .content = 2},

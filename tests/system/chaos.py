@@ -3,7 +3,10 @@
 import argparse
 import collections
 import contextlib
+import io
 import random
+import shutil
+import sys
 import tempfile
 import threading
 from pathlib import Path
@@ -52,13 +55,13 @@ def campaign(folder, seed, broker_names, size, calls_to_fail=None):
                 with contextlib.ExitStack() as stack:
                     broker = BROKERS[name](stack.enter_context)
                     Storm(database, temporal, broker, faults.append).run(folder, seed + number, size)
-                print(f"The storm on {name} has passed; {len(faults)} faults so far.", flush=True)
+                print(f"The storm on {name} has passed; {len(faults)} faults so far.", file=sys.stderr)
             if calls_to_fail != 0:
                 print(
                     f"A small run makes {sweep(folder, database, temporal, faults.append, seed, calls_to_fail)} calls."
                 )
     except BaseException:
-        print(f"Failed with --seed {seed}. The workers' logs are in {folder}.")
+        print(f"Failed with --seed {seed}. The workers' logs are in {folder}.", file=sys.stderr)
         raise
     return collections.Counter(faults)
 
@@ -71,7 +74,10 @@ def main():
     parser.add_argument("--calls", type=int, help="how many calls the sweep fails (default: each, in both ways)")
     options = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="reckon-chaos-"))
-    faults = campaign(folder, options.seed, options.storms, options.size, options.calls)
+    # Each deployment prints its workers' logs, which only pytest knows to hide.
+    with contextlib.redirect_stdout(io.StringIO()):
+        faults = campaign(folder, options.seed, options.storms, options.size, options.calls)
+    shutil.rmtree(folder)
     for name, count in faults.most_common():
         print(f"{count:6} {name}")
     print(f"{faults.total():6} faults with --seed {options.seed}, and every promise kept")
