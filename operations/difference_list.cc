@@ -17,7 +17,7 @@ using mysql::Sql;
 
 // What a row costs, in entries of an index that is only scanned.
 constexpr int64_t kCostOfSorting = 2;
-constexpr int64_t kCostOfFetching = 8;
+constexpr int64_t kCostOfFetching = 80;
 // Up to this cost an index is taken for certain. Beyond it, by_day most likely fills a page long before its end.
 constexpr int64_t kAffordableCost = 400'000;
 constexpr int kMostFacets = 500;
@@ -46,10 +46,13 @@ std::string_view ChooseIndex(Connection& db, const Caller& caller, const Differe
     const int64_t cost = narrows ? EstimateRows(db, index, condition) * cost_per_row : least;
     if (cost < least) std::tie(best, least) = std::pair(index, cost);
   };
-  consider(!filter.statuses.empty() || filter.risk || filter.type, "by_state", kCostOfSorting);
-  consider(filter.tenant || !caller.tenants.empty(), "by_tenant", kCostOfFetching);
-  consider(filter.biz_type.has_value(), "by_biz_type", kCostOfFetching);
-  consider(filter.owner.has_value(), "by_owner", kCostOfFetching);
+  const bool by_state = !filter.statuses.empty() || filter.risk || filter.type;
+  consider(by_state, "by_state", kCostOfSorting);
+  // These leave the state out, so that a change of status need not rewrite them.
+  const int64_t label_cost = by_state || filter.owner ? kCostOfFetching : kCostOfSorting;
+  consider(filter.tenant || !caller.tenants.empty(), "by_tenant", label_cost);
+  consider(filter.biz_type.has_value(), "by_biz_type", label_cost);
+  consider(filter.owner.has_value(), "by_owner", by_state ? kCostOfFetching : kCostOfSorting);
   return best;
 }
 

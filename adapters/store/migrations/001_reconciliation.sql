@@ -376,8 +376,8 @@ CREATE TABLE IF NOT EXISTS recon_diff (
   KEY by_day (recon_date, id, channel_id, status, risk, type, tenant, biz_type, owner),
   KEY by_state (status, risk, type, channel_id, recon_date, tenant, biz_type, owner, currency, at_risk_minor, opened_at),
   KEY by_tenant (tenant, biz_type, recon_date, channel_id),
-  KEY by_biz_type (biz_type, recon_date),
-  KEY by_owner (owner, recon_date),
+  KEY by_biz_type (biz_type, recon_date, id, channel_id, tenant),
+  KEY by_owner (owner, recon_date, id, channel_id, tenant, biz_type),
   KEY by_merchant_ref (merchant_ref),
   KEY by_channel_ref (channel_ref)
 );
