@@ -72,6 +72,7 @@ Json ShowDifference(const Config& config, const operations::ListedDifference& li
        {"version", d.version},
        {"channel", listed.channel->name},
        {"date", f.date},
+       {"run_type", f.run_type},
        {"type", f.type},
        {"risk", RiskOf(f.type)},
        {"status", d.status},

@@ -12,6 +12,14 @@ export const risks = vocabulary<Api["Risk"]>({ P0: ["P0", "bad"], P1: ["P1", "wa
 
 export const sides = vocabulary<Api["Side"]>({ channel: "Channel's statement", internal: "Our records" });
 
+/** What the two sides hold depends on the check. */
+export const sidesOf = {
+  matching: sides,
+  settlement: vocabulary<Api["Side"]>({ channel: "Payout", internal: "The batch's rows" }),
+  bank: vocabulary<Api["Side"]>({ channel: "Channel's statement", internal: "Bank's statement" }),
+  wallets: vocabulary<Api["Side"]>({ channel: "As stated", internal: "As it should be" }),
+};
+
 export const runStates = vocabulary<Api["RunState"] | "BILL_MISSING">({
   FINISHED: ["Finished", "good"],
   WAIT_MANUAL_REVIEW: ["Needs review", "warn"],
@@ -175,6 +183,10 @@ export const auditEvents = vocabulary({
   resume_schedule: "Schedule resumed",
   declare_coverage: "Records declared complete",
   prune: "Old rows pruned",
+  import_bank_file: "Bank file imported",
+  match_payout: "Payout matched by hand",
+  unmatch_payout: "Match taken back",
+  propose_journal: "Journal proposed",
   close_day: "Day closed",
   reopen_day: "Day reopened",
   sign_in: "Signed in",

@@ -7,7 +7,10 @@ import { Approvals } from "../pages/approvals/Approvals";
 import { Audit } from "../pages/Audit";
 import { Difference } from "../pages/difference/Difference";
 import { Differences } from "../pages/differences/Differences";
+import { Journals } from "../pages/journals/Journals";
 import { Overview } from "../pages/overview/Overview";
+import { Payout } from "../pages/payouts/Payout";
+import { Payouts } from "../pages/payouts/Payouts";
 import { Run } from "../pages/run/Run";
 import { Runs } from "../pages/runs/Runs";
 import { Search } from "../pages/Search";
@@ -23,6 +26,9 @@ export const Pages = () => (
     <Route path="/diffs/:id">{({ id }) => <Difference id={Number(id)} />}</Route>
     <Route path="/search" component={Search} />
     <Route path="/approvals" component={Approvals} />
+    <Route path="/payouts" component={Payouts} />
+    <Route path="/payouts/:id">{({ id }) => <Payout id={Number(id)} />}</Route>
+    <Route path="/journals" component={Journals} />
     <Route path="/users" component={Users} />
     <Route path="/audit" component={Audit} />
     <Route path="/account" component={Account} />

@@ -48,6 +48,17 @@ export function Sidebar({ onNavigate }: { onNavigate: () => void }) {
           {t("Approvals")}
           {waiting > 0 && <Badge tone="brand">{waiting}</Badge>}
         </Item>
+        {sees_runs && (
+          <>
+            <hr />
+            <Item href="/payouts" icon="bank">
+              {t("Payouts")}
+            </Item>
+            <Item href="/journals" icon="journal">
+              {t("Journals")}
+            </Item>
+          </>
+        )}
         {isAtLeast("admin") && (
           <>
             <hr />

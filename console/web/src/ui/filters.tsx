@@ -50,7 +50,12 @@ export function DateFilter({ label, value = "", onChange }: FilterProps) {
 
 type Days = Partial<Record<"channel" | "from" | "to", string>>;
 
-export function ChannelFilter({ filters, change }: { filters: Days; change: (changed: Days) => void }) {
+interface DaysProps {
+  filters: Days;
+  change: (changed: Days) => void;
+}
+
+export function ChannelFilter({ filters, change }: DaysProps) {
   const options = anyOr(plainOptions(useSession().channelNames));
   return (
     <Filter
@@ -62,10 +67,16 @@ export function ChannelFilter({ filters, change }: { filters: Days; change: (cha
   );
 }
 
-export const ChannelAndDays = ({ filters, change }: { filters: Days; change: (changed: Days) => void }) => (
+export const DayFilters = ({ filters, change }: DaysProps) => (
   <>
-    <ChannelFilter filters={filters} change={change} />
     <DateFilter label={t("From")} value={filters.from} onChange={(from) => change({ from })} />
     <DateFilter label={t("To")} value={filters.to} onChange={(to) => change({ to })} />
+  </>
+);
+
+export const ChannelAndDays = (props: DaysProps) => (
+  <>
+    <ChannelFilter {...props} />
+    <DayFilters {...props} />
   </>
 );

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 
 import { useSession } from "../api/session";
 import type { Api } from "../api/types";
-import { groupDigits, time } from "../i18n/format";
+import { count, groupDigits, time } from "../i18n/format";
 import type { Tone, Vocabulary } from "../i18n/vocabulary";
 
 export const None = () => <span className="muted none">—</span>;
@@ -16,11 +16,13 @@ export const State = ({ of, code }: { of: Vocabulary; code: string }) => (
   <Badge tone={of.tone(code)}>{of.name(code)}</Badge>
 );
 
+const NO_CURRENCY = "XXX";
+
 export function Money({ value }: { value: Api["Money"] | null | undefined }) {
   if (!value) return <None />;
   return (
     <span className="money">
-      {groupDigits(value.amount)} <small>{value.currency}</small>
+      {groupDigits(value.amount)} {value.currency !== NO_CURRENCY && <small>{value.currency}</small>}
     </span>
   );
 }
@@ -37,3 +39,23 @@ export const Code = ({ value }: { value: string | null | undefined }) =>
 
 export const DiffLink = ({ id }: { id: number | null | undefined }) =>
   id ? <Link href={`/diffs/${id}`}>#{id}</Link> : <None />;
+
+export const Count = ({ value }: { value: number | null }) => (value === null ? <None /> : count(value));
+
+/** Of any length, in a table. */
+export const Remark = ({ text }: { text: string }) =>
+  text && (
+    <p className="muted clamped" title={text}>
+      {text}
+    </p>
+  );
+
+/** What someone wrote, and when. */
+export const Quote = ({ text, by, at, channel }: { text: string; by: string; at: string | null; channel: string }) => (
+  <blockquote>
+    <p className="typed">{text}</p>
+    <small className="muted">
+      {by} · <Time value={at} channel={channel} />
+    </small>
+  </blockquote>
+);

@@ -73,18 +73,20 @@ export function UserButtons({ user, done }: { user: Api["User"]; done: (link: Ap
         <Rights user={user} />
         <Checkbox label={t("Disabled")} name="disabled" defaultChecked={user.disabled} />
       </FormButton>
-      <FormButton
-        title={t("Reset access")}
-        dangerous
-        done={done}
-        send={() => answer(api.POST("/api/users/{name}/reset", { params, body: {} }))}
-      >
-        <p>
-          {t("The password, sessions and tokens of {name} end now. You get a new link to pass on.", {
-            name: user.name,
-          })}
-        </p>
-      </FormButton>
+      {!user.disabled && (
+        <FormButton
+          title={t("Reset access")}
+          dangerous
+          done={done}
+          send={() => answer(api.POST("/api/users/{name}/reset", { params, body: {} }))}
+        >
+          <p>
+            {t("The password, sessions and tokens of {name} end now. You get a new link to pass on.", {
+              name: user.name,
+            })}
+          </p>
+        </FormButton>
+      )}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { useApprovals } from "../../api/queries";
 import { t } from "../../i18n";
 import { Filter } from "../../ui/filters";
 import { Page } from "../../ui/layout";
+import { Newest } from "../../ui/Newest";
 import { Empty, Loaded } from "../../ui/states";
 import { Request } from "./Request";
 
@@ -36,6 +37,7 @@ export function Approvals() {
           )
         }
       </Loaded>
+      <Newest items={query.data?.items ?? []} limit={200} />
     </Page>
   );
 }

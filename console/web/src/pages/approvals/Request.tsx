@@ -5,10 +5,13 @@ import { useSession } from "../../api/session";
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
 import { actions, approvalStates } from "../../i18n/terms";
+import { vocabulary } from "../../i18n/vocabulary";
 import { FormButton } from "../../ui/dialogs";
 import { Reason } from "../../ui/fields";
 import { toast } from "../../ui/toast";
-import { Money, State, Time } from "../../ui/values";
+import { Money, Quote, State } from "../../ui/values";
+
+const otherRequests = vocabulary({ "publish-journal": "Publish a journal", "match-payout": "Match a payout by hand" });
 
 function Decide({ approval }: { approval: Api["Approval"] }) {
   const { user, isAtLeast } = useSession();
@@ -61,7 +64,8 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
       <header>
         <div className="row">
           <h2>
-            {actions.name(approval.action)} {approval.amount && <Money value={approval.amount} />}
+            {(approval.kind === "decision" ? actions : otherRequests).name(approval.action)}{" "}
+            {approval.amount && <Money value={approval.amount} />}
           </h2>
           <State of={approvalStates} code={approval.state} />
           {diff_id && (
@@ -73,19 +77,14 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
         {approval.state === "PENDING" && <Decide approval={approval} />}
       </header>
       <p className="muted">{approval.summary}</p>
-      <blockquote>
-        <p className="typed">{approval.reason}</p>
-        <small className="muted">
-          {approval.requested_by} · <Time value={approval.requested_at} channel={channel} />
-        </small>
-      </blockquote>
+      <Quote text={approval.reason} by={approval.requested_by} at={approval.requested_at} channel={channel} />
       {decided_by && (
-        <blockquote>
-          <p className="typed">{approval.decision_reason || approvalStates.name(approval.state)}</p>
-          <small className="muted">
-            {decided_by} · <Time value={approval.decided_at} channel={channel} />
-          </small>
-        </blockquote>
+        <Quote
+          text={approval.decision_reason || approvalStates.name(approval.state)}
+          by={decided_by}
+          at={approval.decided_at}
+          channel={channel}
+        />
       )}
       <details>
         <summary>{t("The exact content")}</summary>

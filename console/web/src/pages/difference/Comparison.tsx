@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
-import { kinds, recordStates, sides } from "../../i18n/terms";
+import { kinds, recordStates, sidesOf } from "../../i18n/terms";
 import { Card } from "../../ui/layout";
 import { Code, Money, Time } from "../../ui/values";
 
@@ -24,12 +24,22 @@ function linesOf({ diff, differing, channel_record, internal_record }: Api["Diff
     theirs?.[key] || ours?.[key]
       ? [{ name, show: (record) => <Code value={record[key]} />, differs: differs(key) }]
       : [];
+  const amount: Line = {
+    name: t("Amount"),
+    show: (record) => <Money value={record.amount} />,
+    differs:
+      differs("amount") ||
+      differs("currency") ||
+      // Only matching names the fields that differ.
+      (diff.run_type !== "matching" && theirs && ours && theirs.amount.minor !== ours.amount.minor),
+  };
+  if (diff.run_type === "wallets")
+    return [amount, reference(t("Account"), "merchant_ref"), reference(t("Column or request"), "channel_ref")];
+  if (diff.run_type !== "matching") {
+    return [amount, reference(t("Reference"), "channel_ref"), { name: t("Day"), show: (record) => record.date }];
+  }
   return [
-    {
-      name: t("Amount"),
-      show: (record) => <Money value={record.amount} />,
-      differs: differs("amount") || differs("currency"),
-    },
+    amount,
     { name: t("Fee"), show: (record) => <Money value={record.fee} />, differs: differs("fee") },
     { name: t("Status"), show: (record) => recordStates.name(record.status), differs: differs("status") },
     { name: t("Kind"), show: (record) => kinds.name(record.kind) },
@@ -46,6 +56,7 @@ export function Comparison({ details }: { details: Api["DiffDetails"] }) {
   const records = [details.channel_record?.record, details.internal_record?.record];
   if (!records.some(Boolean)) return null;
   const lines = linesOf(details);
+  const sides = sidesOf[details.diff.run_type];
   return (
     <Card title={t("Both records")}>
       <div className="table fixed">

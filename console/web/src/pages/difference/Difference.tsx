@@ -13,6 +13,7 @@ import { Badge, Code, State } from "../../ui/values";
 import { Request } from "../approvals/Request";
 import { DiffState } from "../differences/columns";
 import { lastList } from "../differences/lastList";
+import { PayoutLink } from "../payouts/PayoutLink";
 import { ActionPanel } from "./ActionPanel";
 import { Comparison } from "./Comparison";
 import { Evidence, OtherRecords } from "./Evidence";
@@ -60,7 +61,12 @@ function Details({ details }: { details: Api["DiffDetails"] }) {
           #{diff.id} · <Code value={diff.merchant_ref || diff.channel_ref} />
         </>
       }
-      actions={<Neighbours id={diff.id} />}
+      actions={
+        <>
+          <PayoutLink diff={diff} />
+          <Neighbours id={diff.id} />
+        </>
+      }
     >
       {details.approvals
         .filter(({ state }) => state === "PENDING")

@@ -1,14 +1,15 @@
 import { useSession } from "../../api/session";
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
-import { recordStates, sides } from "../../i18n/terms";
+import { recordStates, sidesOf } from "../../i18n/terms";
+import type { Vocabulary } from "../../i18n/vocabulary";
 import { FileLink } from "../../ui/FileLink";
 import { Card } from "../../ui/layout";
 import { Table } from "../../ui/Table";
 import { Money, Time } from "../../ui/values";
 import { References } from "../differences/columns";
 
-function Source({ evidence: { record, file, raw_line } }: { evidence: Api["Evidence"] }) {
+function Source({ evidence: { record, file, raw_line }, sides }: { evidence: Api["Evidence"]; sides: Vocabulary }) {
   const { sees_runs } = useSession();
   return (
     <li className="stack">
@@ -23,9 +24,13 @@ function Source({ evidence: { record, file, raw_line } }: { evidence: Api["Evide
 }
 
 export function OtherRecords({ details: { other_records, record_count, diff } }: { details: Api["DiffDetails"] }) {
-  if (other_records.length === 0) return null;
+  // The further records of a wallet finding are its other faults, which its explanation words better.
+  if (other_records.length === 0 || diff.run_type === "wallets") return null;
   return (
-    <Card title={t("Further records")} note={t("{count} records share this reference.", { count: record_count })}>
+    <Card
+      title={t("Further records")}
+      note={diff.run_type === "matching" && t("{count} records share this reference.", { count: record_count })}
+    >
       <Table
         rows={other_records.map((evidence) => evidence.record)}
         columns={[
@@ -34,7 +39,7 @@ export function OtherRecords({ details: { other_records, record_count, diff } }:
             kind: "lead",
             cell: (record) => (
               <>
-                <strong>{sides.name(record.side)}</strong>
+                <strong>{sidesOf[diff.run_type].name(record.side)}</strong>
                 <small className="muted">
                   <Time value={record.time} channel={diff.channel} />
                 </small>
@@ -51,15 +56,18 @@ export function OtherRecords({ details: { other_records, record_count, diff } }:
 }
 
 export function Evidence({ details }: { details: Api["DiffDetails"] }) {
-  const sources = [details.channel_record, details.internal_record, ...details.other_records].filter(
+  const all = [details.channel_record, details.internal_record, ...details.other_records].filter(
     (source) => source !== null,
   );
+  // One line of a file can stand behind several records.
+  const placeOf = ({ file, record }: Api["Evidence"]) => `${file?.id ?? record.side}:${record.line}`;
+  const sources = all.filter((source, index) => index === all.findIndex((other) => placeOf(other) === placeOf(source)));
   if (sources.length + details.attachments.length === 0) return null;
   return (
     <Card title={t("Evidence")}>
       <ul className="divided">
         {sources.map((evidence, index) => (
-          <Source key={index} evidence={evidence} />
+          <Source key={index} evidence={evidence} sides={sidesOf[details.diff.run_type]} />
         ))}
         {details.attachments.map((attachment) => (
           <li key={`attachment ${attachment.id}`} className="stack">

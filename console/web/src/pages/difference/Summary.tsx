@@ -28,7 +28,7 @@ export function Summary({ details: { diff, why, predecessor_id } }: { details: A
       {diff.channel} <span className="nowrap">{diff.date}</span>
     </>
   );
-  const rule = preferences.language !== "en" && RULES[diff.type];
+  const rule = preferences.language !== "en" && diff.run_type === "matching" && RULES[diff.type];
   return (
     <Card title={t("Why it is a difference")}>
       <div>

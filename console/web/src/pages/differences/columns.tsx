@@ -31,7 +31,9 @@ export const diffColumns = (): Column<Api["Diff"]>[] => [
             {diffTypes.name(diff.type)}
           </Link>
           <small className="muted">
-            {[`#${diff.id}`, kinds.name(diff.kind), diff.tenant, diff.biz_type].filter(Boolean).join(" · ")}
+            {[`#${diff.id}`, diff.run_type !== "wallets" && kinds.name(diff.kind), diff.tenant, diff.biz_type]
+              .filter(Boolean)
+              .join(" · ")}
           </small>
         </div>
       </div>

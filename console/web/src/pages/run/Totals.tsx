@@ -1,30 +1,18 @@
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
-import { count } from "../../i18n/format";
 import { outcomes, sides } from "../../i18n/terms";
 import { Card } from "../../ui/layout";
-import { Badge, Money } from "../../ui/values";
+import { Sum } from "../../ui/Sum";
+import { Badge } from "../../ui/values";
 
 const PARTS = ["matched", "suspended", "difference", "no_match_needed"] as const;
-
-const Line = ({ sign, name, tally }: { sign: string; name: string; tally: Api["Tally"] }) => (
-  <tr>
-    <td>
-      <span className="sign">{sign}</span>
-      {name}
-    </td>
-    <td className="number">{count(tally.count)}</td>
-    <td className="number">
-      <Money value={tally.amount} />
-    </td>
-  </tr>
-);
 
 /** The last stage counts the stored rows again, and fails unless it comes to these totals. */
 const isProved = (run: Api["Run"]) => run.stages.at(-1)?.state === "SUCCEEDED";
 
-export const Totals = ({ run, run: { totals } }: { run: Api["Run"] }) =>
-  totals.length > 0 && (
+export function Totals({ run, run: { totals } }: { run: Api["Run"] }) {
+  if (totals.length === 0) return null;
+  return (
     <div className="totals">
       {totals
         .toSorted((a, b) => a.currency.localeCompare(b.currency))
@@ -40,24 +28,12 @@ export const Totals = ({ run, run: { totals } }: { run: Api["Run"] }) =>
               )
             }
           >
-            <div className="table fixed">
-              <table className="sum">
-                <tbody>
-                  {PARTS.map((part, index) => (
-                    <Line
-                      key={part}
-                      sign={index ? "+" : ""}
-                      name={outcomes.name(part.toUpperCase())}
-                      tally={total[part]}
-                    />
-                  ))}
-                </tbody>
-                <tfoot>
-                  <Line sign="=" name={t("Read")} tally={total.read} />
-                </tfoot>
-              </table>
-            </div>
+            <Sum
+              terms={PARTS.map((part) => ({ name: outcomes.name(part.toUpperCase()), ...total[part] }))}
+              total={{ name: t("Read"), ...total.read }}
+            />
           </Card>
         ))}
     </div>
   );
+}

@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
 
 import { runAddress, useFilters } from "../../addresses";
 import { answer, api } from "../../api/client";
@@ -11,12 +10,11 @@ import { ChannelAndDays } from "../../ui/filters";
 import { Card, Page } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
 import { Table } from "../../ui/Table";
-import { Badge, None, State } from "../../ui/values";
+import { Badge, Count, Remark, State } from "../../ui/values";
+import { dayColumn } from "./dayColumn";
 import { Backfill } from "./Backfill";
 import { Schedules } from "./Schedules";
 import { StartDay } from "./StartDay";
-
-const figure = (value: number | null) => (value === null ? <None /> : count(value));
 
 export function Runs() {
   const { isAtLeast } = useSession();
@@ -47,19 +45,11 @@ export function Runs() {
               rowKey={runAddress}
               empty={<Empty title={t("No days in this range")} />}
               columns={[
-                {
-                  name: t("Day"),
-                  kind: "lead",
-                  cell: (day) => (
-                    <Link className="row-link nowrap" href={runAddress(day)}>
-                      {day.date} · {day.channel}
-                    </Link>
-                  ),
-                },
+                dayColumn(),
                 { name: t("State"), cell: (day) => <State of={runStates} code={stateOfDay(day)} /> },
-                { name: t("Records"), kind: "number minor", cell: (day) => figure(day.statement_records) },
-                { name: t("Matched"), kind: "number minor", cell: (day) => figure(day.matched) },
-                { name: t("Suspended"), kind: "number minor", cell: (day) => figure(day.suspended) },
+                { name: t("Records"), kind: "number minor", cell: (day) => <Count value={day.statement_records} /> },
+                { name: t("Matched"), kind: "number minor", cell: (day) => <Count value={day.matched} /> },
+                { name: t("Suspended"), kind: "number minor", cell: (day) => <Count value={day.suspended} /> },
                 {
                   name: t("Open differences"),
                   kind: "number",
@@ -73,12 +63,7 @@ export function Runs() {
                 {
                   name: t("Remark"),
                   kind: "wide",
-                  cell: (day) =>
-                    day.remark && (
-                      <p className="muted clamped" title={day.remark}>
-                        {day.remark}
-                      </p>
-                    ),
+                  cell: (day) => <Remark text={day.remark} />,
                 },
               ]}
             />

@@ -1,0 +1,38 @@
+import type { Api } from "../api/types";
+import { count } from "../i18n/format";
+import { Money } from "./values";
+
+interface Term {
+  name: string;
+  count?: number;
+  amount: Api["Money"];
+}
+
+const Line = ({ sign, term }: { sign: string; term: Term }) => (
+  <tr>
+    <td>
+      <span className="sign">{sign}</span>
+      {term.name}
+    </td>
+    {term.count !== undefined && <td className="number">{count(term.count)}</td>}
+    <td className="number">
+      <Money value={term.amount} />
+    </td>
+  </tr>
+);
+
+/** An addition, written out. */
+export const Sum = ({ terms, total }: { terms: Term[]; total: Term }) => (
+  <div className="table fixed">
+    <table className="sum">
+      <tbody>
+        {terms.map((term, index) => (
+          <Line key={term.name} sign={index ? "+" : ""} term={term} />
+        ))}
+      </tbody>
+      <tfoot>
+        <Line sign="=" term={total} />
+      </tfoot>
+    </table>
+  </div>
+);

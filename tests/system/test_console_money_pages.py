@@ -1,0 +1,52 @@
+"""The console's pages for payouts and journals, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import Visitors, act, button, card, confirm, heading
+from console import Console
+from money_trail import Entry, Trail
+
+
+@pytest.fixture
+def trail(reckon):
+    """A payout that arrived less a bank fee, and one that either of two entries may be. One fee is 1.00 too high."""
+    trail = Trail(reckon, journal={"clearing": "1360", "gain": "4830", "loss": "6300"}, run_at="never")
+    trail.payment(0, "M1", 100_000, overcharged=100)
+    trail.payment(1, "M2", 5000)
+    trail.run(0, 1)
+    trail.arrives(0, 1, charges=150)
+    trail.entries[2] += [Entry(trail.net[1], "A customer"), Entry(trail.net[1], "A transfer")]
+    trail.write_bank(0, 1, 2, 3, 4)
+    return trail
+
+
+def test_payouts_are_followed_to_the_bank_and_an_accepted_fee_is_booked(reckon, browser, trail):
+    with Visitors(browser, Console(reckon)) as visitors:
+        page = visitors.user("operator", "/payouts?channel=adyen")
+        button(page, "Check the bank now").click()
+        confirm(page, "Check the bank now")
+        page.get_by_role("cell", name="Received").click()
+        expect(card(page, "1. The batch").get_by_role("row", name="Net")).to_contain_text("969.90 EUR")
+        expect(card(page, "3. The bank")).to_contain_text("968.40 EUR")
+        expect(card(page, "3. The bank")).to_contain_text("1.50 EUR")
+
+        page.goto("/diffs?type=AMBIGUOUS_MATCH")
+        page.get_by_role("link", name="Ambiguous match").click()
+        expect(card(page, "Both records")).to_contain_text("Bank's statement")
+        page.get_by_role("link", name="Follow the payout").click()
+        button(card(page, "Suggestions").get_by_role("row", name="A transfer"), "Match by hand").click()
+        confirm(page, "Match by hand", Reason="the bank said so")
+        expect(heading(page)).to_contain_text("Received")
+        expect(card(page, "3. The bank")).to_contain_text("A transfer")
+
+        page.goto("/diffs")
+        page.get_by_role("link", name="Fee differs").click()
+        act(page, "Ignore", "agreed with the channel")
+        reviewer = visitors.user("reviewer", "/approvals")
+        button(reviewer, "Approve").click()
+        confirm(reviewer, "Approve")
+        expect(reviewer.get_by_text("Nothing awaits approval")).to_be_visible()
+        page.get_by_role("link", name="Journals").click()
+        lines = card(page, "Journal 1").get_by_role("cell")
+        expect(lines).to_have_text(["6300", "1.00 EUR", "", "1360", "", "1.00 EUR"])
