@@ -196,7 +196,10 @@ SearchResult Search(Resources& resources, const Caller& caller, const std::strin
       std::ranges::move(ChannelSearch(*db, *channel, reference).Run(caller, known), std::back_inserter(result.records));
     });
   }
-  std::ranges::stable_sort(result.records, {}, [](const FoundRecord& found) { return found.record.occurred_at; });
+  std::ranges::sort(result.records, {}, [](const FoundRecord& found) {
+    const Record& r = found.record;
+    return std::tuple(r.occurred_at, r.side, r.file_id, r.line);
+  });
   result.records.resize(std::min(result.records.size(), kMostRecords));
   return result;
 }

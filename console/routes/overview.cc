@@ -102,7 +102,9 @@ Response ListRuns(const Call& call) {
   for (const store::Channel* channel : range.channels)
     std::ranges::move(operations::GlanceAtDays(call.resources, *channel, range.from, range.to),
                       std::back_inserter(days));
-  std::ranges::stable_sort(days, std::greater(), &operations::DayGlance::date);
+  std::ranges::sort(days, [](const operations::DayGlance& a, const operations::DayGlance& b) {
+    return a.date != b.date ? a.date > b.date : a.channel->name < b.channel->name;
+  });
   return Items(Json::List(days, ShowDay));
 }
 
