@@ -59,6 +59,8 @@ Routes OverviewRoutes();
 Routes DifferenceRoutes();
 Routes ActionRoutes();
 Routes PayoutRoutes();
+Routes WalletRoutes();
+Routes CloseRoutes();
 
 inline Response Ok(const Json& json) { return {200, json.text(), "application/json"}; }
 inline Response Done() { return Ok(Json::Object({{"ok", true}})); }

@@ -40,6 +40,8 @@ const Routes& AllRoutes() {
              DifferenceRoutes,
              ActionRoutes,
              PayoutRoutes,
+             WalletRoutes,
+             CloseRoutes,
          }) {
       std::ranges::copy(make(), std::back_inserter(all));
     }

@@ -1,6 +1,5 @@
 #include "operations/closing.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
@@ -8,6 +7,7 @@
 #include "adapters/config/settlement_config.h"
 #include "adapters/proof/bundle.h"
 #include "adapters/store/payouts.h"
+#include "operations/access.h"
 
 namespace reckon::operations {
 namespace {
@@ -15,14 +15,10 @@ namespace {
 using mysql::Connection;
 
 void Validate(const CloseRequest& request, bool needs_reason) {
-  constexpr size_t kLongestReason = 4000;
-  const auto blank = [](const std::string& text) { return absl::StripAsciiWhitespace(text).empty(); };
-  if (blank(request.actor) || request.actor.size() > kMaxReferenceBytes || request.actor == kSystemActor) {
-    throw UsageError(fmt::format("your own name is required, in at most {} bytes", kMaxReferenceBytes));
-  }
-  if (needs_reason && blank(request.reason)) throw UsageError("a reason is required");
-  if (request.reason.size() > kLongestReason)
-    throw UsageError(fmt::format("a reason has at most {} bytes", kLongestReason));
+  RequireText("your name", request.actor, kMaxReferenceBytes);
+  if (request.actor == kSystemActor)
+    throw UsageError(fmt::format("\"{}\" is automation's name; give yours", kSystemActor));
+  if (needs_reason || !request.reason.empty()) RequireText("a reason", request.reason);
 }
 
 [[noreturn]] void Refuse(const CloseRequest& request, std::string_view cause) {
@@ -158,11 +154,11 @@ store::Close ReopenDay(Resources& resources, const CloseRequest& request) {
 
 store::Close GetClose(Resources& resources, const std::string& channel, ReconDate date, std::optional<int> number) {
   const auto closes = store::FindCloses(*resources.pool().Get(), resources.Channel(channel), date, date);
-  if (closes.empty()) throw UsageError(fmt::format("{} of {} has never been closed", FormatDate(date), channel));
+  if (closes.empty()) throw NotFound(fmt::format("{} of {} has never been closed", FormatDate(date), channel));
   if (!number) return closes.back();
   const auto found = std::ranges::find(closes, *number, &store::Close::number);
   if (found == closes.end())
-    throw UsageError(fmt::format("{} of {} has no close {}", FormatDate(date), channel, *number));
+    throw NotFound(fmt::format("{} of {} has no close {}", FormatDate(date), channel, *number));
   return *found;
 }
 

@@ -26,7 +26,7 @@ std::vector<std::string> ObstaclesToClosing(Resources& resources, mysql::Connect
 store::Close CloseDay(Resources& resources, const CloseRequest& request, const std::function<void()>& keep_going);
 store::Close ReopenDay(Resources& resources, const CloseRequest& request);
 
-// The day's latest if there is no `number`. Throws UsageError if there is none.
+// The day's latest if there is no `number`. Throws NotFound if there is none.
 store::Close GetClose(Resources& resources, const std::string& channel, ReconDate date, std::optional<int> number);
 std::string BundleFileName(const std::string& channel, const store::Close& close);
 

@@ -160,6 +160,8 @@ Overview MakeOverview(Resources& resources, const Caller& caller, const Channels
   for (const store::Channel* channel : caller.SeesWholeChannels() ? channels : Channels()) {
     for (const DayGlance& day :
          overview.calendar.emplace_back(channel, GlanceAtDays(resources, *channel, from, to)).second) {
+      // Accounts are no payments, and would swamp the match rate.
+      if (resources.config().Channel(channel->name).wallets) continue;
       overview.trend[day.date].statement_records += day.statement_records - day.needing_no_match;
       overview.trend[day.date].matched += day.matched;
     }

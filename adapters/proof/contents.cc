@@ -37,7 +37,7 @@ void Reading(const std::string& place, std::string_view text, Read read) {
 
 // `visit` is not within the reading, so that what it throws is not taken for a fault of the part.
 template <class Decode, class Visit>
-void ForEachLine(const Parts& parts, const std::string& name, Decode decode, Visit visit) {
+void ForEachLine(const Parts& parts, const std::string& name, Decode decode, const Visit& visit) {
   std::ifstream file(parts.Get(name).path);
   int64_t number = 0;
   for (std::string line; std::getline(file, line);) {

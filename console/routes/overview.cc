@@ -1,33 +1,13 @@
 #include <numeric>
 
 #include "adapters/config/console_config.h"
-#include "console/route.h"
+#include "console/day_range.h"
 #include "console/views.h"
 
 namespace reckon::console {
 namespace {
 
 using operations::Overview;
-
-struct Range {
-  operations::Channels channels;
-  ReconDate from;
-  ReconDate to;
-};
-
-Range RangeOf(const Call& call) {
-  constexpr int kUsualDays = 30;
-  constexpr int kMostDays = 366;
-  Range range{operations::VisibleChannels(call.resources, call.caller, call.query.Text("channel"))};
-  const auto from = call.query.Date("from");
-  const auto to = call.query.Date("to");
-  range.to = to ? *to : operations::LastDayToShow(call.resources, range.channels);
-  range.from = from.value_or(range.to - (kUsualDays - 1));
-  if (!to) range.to = std::clamp(range.to, range.from, range.from + (kMostDays - 1));
-  if (range.to < range.from || range.to - range.from >= kMostDays)
-    throw UsageError("`to` must be on or after `from`, and within 366 days of it");
-  return range;
-}
 
 Json ShowTrend(const Overview& overview) {
   return Json::List(overview.trend, [](const auto& entry) {
@@ -66,7 +46,7 @@ Json ShowOverdue(const Config& config, const Overview& overview) {
 }
 
 Response ShowOverview(const Call& call) {
-  const Range range = RangeOf(call);
+  const DayRange range = RangeOf(call);
   const Config& config = call.resources.config();
   const Overview overview = operations::MakeOverview(call.resources, call.caller, range.channels, range.from, range.to);
   const auto total = [&](int64_t Overview::Day::* count) {
@@ -97,7 +77,7 @@ Response ShowOverview(const Call& call) {
 }
 
 Response ListRuns(const Call& call) {
-  const Range range = RangeOf(call);
+  const DayRange range = RangeOf(call);
   std::vector<operations::DayGlance> days;
   for (const store::Channel* channel : range.channels)
     std::ranges::move(operations::GlanceAtDays(call.resources, *channel, range.from, range.to),

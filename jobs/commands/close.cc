@@ -3,6 +3,7 @@
 #include "adapters/files/local_file.h"
 #include "adapters/files/scratch_file.h"
 #include "jobs/commands/commands.h"
+#include "jobs/identity.h"
 #include "jobs/interruption.h"
 #include "jobs/session.h"
 #include "operations/closing.h"
@@ -12,8 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-operations::CloseRequest RequestOf(const Invocation& call) {
-  return {*call.Text("--channel"), *call.Date("--date"), call.Actor(), call.Text("--reason").value_or("")};
+operations::CloseRequest RequestOf(const Invocation& call, Resources& resources) {
+  const operations::Caller caller = CallerOf(call, resources);
+  caller.Require(operations::Role::kReviewer);
+  if (!caller.SeesWholeChannels()) throw operations::Forbidden("a day spans all the tenants of its channel");
+  return {operations::VisibleChannel(resources, caller, *call.Text("--channel")).name, *call.Date("--date"),
+          caller.name, call.Text("--reason").value_or("")};
 }
 
 Fields FieldsOf(const store::Channel& channel, const store::Close& close, store::CloseState state) {
@@ -61,7 +66,7 @@ void WriteBundle(const Invocation& call, Resources& resources, const store::Clos
 Exit Close(const Invocation& call) {
   if (const auto path = call.Text("--bundle")) RequireNewFile(*path);
   const auto resources = OpenDatabase(call);
-  const store::Close close = operations::CloseDay(*resources, RequestOf(call), ThrowIfInterrupted);
+  const store::Close close = operations::CloseDay(*resources, RequestOf(call, *resources), ThrowIfInterrupted);
   try {
     WriteBundle(call, *resources, close);
   } catch (const std::exception& error) {
@@ -73,7 +78,7 @@ Exit Close(const Invocation& call) {
 
 Exit Reopen(const Invocation& call) {
   const auto resources = OpenDatabase(call);
-  const store::Close close = operations::ReopenDay(*resources, RequestOf(call));
+  const store::Close close = operations::ReopenDay(*resources, RequestOf(call, *resources));
   PrintDocument(call.output, {{"channel", call.Text("--channel")},
                               {"date", close.date},
                               {"close_no", close.number},
@@ -111,21 +116,29 @@ Exit Bundle(const Invocation& call) {
 
 Commands CloseCommand() {
   const Option bundle{"--bundle", "FILE", "Where to write the proof bundle (default: CHANNEL-DATE-close-N.zip)"};
-  return {
-      {"close",
-       "Sign a channel's day off, and write its proof bundle",
-       {kChannelOption, kDateOption, {"--reason", "TEXT", "A remark, which is signed too"}, bundle, kByOption},
-       Close},
-      {"reopen",
-       "Take a sign-off back; its bundle is kept",
-       {kChannelOption, kDateOption, {"--reason", "TEXT", "Why, for the audit trail", Option::kRequired}, kByOption},
-       Reopen},
-      {"closes", "List sign-offs, and whether their days have changed since",
-       WithRangeOptions({{"--channel", "NAME", "The channels to list (default: all)", Option::kAny}}), List},
-      {"closes bundle",
-       "Write the proof bundle of a sign-off again",
-       {kChannelOption, kDateOption, {"--number", "N", "Which of the day's closes (default: the latest)"}, bundle},
-       Bundle}};
+  return {{"close",
+           "Sign a channel's day off, and write its proof bundle",
+           {kChannelOption,
+            kDateOption,
+            {"--reason", "TEXT", "A remark, which is signed too"},
+            bundle,
+            kByOption,
+            kPasswordOption},
+           Close},
+          {"reopen",
+           "Take a sign-off back; its bundle is kept",
+           {kChannelOption,
+            kDateOption,
+            {"--reason", "TEXT", "Why, for the audit trail", Option::kRequired},
+            kByOption,
+            kPasswordOption},
+           Reopen},
+          {"closes", "List sign-offs, and whether their days have changed since",
+           WithRangeOptions({{"--channel", "NAME", "The channels to list (default: all)", Option::kAny}}), List},
+          {"closes bundle",
+           "Write the proof bundle of a sign-off again",
+           {kChannelOption, kDateOption, {"--number", "N", "Which of the day's closes (default: the latest)"}, bundle},
+           Bundle}};
 }
 
 }  // namespace reckon::jobs

@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from books import DAY, DAYS, Books, troubled_books
+from console import Console
 from harness import Reckon, eventually
 from money_trail import MONDAY, Trail
 
@@ -261,3 +262,27 @@ def test_of_two_people_closing_at_once_one_does(reckon):
         eventually(lambda: reckon.sql(blocked, reckon.name), "the other close")
     assert sorted(closer.wait() for closer in closers) == [0, 3]
     assert states(reckon) == ["CLOSED"]
+
+
+def test_closing_in_the_console(reckon):
+    books, day = Books(clean=5), f"/api/closes/wechat/{DAYS[0]}"
+    books.bill("lost")
+    reckon.load(books)
+    reckon.run()
+    reviewer = Console(reckon).user("controller", "reviewer")
+    assert reviewer.get(day)["obstacles"] == ["P0 differences are open: 1"]
+    assert "P0 differences are open" in reviewer.post(f"{day}/close", expect=409)["message"]
+    ignore_p0(reckon)
+    closed = reviewer.post(f"{day}/close", reason="month end")
+    assert (closed["closed_by"], closed["state"]) == ("controller", "CLOSED")
+    assert reviewer.get(day) == {"closeable": True, "closed": True, "obstacles": [], "items": [closed]}
+    (reckon.folder / "proof.zip").write_bytes(reviewer.get(f"{day}/bundle"))
+    assert reckon.json("verify", "proof.zip", "--signer", closed["signer"])["closed_by"] == "controller"
+
+    reckon.environment["RECKON_TOKEN"] = reviewer.post("/api/tokens", label="reading", role="viewer")["secret"]
+    refused = reckon("reopen", "--channel", "wechat", "--date", DAYS[0], "--reason", "why not", status=2)
+    assert "needs the role reviewer" in refused.stderr
+    reviewer.post(f"{day}/reopen", expect=400)
+    reopened = reviewer.post(f"{day}/reopen", reason="a late refund")
+    assert reviewer.get("/api/closes", to=DAYS[0])["items"] == [reopened]
+    assert (reopened["state"], reopened["reopened_by"]) == ("REOPENED", "controller")

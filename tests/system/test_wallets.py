@@ -3,6 +3,7 @@ import datetime
 import pytest
 
 from books import DAYS
+from console import Console
 from harness import eventually
 from wallets import ACCOUNT_COLUMNS, LEDGER_COLUMNS, PARTS, WalletDay, troubled_wallets
 
@@ -129,6 +130,27 @@ def test_wallets_have_a_schedule_and_take_no_payments(reckon):
     assert "is a set of wallets" in refused.stderr
     reckon.configure(top={"wallets": {"wechat": FILES}})
     assert "wallets.wechat has the name of a channel" in reckon("status", status=2).stderr
+
+
+def test_wallets_in_the_console(reckon):
+    wallets, planted = troubled_wallets()
+    configure(reckon, **FILES)
+    wallets.write(reckon.folder)
+    reviewer = Console(reckon).user("controller", "reviewer")
+    check(reckon, 0, "--no-worker")
+    listed = reviewer.get("/api/wallets", to=DAYS[1])
+    assert listed["wallets"] == ["main"]
+    assert [(c["state"], c["accounts"], c["entries"], c["open"]) for c in listed["items"]] == [
+        (None, None, None, 0),
+        ("WAIT_MANUAL_REVIEW", len(wallets.accounts), len(wallets.ledger), len(planted)),
+    ]
+    assert {stage["state"] for stage in reviewer.get(f"/api/runs/main/{DAYS[0]}")["stages"]} == {"SUCCEEDED"}
+    overview = reviewer.get("/api/overview", to=DAYS[1])
+    assert (overview["open_p0"], overview["statement_records"]) == (len(planted), 0)
+    details = reviewer.get(f"/api/diffs/{reviewer.diff('gone')['id']}")
+    assert "has no account" in str(details)
+    reviewer.act("one-fen", "refund", expect=400)
+    assert reviewer.get(f"/api/closes/main/{DAYS[0]}")["closeable"] is False
 
 
 class Replica:
