@@ -42,7 +42,7 @@ demo: setup-build reckon
 test: setup-test configure-tests
 	$(NINJA)
 	$(CTEST)
-	tests/system/private_network.sh .tools/venv/bin/python -m pytest --numprocesses 3 --dist loadfile tests/system
+	tests/system/private_network.sh .tools/venv/bin/python -m pytest --numprocesses 4 --dist loadfile tests/system
 
 quick: configure-tests
 	$(NINJA) $$($(CTEST) -L quick --show-only 2>/dev/null | sed -n 's/^ *Test *#[0-9]*: \(.*\)/\1_test/p')
@@ -59,7 +59,9 @@ sanitize: setup-test
 	$(call sanitized,asan,address$(COMMA)undefined,domain spool statements)
 	$(call sanitized,tsan,thread,spool)
 
-lint: setup-lint configure-tests
+# In a folder of its own, so that it can run beside the tests.
+lint: setup-lint
+	cmake -S . -B build/lint -G Ninja --log-level=WARNING
 	infra/lint.sh check $(FILES)
 
 format: setup-lint

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build"
+BUILD = ROOT / "build/lint"
 PASSED = BUILD / "tidy-passed"
 # The compile commands are GCC's, with warning options that Clang does not know.
 TIDY = ["clang-tidy-22", "-p", str(BUILD), "--quiet", "--extra-arg=-Werror", "--extra-arg=-Wno-unknown-warning-option"]

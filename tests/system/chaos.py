@@ -57,9 +57,8 @@ def campaign(folder, seed, broker_names, size, calls_to_fail=None):
                     Storm(database, temporal, broker, faults.append).run(folder, seed + number, size)
                 print(f"The storm on {name} has passed; {len(faults)} faults so far.", file=sys.stderr)
             if calls_to_fail != 0:
-                print(
-                    f"A small run makes {sweep(folder, database, temporal, faults.append, seed, calls_to_fail)} calls."
-                )
+                calls = sweep(folder, database, temporal, faults.append, seed, calls_to_fail)
+                print(f"A small run makes {calls} calls.", file=sys.stderr)
     except BaseException:
         print(f"Failed with --seed {seed}. The workers' logs are in {folder}.", file=sys.stderr)
         raise
