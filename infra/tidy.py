@@ -13,8 +13,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/lint"
 PASSED = BUILD / "tidy-passed"
-# The compile commands are GCC's, with warning options that Clang does not know.
-TIDY = ["clang-tidy-22", "-p", str(BUILD), "--quiet", "--extra-arg=-Werror", "--extra-arg=-Wno-unknown-warning-option"]
+# The compile commands are GCC's, with warning options that Clang does not know. And Clang blames us for the deprecated
+# call inside libstdc++'s own stable_sort; the build still refuses any of ours.
+FLAGS = ["-Werror", "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+TIDY = ["clang-tidy-22", "-p", str(BUILD), "--quiet", *(f"--extra-arg={flag}" for flag in FLAGS)]
 
 
 def output_of(command: list[str], folder: Path | str = ROOT) -> str:

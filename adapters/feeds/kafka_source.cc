@@ -1,7 +1,7 @@
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include <cinttypes>
-#include <cstdio>
 #include <set>
 
 #include "adapters/feeds/partition_log.h"
@@ -63,11 +63,12 @@ class KafkaSource : public Source {
   }
 
   bool ReadAgain(const Evidence& evidence, uint32_t item, Delivery& delivery) override {
+    const std::vector<std::string> words = absl::StrSplit(evidence.place, ' ');
     int32_t partition = 0;
     int64_t offset = 0;
     // A tombstone has nothing to order it by, so out of its place it could delete a later version.
     if (evidence.place.ends_with(kTombstone) ||
-        std::sscanf(evidence.place.c_str(), "partition %" SCNd32 " offset %" SCNd64, &partition, &offset) != 2) {
+        words.size() != 4 || !absl::SimpleAtoi(words[1], &partition) || !absl::SimpleAtoi(words[3], &offset)) {
       return false;
     }
     try {
