@@ -1,11 +1,13 @@
-"""The console's pages for payouts and journals, in Chromium."""
+"""The console's pages for payouts, journals, wallets and closing, in Chromium."""
 
 import pytest
 from playwright.sync_api import expect
 
+from books import DAYS, Books
 from browser import Visitors, act, button, card, confirm, heading
 from console import Console
 from money_trail import Entry, Trail
+from wallets import troubled_wallets
 
 
 @pytest.fixture
@@ -50,3 +52,41 @@ def test_payouts_are_followed_to_the_bank_and_an_accepted_fee_is_booked(reckon, 
         page.get_by_role("link", name="Journals").click()
         lines = card(page, "Journal 1").get_by_role("cell")
         expect(lines).to_have_text(["6300", "1.00 EUR", "", "1360", "", "1.00 EUR"])
+
+
+def test_a_wallet_finding_shows_and_a_day_is_closed_verified_and_reopened(reckon, browser, tmp_path):
+    files = {"accounts": "accounts-{date}.csv", "ledger": "ledger-{date}.csv"}
+    wallets = files | {"timezone": "Asia/Shanghai", "start_date": DAYS[0], "shards": 1, "run_at": "never"}
+    reckon.configure({"wallets": {"main": wallets}}, run_at="never")
+    troubled_wallets()[0].write(reckon.folder)
+    books = Books(clean=5)
+    books.bill("lost")
+    reckon.load(books)
+    with Visitors(browser, Console(reckon)) as visitors:
+        reckon.run()
+        reckon("run", "--channel", "main", "--date", DAYS[0])
+        page = visitors.user("reviewer", f"/wallets?from={DAYS[0]}&to={DAYS[0]}")
+        page.get_by_role("link", name="6", exact=True).click()
+        page.get_by_text("one-fen").click()
+        expect(heading(page)).to_contain_text("Account not balanced")
+        expect(card(page, "Both records")).to_contain_text("As it should be")
+
+        page.goto(f"/runs/wechat/{DAYS[0]}")
+        expect(card(page, "Closing")).to_contain_text("cannot be closed yet")
+        page.get_by_role("link", name="Only at the channel").click()
+        page.get_by_role("link", name="Only at the channel").click()
+        act(page, "Mark as fixed", "booked by hand")
+        page.get_by_role("link", name=f"wechat {DAYS[0]}").click()
+        button(page, "Close the day").click()
+        confirm(page, "Close the day")
+        with page.expect_download() as download:
+            card(page, "Closing").get_by_role("link").click()
+        download.value.save_as(tmp_path / download.value.suggested_filename)
+        shown_command = card(page, "Closing").locator("pre").inner_text().split()
+        assert reckon.json(*shown_command[1:])["signer_trusted"]
+
+        button(page, "Reopen the day").click()
+        confirm(page, "Reopen the day", Reason="a late refund")
+        expect(card(page, "Closing")).to_contain_text("Reopened: a late refund")
+        page.get_by_role("link", name="Closed days").click()
+        expect(page.get_by_role("row", name=DAYS[0])).to_contain_text("Reopened")

@@ -12,3 +12,10 @@ export const useApprovals = (state: "pending" | "all") =>
     queryFn: () => answer(api.GET("/api/approvals", { params: { query: { state } } })),
     refetchInterval: 30_000,
   });
+
+export const useWallets = (days: { from?: string; to?: string } = {}) =>
+  useQuery({
+    queryKey: ["wallets", days],
+    queryFn: () => answer(api.GET("/api/wallets", { params: { query: days } })),
+    refetchInterval: 30_000,
+  });

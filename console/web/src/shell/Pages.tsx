@@ -5,6 +5,7 @@ import { Account } from "../pages/access/Account";
 import { Users } from "../pages/access/Users";
 import { Approvals } from "../pages/approvals/Approvals";
 import { Audit } from "../pages/Audit";
+import { Closes } from "../pages/closing/Closes";
 import { Difference } from "../pages/difference/Difference";
 import { Differences } from "../pages/differences/Differences";
 import { Journals } from "../pages/journals/Journals";
@@ -14,6 +15,7 @@ import { Payouts } from "../pages/payouts/Payouts";
 import { Run } from "../pages/run/Run";
 import { Runs } from "../pages/runs/Runs";
 import { Search } from "../pages/Search";
+import { Wallets } from "../pages/Wallets";
 import { Page } from "../ui/layout";
 import { Empty } from "../ui/states";
 
@@ -29,6 +31,8 @@ export const Pages = () => (
     <Route path="/payouts" component={Payouts} />
     <Route path="/payouts/:id">{({ id }) => <Payout id={Number(id)} />}</Route>
     <Route path="/journals" component={Journals} />
+    <Route path="/wallets" component={Wallets} />
+    <Route path="/closes" component={Closes} />
     <Route path="/users" component={Users} />
     <Route path="/audit" component={Audit} />
     <Route path="/account" component={Account} />

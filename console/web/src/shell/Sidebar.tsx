@@ -57,6 +57,12 @@ export function Sidebar({ onNavigate }: { onNavigate: () => void }) {
             <Item href="/journals" icon="journal">
               {t("Journals")}
             </Item>
+            <Item href="/wallets" icon="wallet">
+              {t("Wallets")}
+            </Item>
+            <Item href="/closes" icon="lock">
+              {t("Closed days")}
+            </Item>
           </>
         )}
         {isAtLeast("admin") && (

@@ -10,6 +10,7 @@ import { Icon } from "../../ui/Icon";
 import { Page } from "../../ui/layout";
 import { Empty, Loaded, Notice } from "../../ui/states";
 import { Code, State } from "../../ui/values";
+import { Closing } from "../closing/Closing";
 import { StartDay } from "../runs/StartDay";
 import { CancelRun, RetryDialog, type RetryTarget } from "./controls";
 import { Findings } from "./Findings";
@@ -76,6 +77,7 @@ function Details({ run }: { run: Api["Run"] }) {
             </div>
           </div>
           <Totals run={run} />
+          <Closing run={run} />
           <Revisions run={run} />
         </>
       )}
