@@ -90,7 +90,9 @@ def _write(bill_path: Path, flows_path: Path, date: str, serials: range, trouble
                     )
                 if fault != "CHANNEL_ONLY":
                     ours = MONEY[fen + 1] if fault == "AMOUNT_MISMATCH" else amount
-                    booked.append(f"{serial + 1},PAYMENT,{order},{trade},SUCCESS,{ours},{fee},CNY,{date}T{clock}+08:00\n")
+                    booked.append(
+                        f"{serial + 1},PAYMENT,{order},{trade},SUCCESS,{ours},{fee},CNY,{date}T{clock}+08:00\n"
+                    )
             chance.shuffle(booked)
             bill.writelines(billed)
             flows.writelines(booked)

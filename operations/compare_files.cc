@@ -12,7 +12,6 @@
 #include "adapters/spool/bucketed_records.h"
 #include "adapters/spool/record_sorter.h"
 #include "adapters/spool/repeats.h"
-
 #include "domain/first_level.h"
 #include "domain/flow_versions.h"
 #include "domain/record_set.h"

@@ -109,7 +109,8 @@ std::optional<int64_t> ReadScientific(std::string_view column, std::string_view 
   const auto power = ParseDecimal(number.substr(e + 1), 0);
   if (!power || *power > kMostDigits || *power < -exponent) return std::nullopt;
   const int places = static_cast<int>(*power) + exponent;
-  if (std::cmp_less(e == 1 ? 0 : e - 2, places)) Refuse("{} {} may be rounded; write all its digits", column, Quoted(number));
+  if (std::cmp_less(e == 1 ? 0 : e - 2, places))
+    Refuse("{} {} may be rounded; write all its digits", column, Quoted(number));
   return ParseDecimal(number.substr(0, e), places);
 }
 

@@ -67,8 +67,8 @@ class KafkaSource : public Source {
     int32_t partition = 0;
     int64_t offset = 0;
     // A tombstone has nothing to order it by, so out of its place it could delete a later version.
-    if (evidence.place.ends_with(kTombstone) ||
-        words.size() != 4 || !absl::SimpleAtoi(words[1], &partition) || !absl::SimpleAtoi(words[3], &offset)) {
+    if (evidence.place.ends_with(kTombstone) || words.size() != 4 || !absl::SimpleAtoi(words[1], &partition) ||
+        !absl::SimpleAtoi(words[3], &offset)) {
       return false;
     }
     try {

@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-
-
 #include "adapters/files/digest.h"
 
 namespace reckon {
@@ -30,7 +28,7 @@ ScratchFile::~ScratchFile() {
 
 void ScratchFile::Append(std::string_view bytes) {
   file_.WriteAll(bytes, path_);
- size_ += std::ssize(bytes);
+  size_ += std::ssize(bytes);
   if (size_ - flushed_ >= kFlushBytes) {
     // Only a hint: the disk works while we do, and the closing fsync has little left to wait for.
     sync_file_range(file_.get(), flushed_, size_ - flushed_, SYNC_FILE_RANGE_WRITE);

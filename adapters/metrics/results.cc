@@ -23,7 +23,7 @@ constexpr Metric kSuspended{"recon_suspensions", "Records that wait for their co
 constexpr Metric kSuspendedAge{"recon_oldest_suspension_age_seconds", "Time since the oldest of those happened."};
 constexpr Metric kCutoffWindow{"recon_cutoff_window_seconds", "The channel's cutoff_window."};
 constexpr Metric kAwaited{"recon_awaited_payout_overdue_seconds",
- "How long a payout has been past due with no bank statement to tell."};
+                          "How long a payout has been past due with no bank statement to tell."};
 constexpr Metric kRepairs{"recon_repairs", "Repairs of unknown outcome, and those that ended in the last 24 hours."};
 constexpr Metric kSuccess{"recon_repair_success_ratio", "The share of those that were applied."};
 constexpr Metric kPendingAge{"recon_oldest_pending_repair_age_seconds", "Age of the oldest repair of unknown outcome."};

@@ -2,7 +2,6 @@
 
 #include <endian.h>
 
-
 #include <algorithm>
 #include <cstring>
 #include <queue>

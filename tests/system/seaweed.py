@@ -26,7 +26,7 @@ def call(path, *options):
     return done.stdout if done.returncode == 0 else None
 
 
-def keys():
+def stored_keys():
     return re.findall(r"<Key>(.*?)</Key>", call("?list-type=2").decode())
 
 

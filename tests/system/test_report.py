@@ -88,7 +88,8 @@ def test_a_workbook_keeps_text_as_text(reckon):
     reckon.load(books)
     reckon.run()
     reckon.sql(
-        "UPDATE recon_diff SET note = CONCAT(X'FF0001EFBFBF', '_x0041_', REPEAT('n', 40000)) WHERE merchant_ref = 'huge'"
+        "UPDATE recon_diff SET note = CONCAT(X'FF0001EFBFBF', '_x0041_', REPEAT('n', 40000))"
+        " WHERE merchant_ref = 'huge'"
     )
     rows = reckon.json("report", "--date", DAYS[0], "--xlsx", "report.xlsx")
 

@@ -32,7 +32,7 @@ def test_evidence_is_kept_in_the_bucket_and_large_files_go_in_parts(reckon, buck
     bill = (reckon.folder / "bills" / f"{DAYS[0]}.csv").read_bytes()
     hashes = [hashlib.sha256(content).hexdigest() for content in (bill, (reckon.folder / "flows.csv").read_bytes())]
     stored = [f"{reckon.name}/raw/{sha256[:2]}/{sha256}" for sha256 in hashes]
-    assert {key for key in seaweed.keys() if key.startswith(reckon.name)} == set(stored)
+    assert {key for key in seaweed.stored_keys() if key.startswith(reckon.name)} == set(stored)
     assert seaweed.call(f"/{stored[0]}") == bill
     assert b'-2"' in seaweed.call(f"/{stored[0]}", "--head"), "the ETag of two parts"
     assert not (reckon.folder / "data/files/raw").exists()
