@@ -53,7 +53,8 @@ def _join_in_duckdb(bill: str, flows: str) -> None:
             f AS (
               FROM read_csv($flows, header = true, types = {{'merchant_ref': 'VARCHAR', 'channel_ref': 'VARCHAR',
                                                            'amount': 'DECIMAL(18, 2)', 'fee': 'DECIMAL(18, 2)'}}))
-            SELECT {VERDICT}, COUNT(*) FROM b FULL JOIN f ON b.merchant_ref = f.merchant_ref WHERE {DIFFER} GROUP BY 1""",
+            SELECT {VERDICT}, COUNT(*) FROM b FULL JOIN f ON b.merchant_ref = f.merchant_ref
+            WHERE {DIFFER} GROUP BY 1""",
         {"bill": bill, "flows": flows},
     ).fetchall()
     print(json.dumps([time.perf_counter() - start, dict(rows)]))

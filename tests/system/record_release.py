@@ -1,4 +1,4 @@
-"""Stores what this build leaves behind in tests/releases/VERSION, for every later build to open. Run it at a release."""
+"""Stores what this build leaves behind in tests/releases/VERSION, for later builds to open. Run it at a release."""
 
 import json
 import re
