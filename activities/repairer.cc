@@ -6,6 +6,7 @@
 #include "adapters/json/messages.h"
 #include "adapters/metrics/metrics.h"
 #include "adapters/payments/calls.h"
+#include "adapters/store/batches.h"
 #include "adapters/store/channel_answers.h"
 #include "adapters/store/differences.h"
 
@@ -45,6 +46,10 @@ std::optional<std::string> Repairer::GuardAgainst(Connection& db, const Differen
   if (ByPerson(difference)) return std::nullopt;
   if (auto tripped = config_.guards.FailureBreaker(failed_, failed_ + applied_)) return tripped;
   const Record& billed = *difference.finding.channel;
+  // An activity hears of a cancel only with its next heartbeat.
+  if (const auto batch = store::CountingBatch(db, call_.channel, billed.date); batch && !batch->repairs_allowed) {
+    return "the day's run was cancelled";
+  }
   return store::ReadSpending(db, call_.channel, billed.date).ObjectionToOneMore(billed, config_.guards);
 }
 

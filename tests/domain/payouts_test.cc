@@ -51,6 +51,7 @@ class Payouts : public testing::Test {
   std::string Batches(int last_day) {
     const Settlement settlement = SettleThrough(last_day);
     std::vector<std::string> words;
+    words.reserve(settlement.groups.size() + settlement.findings.size());
     for (const auto& group : settlement.groups) words.push_back(fmt::format("{} {}", group.name, Name(group.outcome)));
     for (const auto& [subject, finding] : settlement.findings) {
       words.push_back(fmt::format("{} {}", Name(finding.type), finding.surplus_minor.value_or(0)));

@@ -81,7 +81,9 @@ def plant_and_find(channel, booked):
     channel.run()
     lost_kind, *lost_refs = second.split(",")[:3]
     # These fixtures have their second record, a refund, in a payout batch.
-    in_a_batch = channel.settings["format"] in ("unionpay", "stripe_itemized", "mapped")
+    in_a_batch = (
+        channel.settings["format"] in ("unionpay", "stripe_itemized", "mapped") and "mapping" not in channel.settings
+    )
     lost_type = "UNEXPECTED_REFUND" if in_a_batch and lost_kind == "REFUND" else "CHANNEL_ONLY"
     planted = [("AMOUNT_MISMATCH", kind, merchant_ref), (lost_type, lost_kind, lost_refs[0] or lost_refs[1])]
     # Where the window is days wide, ours may yet be in a later statement.

@@ -216,9 +216,9 @@ def test_prometheus_scrapes_a_run_and_serves_the_rules_and_the_dashboard(reckon,
 
 def test_each_metric_is_well_formed_and_documented_and_the_rules_use_no_other(reckon, merchant):
     reckon.environment["FEED_TOKEN"] = "token"
-    reckon.configure(
-        repair=merchant.settings(), tenant="tea", feeds={"shop": {"type": "http", "token_env": "FEED_TOKEN"}}
-    )
+    feeds = {"shop": {"type": "http", "token_env": "FEED_TOKEN"}}
+    payouts = {"group_by": "day", "lists_payouts": False}
+    reckon.configure(repair=merchant.settings(), tenant="tea", feeds=feeds, settlement=payouts)
     books = troubled_books()
     merchant.learn(books)
     reckon.load(books)
