@@ -19,10 +19,12 @@ PASSWORD = "a long enough password"
 
 def eventually(condition, what="a condition"):
     """Waits until `condition()` is true, and returns its value."""
-    deadline = time.monotonic() + LIMIT_SECONDS
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        waited = time.monotonic() - began
+        assert waited < LIMIT_SECONDS, f"gave up waiting for {what}"
+        # Many conditions start a program, and asking without pause would take a core from the other tests.
+        time.sleep(min(0.05 + waited / 5, 1))
     return value
 
 

@@ -22,6 +22,12 @@ def use_bucket(reckon, **settings):
     reckon.configure({"s3": seaweed.settings(prefix=reckon.name) | settings})
 
 
+# First, before the module's own SeaweedFS starts: two would share the sockets that it keeps in /tmp.
+def test_three_hosts_without_a_shared_folder_finish_a_run_while_one_is_cut_off(tmp_path):
+    # In a network of its own, since RocketMQ refuses to start beside any interface but loopback.
+    subprocess.run([HERE / "private_network.sh", sys.executable, HERE / "three_hosts.py", tmp_path], check=True)
+
+
 def test_evidence_is_kept_in_the_bucket_and_large_files_go_in_parts(reckon, bucket):
     use_bucket(reckon)
     books = troubled_books(clean=100_000)
@@ -53,8 +59,3 @@ def test_a_wrong_key_or_plain_http_to_another_machine_is_refused(reckon, bucket)
 
     use_bucket(reckon, url="http://storage.invalid/evidence")
     assert "must be https" in reckon(*importing, status=2).stderr
-
-
-def test_three_hosts_without_a_shared_folder_finish_a_run_while_one_is_cut_off(tmp_path):
-    # In a network of its own, since RocketMQ refuses to start beside any interface but loopback.
-    subprocess.run([HERE / "private_network.sh", sys.executable, HERE / "three_hosts.py", tmp_path], check=True)
