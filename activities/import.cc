@@ -66,7 +66,7 @@ StageResult Import(const StageCall& call) {
     store::UpdateBatch(
         db, call.batch.id,
         {"rows_added = ?, rows_removed = ?, rows_changed = ?", changes.added, changes.removed, changes.changed});
-    const std::string stored = fmt::format("{} rows", rows.load());
+    std::string stored = fmt::format("{} rows", rows.load());
     if (!earlier) return stored;
     return fmt::format("{}; against {}: {} added, {} removed, {} changed", stored, earlier->batch_no, changes.added,
                        changes.removed, changes.changed);

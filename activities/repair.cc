@@ -9,7 +9,6 @@
 namespace reckon::activities {
 namespace {
 
-using mysql::Connection;
 using mysql::Sql;
 using store::PlannedRepair;
 using Step = RepairDecision::Step;

@@ -10,7 +10,6 @@ namespace reckon::metrics {
 namespace {
 
 using mysql::Row;
-using mysql::Sql;
 
 constexpr Metric kLate{"recon_statement_late_seconds", "How long the oldest statement that has not come has been due."};
 constexpr Metric kOverdue{"recon_statements_overdue", "Days whose statement has not come within bill_wait."};
