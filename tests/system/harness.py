@@ -46,6 +46,11 @@ class Reckon(contextlib.AbstractContextManager):
 
     def __exit__(self, *error):
         for process in self.processes:
+            if not self.database:
+                # A killed command would leave its embedded servers running.
+                process.terminate()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(60)
             process.kill()
             process.wait()
         for log in sorted(self.folder.glob("process-*.log")):
