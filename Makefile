@@ -56,8 +56,8 @@ define sanitized
 endef
 
 sanitize: setup-test
-	$(call sanitized,asan,address$(COMMA)undefined,domain spool statements)
-	$(call sanitized,tsan,thread,spool)
+	$(call sanitized,asan,address$(COMMA)undefined,domain spool statements threads)
+	$(call sanitized,tsan,thread,spool threads)
 
 # In a folder of its own, so that it can run beside the tests.
 lint: setup-lint

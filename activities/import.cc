@@ -13,7 +13,8 @@
 namespace reckon::activities {
 namespace {
 
-constexpr int kConnections = 2;
+// One more than the cores that this is tuned for, since each waits for its commits.
+constexpr int kConnections = 3;
 
 // Cuts the rows at the same places in every attempt. Thread-safe.
 class Chunks {
@@ -55,7 +56,7 @@ StageResult Import(const StageCall& call) {
       call.attempt.CheckFence(*db);
       if (!store::HasFirstBillRow(*db, chunk)) store::LoadBillRows(*db, chunk);
     });
-    rows += std::ranges::count(chunk, '\n');
+    rows += mysql::CountRows(chunk);
     return true;
   });
 

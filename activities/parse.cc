@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "activities/activities.h"
+#include "adapters/files/read_ahead.h"
 #include "adapters/intake/read_files.h"
 #include "adapters/spool/bucketed_records.h"
 #include "adapters/store/record_rows.h"
@@ -23,12 +24,12 @@ class StatementParser {
     ReadConfig how = call_.config.statement;
     how.options.date = call_.batch.date;
     StatementDayCheck day(call_.batch.date, call_.channel.rules, call_.config.format->spans_days);
-    const auto result =
-        ReadStatement(*call_.files().Open(file.sha256), file.name, call_.config.format, how, [&](RecordView record) {
-          day.Add(record);
-          record.file_id = file.id;
-          Add(record);
-        });
+    const auto result = ReadStatement(*ReadAhead(call_.files().Open(file.sha256)), file.name, call_.config.format, how,
+                                      [&](RecordView record) {
+                                        day.Add(record);
+                                        record.file_id = file.id;
+                                        Add(record);
+                                      });
     RequireControlTotals(result);
     try {
       day.Finish();
@@ -54,10 +55,8 @@ class StatementParser {
       call_.activity.ThrowIfStopped();
       mysql::BulkRows rows;
       uint32_t row_no = rows_before[bucket];
-      reader.Read(bucket, [&](auto hashes, auto records) {
-        for (size_t i = 0; i < records.size(); ++i) {
-          store::AddBillRow(rows, call_.batch.date, call_.batch.id, hashes[i], ++row_no, records[i]);
-        }
+      reader.ReadEach(bucket, [&](RefHash hash, const RecordView& record) {
+        store::AddBillRow(rows, call_.batch.date, call_.batch.id, hash, ++row_no, record);
       });
       const std::scoped_lock lock(writing);
       unwritten.emplace(bucket, std::move(rows));

@@ -25,12 +25,9 @@ class RepairPass {
     if (call.config.repair) repairer_.emplace(call);
   }
 
-  // `batch_id` is zero outside a day's run.
-  StageResult Run(uint32_t batch_id) {
-    if (batch_id != 0 && !without_repairs_) {
-      const store::Batch batch = store::GetBatch(*db_, batch_id);
-      if (!batch.repairs_allowed) store::AllowRepairs(*db_, call_.channel, call_.config.guards(), batch);
-    }
+  // `batch_id` is zero outside a day's run, and `attempt` is null outside its repair stage.
+  StageResult Run(uint32_t batch_id, const store::TaskAttempt* attempt = nullptr) {
+    if (batch_id != 0 && !without_repairs_) AllowRepairs(store::GetBatch(*db_, batch_id), attempt);
     if (repairer_ && !without_repairs_) {
       const auto pending = store::FindRepairs(*db_, {"channel_id = ? AND state = 'PENDING'", call_.channel.id});
       InParallel(pending, [&](const store::Repair& repair) { repairer_->Send(repair); });
@@ -50,6 +47,15 @@ class RepairPass {
 
  private:
   static Sql Unfinished() { return "status IN ('INIT', 'AUTO_REPAIRING', 'AUTO_REPAIR_FAILED', 'MANUAL_REPAIRING')"; }
+
+  void AllowRepairs(const store::Batch& batch, const store::TaskAttempt* attempt) {
+    if (batch.repairs_allowed) return;
+    db_->Transact([&] {
+      // It may have been a cancel of this very attempt that forbade them, while the attempt waited for the lock.
+      if (attempt != nullptr) attempt->CheckFence(*db_);
+      store::AllowRepairs(*db_, call_.channel, call_.config.guards(), batch);
+    });
+  }
 
   static RepairDecision OnRequest(const Difference& difference, bool has_service) {
     if (!has_service) return {.reason = "the channel has no payment service configured"};
@@ -142,7 +148,10 @@ class RepairPass {
 
 }  // namespace
 
-StageResult Repair(const StageCall& call) { return call.Finish(RepairChannel(call, call.request).detail()); }
+StageResult Repair(const StageCall& call) {
+  const StageResult result = RepairPass(call, call.request.without_repairs()).Run(call.batch.id, &call.attempt);
+  return call.Finish(result.detail());
+}
 
 StageResult RepairChannel(const Call& call, const messages::StageRequest& request) {
   return RepairPass(call, request.without_repairs()).Run(request.batch_id());

@@ -18,8 +18,8 @@ using store::RepairState;
 
 constexpr int kQuickTries = 3;
 constexpr Duration kFirstPause{200};
-// With the pursuit's back-off, this is about twenty minutes.
-constexpr int kMostUnansweredRounds = 8;
+// With the pursuit's back-off, this is about half an hour.
+constexpr int kMostUnansweredRounds = 11;
 
 bool ByPerson(const Difference& difference) { return difference.status == DiffStatus::kManualRepairing; }
 
@@ -153,9 +153,8 @@ void Repairer::Send(const store::Repair& repair) {
 void Repairer::AdvanceAfterAnswer(Connection& db, const store::Repair& repair, const std::string& answer,
                                   bool applied) const {
   const Difference difference = store::LockDifference(db, repair.diff_id);
-  const std::string reason =
-      applied ? fmt::format("the payment service applied {} {}", Name(repair.action), repair.repair_no)
-              : fmt::format("the payment service refused {}: {}", Name(repair.action), answer);
+  std::string reason = applied ? fmt::format("the payment service applied {} {}", Name(repair.action), repair.repair_no)
+                               : fmt::format("the payment service refused {}: {}", Name(repair.action), answer);
   const bool refund = repair.action == RepairAction::kRefund;
   DiffEvent event = !applied ? DiffEvent::kSendToPeople
                     : refund ? DiffEvent::kRefundApplied
@@ -164,6 +163,10 @@ void Repairer::AdvanceAfterAnswer(Connection& db, const store::Repair& repair, c
   if (applied &&
       !(Suits(repair.action, difference.finding) && ClaimOf(View(*difference.finding.channel)) == repair.claim)) {
     event = DiffEvent::kSendToPeople;
+  }
+  if (event == DiffEvent::kRefundApplied && !RefundSettles(difference.finding)) {
+    event = DiffEvent::kSendToPeople;
+    reason += ", but the other records still do not add up";
   }
   // The merchant's records may have shown the repair before its answer was recorded.
   if (!NextStatus(difference.status, event)) event = DiffEvent::kAnnotate;

@@ -7,7 +7,7 @@ namespace reckon::activities {
 
 StageResult Summary(const StageCall& call) {
   // Wallets have no stored rows, and their second level has counted them.
-  if (!call.config.wallets) store::VerifyDay(*call.Db(), call.channel, call.batch.id);
+  if (!call.config.wallets) store::VerifyDay(call.environment.resources.pool(), call.channel, call.batch.id);
   const std::string payouts = call.config.settlement ? "; " + SettlePayouts(call).detail() : "";
   return call.Finish([&](mysql::Connection& db) {
     store::UpdateBatch(db, call.batch.id, {"state = ?, finished_at = NOW(3)", store::BatchState::kFinished});

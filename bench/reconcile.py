@@ -36,8 +36,10 @@ class Benchmark:
     def compare(self, rows: int, with_textbook: bool) -> None:
         day = make_day(self.inputs, rows)
         with Deployment(self.work, day.bill.parent) as reckon:
-            self.note(rows, "diff", reckon.diff(day))
-            self.note(rows, "DuckDB", references.duckdb_join(day))
+            for name, join in (("diff", reckon.diff), ("DuckDB", references.duckdb_join)):
+                # Untimed, or the first of the two would pay for reading the files and for waking idle memory.
+                join(day)
+                self.note(rows, name, join(day))
             self.note(rows, "flows import", reckon.import_flows(day))
             self.note(rows, "run", reckon.run(day))
             with reckon.servers_up():

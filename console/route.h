@@ -3,10 +3,7 @@
 #include "adapters/http_server/http_server.h"
 #include "console/json.h"
 #include "operations/access.h"
-
-namespace reckon::temporal {
-class Client;
-}
+#include "operations/runs.h"
 
 // To add routes: a file in routes/, its function below and in AllRoutes, and its entries in openapi.json.
 namespace reckon::console {
@@ -31,6 +28,7 @@ struct Call {
   const store::Channel& Channel() const {
     return operations::VisibleChannel(resources, caller, path.RequiredText("channel"));
   }
+  operations::Runs Runs() const { return {resources, temporal, caller.name}; }
   int64_t Id() const { return path.RequiredInteger("id"); }
 };
 
@@ -59,6 +57,7 @@ Routes OverviewRoutes();
 Routes DifferenceRoutes();
 Routes ActionRoutes();
 Routes PayoutRoutes();
+Routes JournalRoutes();
 Routes WalletRoutes();
 Routes CloseRoutes();
 

@@ -40,6 +40,7 @@ const Routes& AllRoutes() {
              DifferenceRoutes,
              ActionRoutes,
              PayoutRoutes,
+             JournalRoutes,
              WalletRoutes,
              CloseRoutes,
          }) {

@@ -21,10 +21,6 @@ bool SameProvenance(const Finding& a, const Finding& b) {
          std::ranges::equal(a.others, b.others, {}, place, place);
 }
 
-DiffChange Open(const Finding& finding, std::optional<int64_t> predecessor_id, std::string_view cause) {
-  return {.after = {.predecessor_id = predecessor_id, .version = 1, .finding = finding}, .reason = std::string(cause)};
-}
-
 void Explain(const Verdict& verdict, Finding& finding) {
   const auto money = [&](int64_t minor) { return FormatMoney(minor, FeeCurrencyOf(*finding.channel)); };
   if (verdict.type == DiffType::kFeeMismatch) {
@@ -40,11 +36,6 @@ void Explain(const Verdict& verdict, Finding& finding) {
                                       finding.channel->account, finding.internal->account);
   }
   finding.fingerprint += static_cast<uint64_t>(finding.surplus_minor.value_or(0)) << 8;
-}
-
-int64_t SurplusFrom(const RecordFigures& record) {
-  if (!record.settled()) return 0;
-  return record.side == Side::kChannel ? record.signed_amount_minor() : -record.signed_amount_minor();
 }
 
 // A finding keeps too few of a large group's records for their sum to be made later.
@@ -65,6 +56,11 @@ int64_t InOwnCurrency(int64_t settlement_minor, const Record& record) {
 }
 
 }  // namespace
+
+int64_t SurplusFrom(const RecordFigures& record) {
+  if (!record.settled()) return 0;
+  return record.side == Side::kChannel ? record.signed_amount_minor() : -record.signed_amount_minor();
+}
 
 std::string_view Finding::Either(std::string Record::* text) const {
   if (channel && !((*channel).*text).empty()) return (*channel).*text;
@@ -139,6 +135,10 @@ Finding FindingOfLostEvidence(const Group* group, const Finding& last_known, uin
   return finding;
 }
 
+DiffChange OpenDifference(const Finding& finding, std::optional<int64_t> predecessor_id, std::string_view cause) {
+  return {.after = {.predecessor_id = predecessor_id, .version = 1, .finding = finding}, .reason = std::string(cause)};
+}
+
 DiffChange Advance(Difference difference, DiffEvent event, std::string reason, std::string_view actor) {
   const DiffStatus before = difference.status;
   const auto next = NextStatus(before, event);
@@ -160,10 +160,11 @@ std::optional<DiffChange> Rejudge(const Difference* latest, const Finding* findi
     if (latest == nullptr || !IsOpen(latest->status)) return std::nullopt;
     return Advance(*latest, DiffEvent::kRecordsAgree, fmt::format("the records no longer differ after {}", cause));
   }
-  if (latest == nullptr) return Open(*finding, std::nullopt, cause);
+  if (latest == nullptr) return OpenDifference(*finding, std::nullopt, cause);
 
   const bool material = latest->finding.fingerprint != finding->fingerprint;
-  if (latest->closed_by_person) return material ? std::optional(Open(*finding, latest->id, cause)) : std::nullopt;
+  if (latest->closed_by_person)
+    return material ? std::optional(OpenDifference(*finding, latest->id, cause)) : std::nullopt;
 
   Difference updated = *latest;
   updated.finding = *finding;

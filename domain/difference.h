@@ -50,6 +50,9 @@ Finding FindingOf(const Group& group);
 // For a repair whose statement row, `claim`, is no longer there. `group` is null if no record is left at all.
 Finding FindingOfLostEvidence(const Group* group, const Finding& last_known, uint64_t claim);
 
+// What a record adds to the money that the merchant got and did not book.
+int64_t SurplusFrom(const RecordFigures& record);
+
 // Identifies what a record claims, wherever and whenever it was read.
 uint64_t ClaimOf(const RecordView& record);
 
@@ -84,6 +87,8 @@ struct DiffChange {
   std::string reason;
 };
 
+// It has no id yet.
+DiffChange OpenDifference(const Finding& finding, std::optional<int64_t> predecessor_id, std::string_view cause);
 // Throws DiffConflict if the state machine has no such transition.
 DiffChange Advance(Difference difference, DiffEvent event, std::string reason, std::string_view actor = kSystemActor);
 

@@ -11,13 +11,14 @@
 namespace reckon {
 namespace {
 
-bool Supersedes(const FlowVersion& next, const FlowVersion& current) {
-  if (next.version && current.version) {
-    // A deletion carries the version of the row that it removes.
-    return *next.version > *current.version || (*next.version == *current.version && next.deleted);
-  }
+// `highest` is the highest number among the versions that came before.
+bool Supersedes(const FlowVersion& next, const FlowVersion& current, std::optional<int64_t> highest) {
   // With no number to order them, an unpaid state may be an old one that came late.
-  return next.version || next.settled || next.deleted || !current.settled || current.deleted;
+  if (!next.version) return next.settled || next.deleted || !current.settled || current.deleted;
+  if (!current.version && current.deleted) return true;
+  const auto to_beat = current.version ? current.version : highest;
+  // A deletion carries the version of the row that it removes.
+  return next.version > to_beat || (next.version == to_beat && next.deleted);
 }
 
 }  // namespace
@@ -58,8 +59,9 @@ VersionPlan PlanVersions(std::span<const FlowVersion> stored, const FlowVersion*
     } else if (latest != nullptr && !next.version && !next.deleted && !latest->deleted && next.kind != latest->kind) {
       plan.conflicts.push_back({i, "came before as another kind; give each payment and each refund an id of its own"});
     } else {
+      const auto highest = numbered.empty() ? std::nullopt : std::optional(numbered.rbegin()->first);
       if (learn(next)) plan.keep.push_back(i);
-      if (latest == nullptr || Supersedes(next, *latest)) {
+      if (latest == nullptr || Supersedes(next, *latest, highest)) {
         latest = &next;
         plan.current = i;
       }

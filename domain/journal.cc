@@ -9,9 +9,8 @@ namespace reckon {
 std::map<Currency, int64_t> SurplusOf(const Finding& finding) {
   std::map<Currency, int64_t> surplus;
   const auto add = [&](const Record& record) {
-    if (!record.settled()) return;
     int64_t& sum = surplus[record.currency];
-    sum = CheckedAdd(sum, record.side == Side::kChannel ? record.signed_amount_minor() : -record.signed_amount_minor());
+    sum = CheckedAdd(sum, SurplusFrom(record));
   };
   const int64_t pair = (finding.channel ? 1 : 0) + (finding.internal ? 1 : 0);
   const bool repeated = finding.type == DiffType::kDuplicateRecord;

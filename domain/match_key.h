@@ -32,8 +32,20 @@ struct MatchKey {
   std::string Text() const;
 };
 
-MatchKey KeyOf(const RecordView& record, const KeyRules& rules);
-std::string_view OtherReference(const RecordView& record, const KeyRules& rules);
+inline std::string_view OtherReference(const RecordView& record, const KeyRules& rules) {
+  return rules.match_on == MatchOn::kMerchantRef ? record.channel_ref : record.merchant_ref;
+}
+
+inline MatchKey KeyOf(const RecordView& record, const KeyRules& rules) {
+  const bool on_merchant_ref = rules.match_on == MatchOn::kMerchantRef;
+  const auto reference = on_merchant_ref ? record.merchant_ref : record.channel_ref;
+  const bool scoped = rules.refunds_scoped_to_order && record.kind == Kind::kRefund;
+  return {.kind = record.kind,
+          .keyless = reference.empty(),
+          .reference = reference.empty() ? OtherReference(record, rules) : reference,
+          .account = rules.by_account ? record.account : std::string_view(),
+          .order = scoped ? record.order_ref : std::string_view()};
+}
 
 // Rows are stored in order of this hash. It is CRC-32, so that SQL can compute it too.
 // It only places rows: equal hashes never make records match.

@@ -26,9 +26,7 @@ constexpr std::array<std::string_view, 5> kCodesByExponent = {
 constexpr size_t kLetters = 26;
 
 constexpr size_t SlotOf(std::string_view code) {
-  size_t slot = 0;
-  for (const char letter : code) slot = slot * kLetters + static_cast<size_t>(letter - 'A');
-  return slot;
+  return ((code[0] - 'A') * kLetters + (code[1] - 'A')) * kLetters + (code[2] - 'A');
 }
 
 // Holds exponent + 1, so that zero means no such currency.
@@ -48,14 +46,9 @@ bool AppendDigit(int64_t& units, char digit) {
 
 }  // namespace
 
-std::optional<Currency> Currency::Find(std::string_view code) {
-  if (code.size() != 3 || !std::ranges::all_of(code, [](char c) { return c >= 'A' && c <= 'Z'; })) return std::nullopt;
-  const int entry = kExponents[SlotOf(code)];
-  if (entry == 0) return std::nullopt;
-  Currency currency;
-  currency.code_ = {code[0], code[1], code[2]};
-  currency.exponent_ = static_cast<int8_t>(entry - 1);
-  return currency;
+int Currency::ExponentOf(std::string_view code) {
+  const auto capital = [&](size_t at) { return code[at] >= 'A' && code[at] <= 'Z'; };
+  return code.size() == 3 && capital(0) && capital(1) && capital(2) ? kExponents[SlotOf(code)] - 1 : -1;
 }
 
 Currency Currency::Of(std::string_view code) {
@@ -94,10 +87,6 @@ std::string FormatMoney(int64_t amount_minor, Currency currency) {
   return fmt::format("{} {}", FormatDecimal(amount_minor, currency.exponent()), currency.code());
 }
 
-int64_t CheckedAdd(int64_t a, int64_t b) {
-  int64_t sum = 0;
-  if (__builtin_add_overflow(a, b, &sum)) throw InputRefused("the amounts add up to more than 64 bits can hold");
-  return sum;
-}
+void RefuseOverflow() { throw InputRefused("the amounts add up to more than 64 bits can hold"); }
 
 }  // namespace reckon

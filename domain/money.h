@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -13,15 +14,26 @@ namespace reckon {
 class Currency {
  public:
   Currency() = default;
-  static std::optional<Currency> Find(std::string_view upper_case_code);
+  static std::optional<Currency> Find(std::string_view upper_case_code) {
+    const int exponent = ExponentOf(upper_case_code);
+    return exponent < 0 ? std::nullopt : std::optional(Currency(upper_case_code, exponent));
+  }
   // Throws InputRefused for a code that is not in ISO 4217.
   static Currency Of(std::string_view upper_case_code);
 
   std::string_view code() const { return {code_.data(), code_.size()}; }
   int exponent() const { return exponent_; }
   auto operator<=>(const Currency&) const = default;
+  bool operator==(const Currency& other) const {
+    return std::bit_cast<uint32_t>(*this) == std::bit_cast<uint32_t>(other);
+  }
 
  private:
+  // Negative for an unknown code.
+  static int ExponentOf(std::string_view code);
+  Currency(std::string_view code, int exponent)
+      : code_{code[0], code[1], code[2]}, exponent_(static_cast<int8_t>(exponent)) {}
+
   std::array<char, 3> code_{'X', 'X', 'X'};
   int8_t exponent_ = 0;
 };
@@ -33,8 +45,14 @@ std::string FormatDecimal(int64_t units, int exponent);
 // "12.30 CNY"
 std::string FormatMoney(int64_t amount_minor, Currency currency);
 
+[[noreturn]] void RefuseOverflow();
+
 // Throws InputRefused on overflow.
-int64_t CheckedAdd(int64_t a, int64_t b);
+inline int64_t CheckedAdd(int64_t a, int64_t b) {
+  int64_t sum = 0;
+  if (__builtin_add_overflow(a, b, &sum)) RefuseOverflow();
+  return sum;
+}
 
 struct Tally {
   int64_t count = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "domain/repair_strategies.h"
+#include "domain/rounding.h"
 
 namespace reckon {
 namespace {
@@ -27,7 +28,7 @@ bool IsSwitchedOn(RepairAction action, const Finding& finding, const RepairGuard
 int64_t AmountCap::MinorUnits(Currency currency) const {
   const auto own = by_currency.find(currency);
   int64_t units = own != by_currency.end() ? own->second : any_currency.value_or(0);
-  for (int exponent = kExponent; exponent > currency.exponent(); --exponent) units /= 10;
+  for (int exponent = kSettingExponent; exponent > currency.exponent(); --exponent) units /= 10;
   return units;
 }
 
@@ -69,6 +70,7 @@ RepairDecision DecideRepair(const Difference& difference, const DiffFacts& facts
   }
   if (!IsSwitchedOn(*action, finding, *guards)) return to_people(fmt::format("{} is switched off", Name(*action)));
   if (facts.repaired_before) return to_people("a repair was already sent for these records");
+  if (facts.booked_elsewhere) return to_people("our records may have this payment under another reference");
   if (facts.returned) return to_people(std::string(kReturnIsKnown));
 
   const Record& billed = *finding.channel;

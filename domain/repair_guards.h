@@ -10,10 +10,8 @@
 
 namespace reckon {
 
-// A cap in major units: one figure for any currency, unless the currency has its own.
+// A cap in units of 10^-kSettingExponent: one figure for any currency, unless the currency has its own.
 struct AmountCap {
-  static constexpr int kExponent = 4;
-
   std::optional<int64_t> any_currency;
   std::map<Currency, int64_t> by_currency;
 
@@ -59,6 +57,8 @@ struct DiffFacts {
   bool returned = false;
   // The group has a stored repair, whatever its outcome.
   bool repaired_before = false;
+  // Under another key, an unmatched record of ours has the same other reference.
+  bool booked_elsewhere = false;
 };
 
 inline constexpr std::string_view kReturnIsKnown = "a refund, reversal or chargeback is known for the order";

@@ -71,6 +71,10 @@ std::optional<RepairAction> AutomaticActionFor(const Finding& finding) {
   return std::nullopt;
 }
 
+bool RefundSettles(const Finding& finding) {
+  return finding.type != DiffType::kDuplicateRecord || finding.surplus_minor == finding.channel->amount_minor;
+}
+
 std::optional<std::string> ObjectionTo(RepairAction action, const Finding& finding, const ChannelAnswer& answer) {
   if (answer.kind == ChannelAnswer::Kind::kUnknown) return "the channel gave no usable answer: " + answer.problem;
   if (answer.kind == ChannelAnswer::Kind::kNoSuchTrade) return "the channel knows no such trade";

@@ -28,6 +28,9 @@ bool Suits(RepairAction action, const Finding& finding);
 // The action that automation may take, if any.
 std::optional<RepairAction> AutomaticActionFor(const Finding& finding);
 
+// False where refunding the statement's record still leaves money unaccounted for.
+bool RefundSettles(const Finding& finding);
+
 // Why the channel's answer does not bear the action out; empty if every field does.
 std::optional<std::string> ObjectionTo(RepairAction action, const Finding& finding, const ChannelAnswer& answer);
 

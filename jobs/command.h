@@ -72,6 +72,7 @@ struct Command {
 inline const Option kChannelOption{"--channel", "NAME", "A channel of the configuration", Option::kRequired};
 inline const Option kDateOption{"--date", "DAY", "The day in the channel's time zone, as 2026-08-18",
                                 Option::kRequired};
+inline const Option kReasonOption{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
 inline const Option kByOption{"--by", "NAME", "Who you are, for the audit trail (default: the system's user)"};
 inline const Option kNoWorkerOption{"--no-worker", "", "Leave the work to other workers, and do none in this process"};
 

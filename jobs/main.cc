@@ -1,10 +1,10 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <cstdio>
 
 #include "jobs/commands/commands.h"
-#include "jobs/commands/settlement_commands.h"
 #include "jobs/completions.h"
 #include "jobs/logging.h"
 
@@ -22,11 +22,12 @@ Exit PrintCompletions(const Invocation& call) {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,     InitCommand,      DoctorCommand, ParseCommand,    DiffCommand,   BalancesCommand,
-           FlowsCommand,    FeedsCommand,     RunCommand,    StatusCommand,   DiffsCommand,  SuspensionsCommand,
-           SearchCommand,   PayoutsCommand,   BankCommand,   JournalsCommand, ReportCommand, CloseCommand,
-           VerifyCommand,   ResolveCommand,   RepairCommand, EventsCommand,   RetryCommand,  CancelCommand,
-           BackfillCommand, SchedulesCommand, PruneCommand,  WorkerCommand,   UsersCommand,  AuditCommand,
+           DemoCommand,   InitCommand,     DoctorCommand,    ParseCommand,    DiffCommand,   BalancesCommand,
+           FlowsCommand,  FeedsCommand,    RunCommand,       StatusCommand,   DiffsCommand,  SuspensionsCommand,
+           SearchCommand, PayoutsCommand,  BankCommand,      JournalsCommand, ReportCommand, CloseCommand,
+           VerifyCommand, ResolveCommand,  ApprovalsCommand, RepairCommand,   EventsCommand, RetryCommand,
+           CancelCommand, BackfillCommand, SchedulesCommand, PruneCommand,    WorkerCommand, UsersCommand,
+           AuditCommand,
        }) {
     for (Command& command : make()) all.push_back(std::move(command));
   }
@@ -115,4 +116,9 @@ Exit Main(int argc, char** argv) {
 }  // namespace
 }  // namespace reckon::jobs
 
-int main(int argc, char** argv) { return static_cast<int>(reckon::jobs::Main(argc, argv)); }
+int main(int argc, char** argv) {
+  // Stages free and take the same few megabytes for each bucket, and would pay the kernel for fresh pages each time.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  return static_cast<int>(reckon::jobs::Main(argc, argv));
+}

@@ -54,6 +54,22 @@ std::string Heading(std::string name) {
   return name;
 }
 
+std::string ForTerminal(std::string_view text) {
+  std::string safe;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    const bool c1_control = byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
+    if (c1_control) {
+      safe += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
+    } else if (byte < 0x20 || byte == 0x7F) {
+      safe += fmt::format("\\x{:02x}", byte);
+    } else {
+      safe += text[i];
+    }
+  }
+  return safe;
+}
+
 void WriteTable(const std::vector<std::vector<Cell>>& rows) {
   std::vector<std::vector<std::string>> texts;
   std::vector<size_t> widths(rows.front().size());
@@ -77,17 +93,8 @@ void WriteTable(const std::vector<std::vector<Cell>>& rows) {
   }
 }
 
-void PrintRows(OutputFormat format, const std::vector<Fields>& rows) {
-  if (rows.empty()) return;
-  std::vector<std::string> columns;
-  for (const auto& [name, cell] : rows.front()) columns.push_back(name);
-  Listing listing(format, columns);
-  for (const Fields& fields : rows) {
-    std::vector<Cell> row;
-    for (const auto& [name, cell] : fields) row.push_back(cell);
-    listing.Add(row);
-  }
-  listing.Finish("");
+void PrintPart(OutputFormat format, const std::vector<Fields>& rows) {
+  if (!rows.empty()) PrintRows(format, rows.front(), rows, "");
 }
 
 std::string_view WithoutMark(std::string_view name) { return name.substr(name.starts_with('+') ? 1 : 0); }
@@ -126,9 +133,21 @@ void Listing::Finish(std::string_view if_empty) {
   WriteTable(table_rows_);
 }
 
+void PrintRows(OutputFormat format, const Fields& blank, const std::vector<Fields>& rows, std::string_view if_empty) {
+  std::vector<std::string> columns;
+  for (const auto& [name, cell] : blank) columns.push_back(name);
+  Listing listing(format, columns);
+  for (const Fields& row : rows) {
+    std::vector<Cell> cells;
+    for (const auto& [name, cell] : row) cells.push_back(cell);
+    listing.Add(cells);
+  }
+  listing.Finish(if_empty);
+}
+
 void PrintDocument(OutputFormat format, const Fields& fields, const std::vector<Part>& parts) {
   if (format == OutputFormat::kCsv)
-    return PrintRows(format, parts.empty() ? std::vector<Fields>{fields} : parts.front().rows);
+    return PrintPart(format, parts.empty() ? std::vector<Fields>{fields} : parts.front().rows);
   if (format == OutputFormat::kJson) {
     Fields all = fields;
     for (const Part& part : parts) {
@@ -147,7 +166,7 @@ void PrintDocument(OutputFormat format, const Fields& fields, const std::vector<
   for (const Part& part : parts) {
     if (part.rows.empty() || part.name.starts_with('+')) continue;
     Write(fmt::format("\n{}:\n", part.name));
-    PrintRows(format, part.rows);
+    PrintPart(format, part.rows);
   }
 }
 
@@ -164,22 +183,6 @@ std::string JsonObject(const Fields& fields) {
     text += fmt::format("{}{}:{}", text.empty() ? "" : ",", json::Dump(WithoutMark(name)), JsonText(cell));
   }
   return "{" + text + "}";
-}
-
-std::string ForTerminal(std::string_view text) {
-  std::string safe;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool c1_control = byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-    if (c1_control) {
-      safe += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
-    } else if (byte < 0x20 || byte == 0x7F) {
-      safe += fmt::format("\\x{:02x}", byte);
-    } else {
-      safe += text[i];
-    }
-  }
-  return safe;
 }
 
 std::optional<std::string> TimeText(std::optional<Instant> instant, absl::TimeZone zone) {

@@ -74,6 +74,18 @@ class Listing {
   size_t count_ = 0;
 };
 
+// A listing whose columns are those of its rows. `blank` gives them where there is no row.
+void PrintRows(OutputFormat format, const Fields& blank, const std::vector<Fields>& rows, std::string_view if_empty);
+
+template <class Item>
+void PrintItems(OutputFormat format, const std::vector<Item>& items, Fields (*fields_of)(const Item&),
+                std::string_view if_empty) {
+  std::vector<Fields> rows;
+  rows.reserve(items.size());
+  for (const Item& item : items) rows.push_back(fields_of(item));
+  PrintRows(format, fields_of(Item()), rows, if_empty);
+}
+
 struct Part {
   std::string name;
   std::vector<Fields> rows;
@@ -86,7 +98,6 @@ void PrintLine(std::string_view text);
 void PrintProgress(std::string_view text);
 
 std::string JsonObject(const Fields& fields);
-std::string ForTerminal(std::string_view text);
 std::optional<std::string> TimeText(std::optional<Instant> instant, absl::TimeZone zone);
 
 }  // namespace reckon::jobs

@@ -13,16 +13,4 @@ Fields BankEntryFields(const BankLine& e) {
           {"text", e.text}};
 }
 
-void PrintRows(OutputFormat format, const Fields& blank, const std::vector<Fields>& rows, std::string_view if_empty) {
-  std::vector<std::string> columns;
-  for (const auto& [name, cell] : blank) columns.push_back(name);
-  Listing listing(format, columns);
-  for (const Fields& row : rows) {
-    std::vector<Cell> cells;
-    for (const auto& [name, cell] : row) cells.push_back(cell);
-    listing.Add(cells);
-  }
-  listing.Finish(if_empty);
-}
-
 }  // namespace reckon::jobs

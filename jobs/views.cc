@@ -218,4 +218,17 @@ void PrintRepairPreview(OutputFormat format, Resources& resources, const std::st
   listing.Finish("Nothing to repair.");
 }
 
+Difference PrintOutcome(const Invocation& call, Resources& resources, int64_t diff_id,
+                        const std::optional<operations::Approval>& request) {
+  Difference difference = store::FindDifferences(*resources.pool().Get(), {"id = ?", diff_id}).at(0);
+  PrintDocument(call.output, {{"id", difference.id},
+                              {"status", difference.status},
+                              {"version", difference.version},
+                              {"ticket", difference.ticket},
+                              {"note", difference.note},
+                              {"awaits_approval", request ? Cell(request->id) : Cell()},
+                              {"digest", request ? Cell(request->Digest()) : Cell()}});
+  return difference;
+}
+
 }  // namespace reckon::jobs

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "jobs/command.h"
 #include "jobs/output.h"
+#include "operations/approvals.h"
 #include "operations/inspection.h"
 
 // How things are shown by more than one command.
@@ -19,5 +21,9 @@ void PrintDay(OutputFormat format, Resources& resources, const std::string& chan
 void PrintDays(OutputFormat format, Resources& resources, const std::vector<std::string>& channels, ReconDate from,
                ReconDate to);
 void PrintRepairPreview(OutputFormat format, Resources& resources, const std::string& channel, ReconDate date);
+
+// The difference as a decision has left it, and the request, if one waits for approval.
+Difference PrintOutcome(const Invocation& call, Resources& resources, int64_t diff_id,
+                        const std::optional<operations::Approval>& request);
 
 }  // namespace reckon::jobs

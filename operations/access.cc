@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "domain/difference.h"
+
 namespace reckon::operations {
 namespace {
 
@@ -50,6 +52,11 @@ mysql::Sql Within(const Channels& channels, const Caller& caller) {
 void RequireText(std::string_view what, std::string_view text, size_t longest) {
   if (text.find_first_not_of(" \t\r\n\v\f") == std::string_view::npos || text.size() > longest)
     throw UsageError(fmt::format("{} is required, in at most {} bytes", what, longest));
+}
+
+void RequireActor(std::string_view name) {
+  RequireText("the name of who decides", name, kMaxReferenceBytes);
+  if (name == kSystemActor) throw UsageError(fmt::format("\"{}\" is automation's name; give yours", kSystemActor));
 }
 
 }  // namespace reckon::operations

@@ -76,5 +76,7 @@ mysql::Sql Within(const Channels& channels, const Caller& caller);
 
 // Throws UsageError unless there is some text, of at most this many bytes.
 void RequireText(std::string_view what, std::string_view text, size_t longest = 4000);
+// Throws UsageError unless it can be the name of a person.
+void RequireActor(std::string_view name);
 
 }  // namespace reckon::operations

@@ -24,7 +24,7 @@ class Annotation {
         channel_(ChannelOfDifference(resources, caller, seen.id)),
         db_(resources.pool().Get()) {
     caller.Require(Role::kOperator);
-    RequireActor(caller);
+    RequireActor(caller.name);
     RequireText("a reason", reason);
     finding_ = LockAsSeen(*db_, channel_, caller, seen).finding;
   }

@@ -135,7 +135,7 @@ Approval Approve(Resources& resources, const Runs& runs, const Caller& caller, i
 }
 
 Approval Reject(Resources& resources, const Caller& caller, int64_t id, const std::string& reason) {
-  RequireActor(caller);
+  RequireActor(caller.name);
   RequireText("a reason", reason);
   const Approval request = GetApproval(resources, caller, id);
   const bool own = request.requested_by == caller.name;

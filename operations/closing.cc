@@ -15,9 +15,7 @@ namespace {
 using mysql::Connection;
 
 void Validate(const CloseRequest& request, bool needs_reason) {
-  RequireText("your name", request.actor, kMaxReferenceBytes);
-  if (request.actor == kSystemActor)
-    throw UsageError(fmt::format("\"{}\" is automation's name; give yours", kSystemActor));
+  RequireActor(request.actor);
   if (needs_reason || !request.reason.empty()) RequireText("a reason", request.reason);
 }
 

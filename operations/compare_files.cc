@@ -79,14 +79,9 @@ class Comparison {
     RecordSorter by_id(fs::temp_directory_path());
     BucketReader reader({&booked_.records});
     for (int bucket = 0; bucket < kBucketCount; ++bucket) {
-      reader.Read(bucket, [&](auto hashes, auto records) {
-        for (size_t i = 0; i < records.size(); ++i) {
-          if (ids.MayRepeat(records[i].payment_id)) {
-            by_id.Add(records[i].payment_id, records[i]);
-          } else {
-            current_->Add(hashes[i], records[i]);
-          }
-        }
+      reader.ReadEach(bucket, [&](RefHash hash, const RecordView& record) {
+        if (ids.MayRepeat(record.payment_id)) return by_id.Add(record.payment_id, record);
+        current_->Add(hash, record);
       });
     }
     std::vector<Record> versions;

@@ -5,6 +5,7 @@
 #include "adapters/config/console_config.h"
 #include "adapters/json/value.h"
 #include "adapters/store/differences.h"
+#include "adapters/store/manual_matches.h"
 #include "adapters/store/repairs.h"
 #include "domain/one_sided.h"
 #include "domain/repair_strategies.h"
@@ -122,6 +123,12 @@ std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution,
   return changes;
 }
 
+void StoreDecision(Connection& db, const store::Channel& channel, const Resolution& resolution,
+                   std::span<const DiffChange> changes) {
+  store::WriteChanges(db, channel, changes);
+  if (resolution.other) store::AddManualMatch(db, resolution.difference.id, resolution.other->id);
+}
+
 // It leaves the version out, so that a comment does not void a request. Any change in the records does.
 std::string ContentOf(const store::Channel& channel, const Resolution& resolution, const Subjects& subjects) {
   json::Value content;
@@ -210,7 +217,7 @@ void CarryOut(Resources& resources, Connection& db, const Approval& approval) {
     throw StaleVersion(
         fmt::format("difference {} has changed since request {} was made", *approval.diff_id, approval.id));
   const std::string remark = fmt::format(" (request {}, approved by {})", approval.id, *approval.decided_by);
-  store::WriteChanges(db, *approval.channel, ChangesFor(db, resolution, subjects, approval.requested_by, remark));
+  StoreDecision(db, *approval.channel, resolution, ChangesFor(db, resolution, subjects, approval.requested_by, remark));
   if (resolution.decision != Decision::kIgnore) return;
   // They were signed in when they asked.
   const Caller requester{{Role::kOperator}, approval.requested_by, true};
@@ -228,7 +235,7 @@ const ApprovalKind kDecisionApproval{"decision", Stands, CarryOut, FollowUp};
 
 std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution) {
   caller.Require(Role::kOperator);
-  RequireActor(caller);
+  RequireActor(caller.name);
   Validate(resolution);
   const store::Channel& channel = ChannelOfDifference(resources, caller, resolution.difference.id);
   if (resolution.other && &ChannelOfDifference(resources, caller, resolution.other->id) != &channel)
@@ -253,7 +260,7 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
         (decides && resolution.over_limit_with_others)) {
       request = AskForApproval(*db, channel, caller, resolution, subjects);
     } else {
-      store::WriteChanges(*db, channel, changes);
+      StoreDecision(*db, channel, resolution, changes);
       if (resolution.decision == Decision::kIgnore)
         ProposeCorrection(resources, *db, channel, caller, subjects.front(), resolution.reason);
     }
@@ -309,12 +316,6 @@ const store::Channel& ChannelOfDifference(Resources& resources, const Caller& ca
       {"SELECT channel_id FROM recon_diff WHERE id = ? AND ?", id, Within(channels, caller)});
   if (!channel_id) ThrowUnknown(id);
   return ChannelWithId(channels, *channel_id);
-}
-
-void RequireActor(const Caller& caller) {
-  RequireText("the name of who decides", caller.name, kMaxReferenceBytes);
-  if (caller.name == kSystemActor)
-    throw UsageError(fmt::format("\"{}\" is automation's name; give yours", kSystemActor));
 }
 
 }  // namespace reckon::operations

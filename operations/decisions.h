@@ -57,8 +57,6 @@ std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& chann
 Difference LockAsSeen(mysql::Connection& db, const store::Channel& channel, const Caller& caller, Seen seen);
 // Throws NotFound unless the caller can see the difference.
 const store::Channel& ChannelOfDifference(Resources& resources, const Caller& caller, int64_t id);
-// Throws UsageError for a name that cannot go into the audit trail.
-void RequireActor(const Caller& caller);
 
 extern const ApprovalKind kDecisionApproval;
 

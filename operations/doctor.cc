@@ -8,6 +8,7 @@
 #include "adapters/http/reach.h"
 #include "adapters/http/url.h"
 #include "adapters/kafka/topic_check.h"
+#include "adapters/mysql/bulk_load.h"
 #include "adapters/rocketmq/topic_check.h"
 #include "adapters/store/schema.h"
 #include "adapters/transfer/transfer.h"
@@ -56,7 +57,7 @@ Diagnosis CheckDatabase(const Config& config) {
   for (const auto& [name, channel] : config.channels) store::Register(db, channel.channel);
   const std::string detail = fmt::format("{}{}, database {}", config.mysql ? "" : "embedded ",
                                          *db.Scalar<std::string>("SELECT VERSION()"), settings.database);
-  if (*db.Scalar<bool>("SELECT @@local_infile + 0")) return Ok(detail);
+  if (mysql::LoadsQuickly(db)) return Ok(detail);
   return Warning(detail + "; local_infile is off", "SET GLOBAL local_infile = 1 makes imports faster");
 }
 

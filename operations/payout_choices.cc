@@ -76,7 +76,7 @@ void FollowUp(Resources&, const Runs& runs, const Approval& approval) { runs.Set
 
 VisiblePayout PayoutToChange(Resources& resources, const Caller& caller, int64_t id, const std::string& reason) {
   caller.Require(Role::kOperator);
-  RequireActor(caller);
+  RequireActor(caller.name);
   RequireText("a reason", reason);
   return GetPayout(resources, caller, id);
 }

@@ -114,8 +114,27 @@ std::optional<int64_t> ReadScientific(std::string_view column, std::string_view 
   return ParseDecimal(number.substr(0, e), places);
 }
 
-int64_t ReadSpelledAmount(std::string_view column, std::string_view text, Currency currency, int exponent,
-                          std::optional<char> decimal_mark) {
+// Reads what nearly every amount is, up to seven digits with a point before the last `exponent`, without a branch that
+// depends on its length. Negative for anything else.
+inline int64_t ReadShortDecimal(std::string_view text, size_t exponent) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  const size_t size = text.size();
+  if (size < 4 || size > 8 || exponent + 2 > size || text[size - exponent - 1] != '.') return -1;
+  const size_t unused_bits = 8 * (8 - size);
+  const uint64_t bytes =
+      uint64_t{WordAt<uint32_t>(text.data())} << unused_bits | uint64_t{WordAt<uint32_t>(&text[size - 4])} << 32;
+  const uint64_t values = bytes ^ (kEachByte * '0') << unused_bits;
+  const uint64_t before_point = (uint64_t{1} << 8 * (7 - exponent)) - 1;
+  uint64_t digits = (values & before_point) << 8 | (values & ~before_point << 8);
+  if (((digits | (digits + kEachByte * (0x80 - 10))) & kEachByte * 0x80) != 0) return -1;
+  // Each step joins neighbours into numbers of twice as many digits.
+  digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+  return static_cast<uint32_t>(digits * 10'000 + (digits >> 32));
+}
+
+[[gnu::noinline]] int64_t ReadSpelledAmount(std::string_view column, std::string_view text, Currency currency,
+                                            int exponent, std::optional<char> decimal_mark) {
   auto bare = text;
   bool negative = TakeMinus(bare);
   DropSymbol(bare, currency);
@@ -148,6 +167,7 @@ Currency ReadCurrency(std::string_view column, std::string_view text) {
 }
 
 int64_t ReadDecimal(std::string_view column, std::string_view text, int exponent) {
+  if (const int64_t units = ReadShortDecimal(text, exponent); units >= 0) return units;
   if (const auto units = ParseDecimal(text, exponent)) return *units;
   RefuseNumber(column, text, text, exponent);
 }
@@ -162,6 +182,7 @@ int64_t ReadAmount(std::string_view column, std::string_view text, Currency curr
                    std::optional<char> decimal_mark) {
   const bool three_decimals = text.size() > kGroupDigits && text[text.size() - kGroupDigits - 1] == '.';
   if (decimal_mark == '.' || (!decimal_mark && !three_decimals)) {
+    if (const int64_t units = ReadShortDecimal(text, exponent); units >= 0) return units;
     if (const auto units = ParseDecimal(text, exponent)) return *units;
   }
   return ReadSpelledAmount(column, text, currency, exponent, decimal_mark);

@@ -1,10 +1,6 @@
 #include "statements/csv.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-#include <bit>
+#include "statements/delimiters.h"
 
 namespace reckon::statements {
 namespace {
@@ -19,34 +15,17 @@ void SkipPadding(std::string_view& text, char delimiter) {
 
 Cells Splitter::Split(std::string_view line, char delimiter) {
   if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
-  std::string_view* out = cells_.data();
-  const char* const end = line.data() + line.size();
-  const char* cell = line.data();
-  const char* at = cell;
-  const auto cut = [&](const char* stop) {
-    *out++ = {cell, static_cast<size_t>(stop - cell)};
-    cell = stop + 1;
-  };
-#ifdef __SSE2__
-  // Cells are too short for a memchr call each to pay off.
-  constexpr int kLane = 16;
-  constexpr int kBlock = 64;
-  const __m128i wanted = _mm_set1_epi8(delimiter);
-  while (end - at >= kLane) {
-    const char* const block = at;
-    uint64_t hits = 0;
-    for (; at - block < kBlock && end - at >= kLane; at += kLane) {
-      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
-      hits |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, wanted))) << (at - block);
-    }
-    for (; hits != 0; hits &= hits - 1) cut(block + std::countr_zero(hits));
+  if (ends_.size() < line.size() + kSparePlaces) ends_.resize(line.size() + kSparePlaces);
+  const size_t count = FindDelimiters(line, delimiter, ends_.data()) + 1;
+  ends_[count - 1] = line.size();
+  const std::span cells(cells_.data(), count);
+  const uint32_t* end = ends_.data();
+  size_t begin = 0;
+  for (std::string_view& cell : cells) {
+    cell = {line.data() + begin, *end - begin};
+    begin = *end++ + 1;
   }
-#endif
-  for (; at < end; ++at) {
-    if (*at == delimiter) cut(at);
-  }
-  *out++ = {cell, static_cast<size_t>(end - cell)};
-  return {cells_.data(), out};
+  return cells;
 }
 
 bool Splitter::TakeQuoted(std::string_view& rest) {

@@ -24,6 +24,7 @@ class Splitter {
   bool TakeQuoted(std::string_view& rest);
 
   std::vector<std::string_view> cells_;
+  std::vector<uint32_t> ends_;
   std::string unquoted_;
   bool open_ = false;
 };

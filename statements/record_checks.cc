@@ -8,7 +8,7 @@ namespace reckon::statements {
 namespace {
 
 // 4.2E+27 or 4E+27. 4E27 may be a real id.
-bool IsScientific(std::string_view text) {
+[[gnu::noinline]] bool IsScientific(std::string_view text) {
   if (text.size() < 4 || !IsDigit(text[0]) || IsDigit(text[1])) return false;
   const size_t e = text.find_first_of("Ee");
   if (e == std::string_view::npos) return false;
@@ -19,7 +19,7 @@ bool IsScientific(std::string_view text) {
 }
 
 // 4,200,002. With points, only where it is too long to be a real id of that shape.
-bool IsGroupedNumber(std::string_view text) {
+[[gnu::noinline]] bool IsGroupedNumber(std::string_view text) {
   constexpr size_t kGroup = 3;
   constexpr size_t kLongestDottedId = 15;
   size_t lead = 0;
@@ -45,6 +45,8 @@ bool IsSpreadsheetError(std::string_view text) {
 void CheckId(std::string_view text) {
   if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
   if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
+  // Nearly every id opens in one of these ways, which no spreadsheet leaves behind.
+  if (IsLetter(text[0]) || (text.size() >= 4 && IsDigits(text.substr(0, 4)))) return;
   if (IsScientific(text) || IsGroupedNumber(text)) {
     Refuse("a spreadsheet turned the id {} into a number; export that column as text", Quoted(text));
   }
@@ -61,7 +63,7 @@ bool IsTotalsRow(Cells cells) {
                              [&](std::string_view word) { return SameIgnoringCase(FirstFilled(cells), word); });
 }
 
-void CheckRecord(const RecordView& record) {
+[[gnu::flatten]] void CheckRecord(const RecordView& record) {
   ForEachText(
       [](std::string_view text) {
         if (!text.empty()) CheckId(text);

@@ -69,7 +69,7 @@ class RowMapper::Binding {
 
   const Column& ColumnOf(Field field) const { return columns_[static_cast<size_t>(field)]; }
 
-  RecordView Map(Cells cells) {
+  [[gnu::flatten]] RecordView Map(Cells cells) {
     cells_ = cells;
     RecordView record;
     record.side = side_;

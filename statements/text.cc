@@ -6,7 +6,6 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 
 namespace reckon::statements {
@@ -36,18 +35,7 @@ std::string Quoted(std::string_view text) {
   return fmt::format("\"{}{}\" (not UTF-8: set encoding)", absl::CHexEscape(ToAbsl(shown)), more);
 }
 
-bool IsAscii(std::string_view text) {
-  uint64_t seen = 0;
-  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-    std::memcpy(&word, text.data(), sizeof word);
-    seen |= word;
-  }
-  for (const char byte : text) seen |= static_cast<unsigned char>(byte);
-  return (seen & 0x8080808080808080) == 0;
-}
-
-bool IsUtf8(std::string_view text) {
-  if (IsAscii(text)) return true;
+bool IsUtf8Slowly(std::string_view text) {
   thread_local const std::unique_ptr<void, int (*)(iconv_t)> converter(OpenConverter("UTF-32LE", "UTF-8"), iconv_close);
   std::array<char, 1024> discarded;
   char* in = const_cast<char*>(text.data());

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <endian.h>
 #include <fmt/core.h>
 #include <iconv.h>
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,8 +25,26 @@ template <class... Args>
 // A file's text made fit for a message: short, on one line, and UTF-8.
 std::string Quoted(std::string_view text);
 
-bool IsAscii(std::string_view text);
-bool IsUtf8(std::string_view text);
+// The bytes from `at` on as one number, the first byte lowest.
+template <class Word>
+Word WordAt(const char* at) {
+  Word word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return static_cast<Word>(sizeof word == 8 ? le64toh(word) : le32toh(word));
+}
+
+bool IsUtf8Slowly(std::string_view text);
+inline bool IsUtf8(std::string_view text) {
+  constexpr size_t kStep = sizeof(uint64_t);
+  uint64_t seen = 0;
+  if (text.size() < kStep) {
+    for (const char byte : text) seen |= static_cast<unsigned char>(byte);
+  } else {
+    for (size_t at = 0; at < text.size(); at += kStep)
+      seen |= WordAt<uint64_t>(&text[std::min(at, text.size() - kStep)]);
+  }
+  return (seen & 0x8080808080808080) == 0 || IsUtf8Slowly(text);
+}
 
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool IsDigits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, IsDigit); }

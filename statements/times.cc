@@ -20,6 +20,34 @@ bool IsPlausible(Instant instant) {
   return instant >= sys_days(year(kFirstYear) / 1 / 1) && instant < sys_days(year(kLastYear + 1) / 1 / 1);
 }
 
+int64_t DayOf(const WrittenTime& time) {
+  return std::chrono::sys_days(std::chrono::year(time.year) / time.month / time.day).time_since_epoch().count();
+}
+
+// Where the clock stands in 2026-08-18T10:30:00.
+constexpr size_t kClockBegin = 11;
+constexpr size_t kClockEnd = 19;
+
+// Negative if there is no clock at that place.
+int SecondOfDayIn(std::string_view text) {
+  const char* const clock = &text[kClockBegin];
+  const auto pair = [&](size_t at) {
+    const auto tens = static_cast<unsigned>(clock[at] - '0');
+    const auto ones = static_cast<unsigned>(clock[at + 1] - '0');
+    return tens < 10 && ones < 10 ? static_cast<int>(tens * 10 + ones) : 99;
+  };
+  const std::array parts = {pair(0), pair(3), pair(6)};
+  const bool real = clock[2] == ':' && clock[5] == ':' && parts[0] < 24 && parts[1] < 60 && parts[2] < 60;
+  return real ? (parts[0] * 60 + parts[1]) * 60 + parts[2] : -1;
+}
+
+// Such a time rises with its clock and with nothing else, which one with AM or PM does not.
+bool IsIsoTime(std::string_view text) {
+  return text.size() >= kClockEnd && text[4] == '-' && text[7] == '-' && (text[10] == 'T' || text[10] == ' ') &&
+         SecondOfDayIn(text) >= 0 &&
+         std::ranges::none_of(text.substr(kClockEnd), [](char c) { return c == 'M' || c == 'm'; });
+}
+
 }  // namespace
 
 TimeReader::TimeReader(absl::TimeZone zone, std::string_view format) : zone_(zone) {
@@ -54,7 +82,18 @@ std::optional<Instant> TimeReader::ReadByFormat(std::string_view text) const {
   return FromUnixMillis(absl::ToUnixMillis(time));
 }
 
+bool TimeReader::IsOfLastDay(std::string_view text) const {
+  if (text.size() != last_text_.size() || text.empty()) return false;
+  return std::memcmp(text.data(), last_text_.data(), kClockBegin) == 0 &&
+         std::mismatch(text.begin() + kClockEnd, text.end(), last_text_.begin() + kClockEnd).first == text.end();
+}
+
 Instant TimeReader::Read(std::string_view column, std::string_view text) {
+  const int second = IsOfLastDay(text) ? SecondOfDayIn(text) : -1;
+  return second >= 0 ? last_midnight_ + std::chrono::seconds(second) : ReadAnySpelling(column, text);
+}
+
+Instant TimeReader::ReadAnySpelling(std::string_view column, std::string_view text) {
   if (text.empty()) Refuse("{} is empty", column);
   if (counts_from_epoch() || !pattern_.empty()) {
     const auto instant = ReadByFormat(text);
@@ -67,7 +106,13 @@ Instant TimeReader::Read(std::string_view column, std::string_view text) {
   if (time->ambiguous) {
     Refuse("{} {} is ambiguous: which part is the day? Set time_format to dmy or mdy", column, Quoted(text));
   }
-  return Place(column, text, *time);
+  const Instant instant = Place(column, text, *time);
+  if (!counts_from_epoch() && pattern_.empty() && IsIsoTime(text) &&
+      (time->offset_seconds || SteadyOffset(DayOf(*time)))) {
+    last_text_ = text;
+    last_midnight_ = instant - std::chrono::seconds(SecondOfDayIn(text));
+  }
+  return instant;
 }
 
 std::optional<int> TimeReader::SteadyOffset(int64_t day) {
@@ -86,7 +131,7 @@ Instant TimeReader::Place(std::string_view column, std::string_view text, const 
       time.second > 59) {
     Refuse("{} {} is not a real time from {} to {}", column, Quoted(text), kFirstYear, kLastYear);
   }
-  const int64_t day = std::chrono::sys_days(date).time_since_epoch().count();
+  const int64_t day = DayOf(time);
   const int clock = (time.hour * 60 + time.minute) * 60 + time.second;
   if (const auto offset = time.offset_seconds ? time.offset_seconds : SteadyOffset(day)) {
     return FromUnixMillis((day * kSecondsPerDay + clock - *offset) * kMillisPerSecond + time.millisecond);

@@ -31,6 +31,8 @@ class TimeReader {
     std::optional<int> seconds;
   };
 
+  bool IsOfLastDay(std::string_view text) const;
+  Instant ReadAnySpelling(std::string_view column, std::string_view text);
   std::optional<Instant> ReadByFormat(std::string_view text) const;
   std::optional<int> SteadyOffset(int64_t day);
 
@@ -39,6 +41,9 @@ class TimeReader {
   std::string pattern_;
   int64_t units_per_second_ = 0;
   std::array<DayOffset, 512> offsets_;
+  // Most times differ from the one before only in their clock, which is then all that needs reading.
+  std::string last_text_;
+  Instant last_midnight_;
 };
 
 }  // namespace reckon::statements

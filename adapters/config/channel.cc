@@ -178,8 +178,9 @@ void ReadRunning(const std::string& name, const Section& section, ChannelConfig&
 
 ChannelConfig ReadChannel(const std::string& name, const Section& section) {
   ChannelConfig config = ReadMatching(section);
-  ReadRunning(name, section, config);
+  // The origin first, since it has its own default for bill_wait.
   ReadOrigin(section, config);
+  ReadRunning(name, section, config);
   if (const auto pgp = section.Table("pgp")) config.statement.pgp = ReadPgp(*pgp);
   if (const auto flows = section.Table("flows")) ReadHowToRead(*flows, flows, "", config.flows);
   if (const auto feeds = section.Table("feeds")) {

@@ -7,8 +7,6 @@ namespace {
 
 constexpr int64_t kMany = 1'000'000'000;
 
-static_assert(AmountCap::kExponent == kSettingExponent);
-
 std::optional<std::set<RepairAction>> ReadActions(const Section& section, std::string_view key) {
   const auto words = section.Texts(key);
   if (!words) return std::nullopt;

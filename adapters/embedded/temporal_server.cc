@@ -43,8 +43,9 @@ std::string TemporalProgram() {
 }
 
 // No call to its makers, and none of the user's own profiles, which are meant for other servers.
+// Its heap is small, so by default it would collect garbage all the time.
 std::map<std::string, std::string> Environment(const fs::path& folder) {
-  return {{"TEMPORAL_VERSION_CHECK_DISABLED", "1"}, {"HOME", folder}};
+  return {{"TEMPORAL_VERSION_CHECK_DISABLED", "1"}, {"HOME", folder}, {"GOGC", "300"}};
 }
 
 }  // namespace

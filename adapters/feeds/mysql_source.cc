@@ -13,7 +13,6 @@ using mysql::Sql;
 using statements::Field;
 
 constexpr size_t kRowsPerPage = 20'000;
-constexpr auto kClockSkew = std::chrono::minutes(1);
 
 // Each pass reads, page by page, all rows that changed since the time that the pass before could vouch for.
 struct Pass {

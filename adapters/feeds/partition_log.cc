@@ -13,7 +13,6 @@ namespace {
 constexpr int kPlaceBits = LogPosition::kFileBits + LogPosition::kByteBits;
 constexpr size_t kMostLogs = size_t{1} << (62 - kPlaceBits);
 constexpr int kOffsetBits = 30;
-constexpr auto kClockSkew = std::chrono::minutes(1);
 
 std::string EntryName(int32_t partition, std::string_view name, bool lasting = false) {
   return fmt::format("{}{}.{}", lasting ? kLastingEntry : "", partition, name);

@@ -12,8 +12,6 @@ namespace {
 
 using statements::Refuse;
 
-constexpr auto kClockSkew = std::chrono::minutes(1);
-
 void CheckKeys(const Json& batch) {
   if (batch.type != Json::kObject) Refuse("the body must be a JSON object");
   for (const Json& member : batch.items) {

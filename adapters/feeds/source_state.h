@@ -8,6 +8,9 @@
 
 namespace reckon::feeds {
 
+// How far a source's clock may run ahead of ours.
+inline constexpr auto kClockSkew = std::chrono::minutes(1);
+
 // Where a source is to go on reading, in its own terms.
 using Bookmark = std::map<std::string, std::string>;
 // Entries whose names start so outlive a fresh start.

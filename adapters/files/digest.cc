@@ -59,18 +59,14 @@ std::string HexDigest(DigestKind kind, std::string_view bytes) {
   return digest.FinishHex();
 }
 
-std::string Hmac(DigestKind kind, std::string_view key, std::string_view message) {
+std::string HexHmac(DigestKind kind, std::string_view key, std::string_view message) {
   std::string mac(EVP_MAX_MD_SIZE, '\0');
   unsigned size = 0;
   Check(HMAC(Algorithm(kind), key.empty() ? "" : key.data(), static_cast<int>(key.size()),
              reinterpret_cast<const unsigned char*>(message.data()), message.size(), Bytes(mac), &size) != nullptr,
         "an HMAC");
   mac.resize(size);
-  return mac;
-}
-
-std::string HexHmac(DigestKind kind, std::string_view key, std::string_view message) {
-  return absl::BytesToHexString(Hmac(kind, key, message));
+  return absl::BytesToHexString(mac);
 }
 
 std::string RandomHex(size_t bytes) {

@@ -30,7 +30,7 @@ class Digest {
 std::string HexDigest(DigestKind kind, std::string_view bytes);
 
 // Raw bytes, for protocols that want them in Base64.
-std::string Hmac(DigestKind kind, std::string_view key, std::string_view message);
+
 std::string HexHmac(DigestKind kind, std::string_view key, std::string_view message);
 
 // Unguessable; two characters for each byte.

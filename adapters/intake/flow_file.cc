@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/files/read_ahead.h"
 #include "adapters/intake/read_files.h"
 #include "domain/errors.h"
 
@@ -16,7 +17,7 @@ store::FlowImportResult ImportStoredFlowFile(mysql::Pool& pool, const FileStore&
   delivery.on_conflict = [&](const RecordView& record, const std::string& cause) {
     throw InputRefused(fmt::format("{}: line {}: {}", file.name, record.line, cause));
   };
-  ReadFlows(*files.Open(file.sha256), file.name, how.options, [&](const RecordView& record) {
+  ReadFlows(*ReadAhead(files.Open(file.sha256)), file.name, how.options, [&](const RecordView& record) {
     keep_going();
     import.Add(record);
   });

@@ -1,2 +1,2 @@
-find_library(MYSQL_CONNECTOR mysqlcppconn REQUIRED)
-reckon_adapter(PRIVATE system_adapter ${MYSQL_CONNECTOR})
+pkg_check_modules(MARIADB REQUIRED IMPORTED_TARGET libmariadb)
+reckon_adapter(PRIVATE statements absl::cleanup PkgConfig::MARIADB)

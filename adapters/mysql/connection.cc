@@ -1,10 +1,7 @@
 #include "adapters/mysql/connection.h"
 
-#include <cppconn/connection.h>
-#include <cppconn/driver.h>
-#include <cppconn/exception.h>
-#include <cppconn/resultset.h>
-#include <cppconn/statement.h>
+#include <absl/cleanup/cleanup.h>
+#include <mysql.h>
 
 #include "domain/errors.h"
 
@@ -14,51 +11,88 @@ namespace {
 constexpr int kAccessDenied = 1045;
 constexpr int kDatabaseAccessDenied = 1044;
 
-template <class Call>
-auto Translated(Call call) {
-  try {
-    return call();
-  } catch (const sql::SQLException& error) {
-    const std::string message = std::string("MySQL: ") + error.what();
-    const int code = error.getErrorCode();
-    if (code == kAccessDenied || code == kDatabaseAccessDenied) throw UsageError(message);
-    throw Error(code, message);
-  }
+[[noreturn]] void Throw(unsigned code, const char* cause) {
+  const std::string message = std::string("MySQL: ") + cause;
+  if (code == kAccessDenied || code == kDatabaseAccessDenied) throw UsageError(message);
+  throw Error(static_cast<int>(code), message);
 }
 
-sql::ConnectOptionsMap OptionsFor(const Settings& settings) {
-  sql::ConnectOptionsMap options;
-  if (settings.socket.empty()) {
-    const bool ipv6 = settings.host.find(':') != std::string::npos;
-    // To the client library, "localhost" means its built-in socket, whatever the port.
-    const std::string host = settings.host == "localhost" ? "127.0.0.1" : settings.host;
-    options["hostName"] = sql::SQLString("tcp://" + (ipv6 ? "[" + host + "]" : host));
-    options["port"] = settings.port;
-  } else {
-    options["hostName"] = sql::SQLString("unix://" + settings.socket);
-  }
-  options["userName"] = sql::SQLString(settings.user);
-  options["password"] = sql::SQLString(settings.password);
-  if (!settings.database.empty()) options["schema"] = sql::SQLString(settings.database);
-  options["OPT_CHARSET_NAME"] = sql::SQLString("utf8mb4");
-  options["OPT_CONNECT_TIMEOUT"] = 15;
-  options["OPT_READ_TIMEOUT"] = 1800;
-  options["OPT_WRITE_TIMEOUT"] = 300;
-  options["OPT_LOCAL_INFILE"] = 1;
-  if (!settings.ca_file.empty()) {
-    // Without sslVerify the connector falls back to plaintext in silence.
-    options["sslCA"] = sql::SQLString(settings.ca_file);
-    options["sslVerify"] = true;
-  }
-  return options;
+void Check(MYSQL* session) {
+  if (mysql_errno(session) != 0) Throw(mysql_errno(session), mysql_error(session));
 }
+
+void Configure(MYSQL* session, const Settings& settings) {
+  const auto set = [session](mysql_option option, auto value) { mysql_options(session, option, &value); };
+  set(MYSQL_OPT_PROTOCOL, settings.socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET);
+  set(MYSQL_OPT_CONNECT_TIMEOUT, 15U);
+  set(MYSQL_OPT_READ_TIMEOUT, 1800U);
+  set(MYSQL_OPT_WRITE_TIMEOUT, 300U);
+  set(MYSQL_OPT_LOCAL_INFILE, 1U);
+  mysql_options(session, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+  // Without verification the library falls back to plaintext in silence.
+  set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(!settings.ca_file.empty()));
+  if (!settings.ca_file.empty()) mysql_options(session, MYSQL_OPT_SSL_CA, settings.ca_file.c_str());
+}
+
+// Whatever file the server asks for, it gets `bytes`.
+void ServeAsLocalFile(MYSQL* session, std::string_view* bytes) {
+  mysql_set_local_infile_handler(
+      session,
+      [](void** source, const char* /*name*/, void* own) {
+        *source = own;
+        return 0;
+      },
+      [](void* source, char* buffer, unsigned size) {
+        auto& rest = *static_cast<std::string_view*>(source);
+        const size_t copied = rest.copy(buffer, size);
+        rest.remove_prefix(copied);
+        return static_cast<int>(copied);
+      },
+      [](void*) {}, [](void*, char*, unsigned) { return 0; }, bytes);
+}
+
+// One parameter's values, as the library takes them.
+class BoundColumn {
+ public:
+  explicit BoundColumn(std::span<const Cell> cells) : texts_(cells.size()), sizes_(cells.size()), nulls_(cells.size()) {
+    for (size_t i = 0; i < cells.size(); ++i) {
+      const std::string_view text = cells[i].value_or("");
+      texts_[i] = text.data();
+      sizes_[i] = text.size();
+      nulls_[i] = cells[i] ? STMT_INDICATOR_NONE : STMT_INDICATOR_NULL;
+    }
+  }
+
+  MYSQL_BIND Bind() {
+    MYSQL_BIND bind{};
+    bind.buffer_type = MYSQL_TYPE_BLOB;
+    bind.buffer = static_cast<void*>(texts_.data());
+    bind.length = sizes_.data();
+    bind.u.indicator = nulls_.data();
+    return bind;
+  }
+
+ private:
+  std::vector<const char*> texts_;
+  std::vector<unsigned long> sizes_;
+  std::vector<char> nulls_;
+};
 
 }  // namespace
 
-Connection::Connection(const Settings& settings) {
-  static sql::Driver* const driver = get_driver_instance();
-  auto options = OptionsFor(settings);
-  native_.reset(Translated([&] { return driver->connect(options); }));
+Connection::Connection(const Settings& settings) : native_(nullptr, mysql_close) {
+  // Left to mysql_init, this would not be thread-safe.
+  [[maybe_unused]] static const int started = mysql_library_init(0, nullptr, nullptr);
+  native_.reset(mysql_init(nullptr));
+  if (!native_) throw std::bad_alloc();
+  Configure(native_.get(), settings);
+  ServeAsLocalFile(native_.get(), &local_file_);
+  const auto unless_empty = [](const std::string& text) { return text.empty() ? nullptr : text.c_str(); };
+  if (mysql_real_connect(native_.get(), settings.socket.empty() ? settings.host.c_str() : nullptr,
+                         settings.user.c_str(), settings.password.c_str(), unless_empty(settings.database),
+                         settings.port, unless_empty(settings.socket), 0) == nullptr) {
+    Throw(mysql_errno(native_.get()), mysql_error(native_.get()));
+  }
   // wait_timeout frees the locks of a worker that froze inside a transaction.
   Execute(
       "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
@@ -66,49 +100,75 @@ Connection::Connection(const Settings& settings) {
   Execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
 }
 
-Connection::~Connection() = default;
+Connection::Result Connection::Send(const Sql& statement) {
+  mysql_real_query(native_.get(), statement.text().data(), statement.text().size());
+  Check(native_.get());
+  Result result(mysql_field_count(native_.get()) > 0 ? mysql_use_result(native_.get()) : nullptr, mysql_free_result);
+  Check(native_.get());
+  return result;
+}
 
 int64_t Connection::Execute(const Sql& statement) {
-  return Translated([&] {
-    const std::unique_ptr<sql::Statement> native(native_->createStatement());
-    native->execute(statement.text());
-    return static_cast<int64_t>(native->getUpdateCount());
-  });
+  Send(statement);
+  return static_cast<int64_t>(mysql_affected_rows(native_.get()));
 }
 
 int64_t Connection::Insert(const Sql& statement) {
-  Execute(statement);
-  return *Scalar<int64_t>("SELECT LAST_INSERT_ID()");
+  Send(statement);
+  return static_cast<int64_t>(mysql_insert_id(native_.get()));
+}
+
+int64_t Connection::ExecuteLoad(const Sql& load_data_local, std::string_view file) {
+  local_file_ = file;
+  const absl::Cleanup forget = [this] { local_file_ = {}; };
+  return Execute(load_data_local);
+}
+
+bool Connection::CanExecuteInBulk() const {
+  unsigned long capabilities = 0;
+  mariadb_get_infov(native_.get(), MARIADB_CONNECTION_EXTENDED_SERVER_CAPABILITIES, &capabilities);
+  return (capabilities & (MARIADB_CLIENT_STMT_BULK_OPERATIONS >> 32)) != 0;
+}
+
+int64_t Connection::ExecuteInBulk(const Sql& statement, std::span<const std::vector<Cell>> parameters) {
+  const std::unique_ptr<MYSQL_STMT, my_bool (*)(MYSQL_STMT*)> prepared(mysql_stmt_init(native_.get()),
+                                                                       mysql_stmt_close);
+  if (!prepared) throw std::bad_alloc();
+  std::vector<BoundColumn> columns(parameters.begin(), parameters.end());
+  std::vector<MYSQL_BIND> binds(columns.size());
+  std::ranges::transform(columns, binds.begin(), &BoundColumn::Bind);
+  const auto times = static_cast<unsigned>(parameters.front().size());
+  if (mysql_stmt_prepare(prepared.get(), statement.text().data(), statement.text().size()) != 0 ||
+      mysql_stmt_attr_set(prepared.get(), STMT_ATTR_ARRAY_SIZE, &times) != 0 ||
+      mysql_stmt_bind_param(prepared.get(), binds.data()) != 0 || mysql_stmt_execute(prepared.get()) != 0) {
+    Throw(mysql_stmt_errno(prepared.get()), mysql_stmt_error(prepared.get()));
+  }
+  return static_cast<int64_t>(mysql_stmt_affected_rows(prepared.get()));
 }
 
 void Connection::Query(const Sql& query, const std::function<void(Row&)>& visit) {
-  Translated([&] {
-    const std::unique_ptr<sql::Statement> statement(native_->createStatement());
-    statement->setResultSetType(sql::ResultSet::TYPE_FORWARD_ONLY);
-    const std::unique_ptr<sql::ResultSet> result(statement->executeQuery(query.text()));
-    const unsigned width = result->getMetaData()->getColumnCount();
-    std::vector<sql::SQLString> texts(width);
-    std::vector<Cell> cells(width);
-    while (result->next()) {
-      for (unsigned i = 0; i < width; ++i) {
-        texts[i] = result->getString(i + 1);
-        cells[i] = texts[i].length() == 0 && result->wasNull() ? Cell() : Cell(texts[i].asStdString());
-      }
-      Row row(cells);
-      visit(row);
+  const Result result = Send(query);
+  if (!result) return;
+  std::vector<Cell> cells(mysql_num_fields(result.get()));
+  while (const char* const* texts = mysql_fetch_row(result.get())) {
+    const unsigned long* sizes = mysql_fetch_lengths(result.get());
+    for (size_t i = 0; i < cells.size(); ++i) {
+      cells[i] = texts[i] != nullptr ? Cell(std::in_place, texts[i], sizes[i]) : Cell();
     }
-  });
+    Row row(cells);
+    visit(row);
+  }
+  // A broken connection ends the rows too.
+  Check(native_.get());
 }
 
 std::vector<std::string> Connection::ColumnNames(const Sql& query) {
-  return Translated([&] {
-    const std::unique_ptr<sql::Statement> statement(native_->createStatement());
-    const std::unique_ptr<sql::ResultSet> result(statement->executeQuery(query.text()));
-    sql::ResultSetMetaData* columns = result->getMetaData();
-    std::vector<std::string> names;
-    for (unsigned i = 1; i <= columns->getColumnCount(); ++i) names.push_back(columns->getColumnLabel(i));
-    return names;
-  });
+  const Result result = Send(query);
+  std::vector<std::string> names;
+  while (const MYSQL_FIELD* column = result ? mysql_fetch_field(result.get()) : nullptr) {
+    names.emplace_back(column->name, column->name_length);
+  }
+  return names;
 }
 
 void Connection::Transact(const std::function<void()>& body) {
@@ -138,7 +198,7 @@ void Connection::RunTransaction(const Sql& start, const std::function<void()>& b
     in_transaction_ = false;
   } catch (...) {
     // A connection that cannot roll back stays marked, and is never used again.
-    if (native_->isValid()) {
+    if (mysql_ping(native_.get()) == 0) {
       Execute("ROLLBACK");
       in_transaction_ = false;
     }
@@ -146,6 +206,6 @@ void Connection::RunTransaction(const Sql& start, const std::function<void()>& b
   }
 }
 
-bool Connection::Alive() { return !in_transaction_ && native_->isValid(); }
+bool Connection::Alive() { return !in_transaction_ && mysql_ping(native_.get()) == 0; }
 
 }  // namespace reckon::mysql

@@ -1,5 +1,6 @@
 #include "adapters/mysql/sql.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace reckon::mysql {
@@ -26,9 +27,12 @@ void Sql::AppendUpToMark(std::string_view& rest) {
 // Every connection sets its own sql_mode and character set, so these escapes always mean the same.
 void Sql::Append(std::string_view bytes) {
   text_ += "_binary'";
-  for (const char c : bytes) {
-    if (c == '\'' || c == '\\' || c == '\0') text_ += '\\';
-    text_ += c == '\0' ? '0' : c;
+  const auto special = [](char c) { return c == '\'' || c == '\\' || c == '\0'; };
+  for (size_t plain = 0; !bytes.empty(); bytes.remove_prefix(plain + 1)) {
+    plain = std::ranges::find_if(bytes, special) - bytes.begin();
+    text_ += bytes.substr(0, plain);
+    if (plain == bytes.size()) break;
+    text_ += {'\\', bytes[plain] == '\0' ? '0' : bytes[plain]};
   }
   text_ += '\'';
 }

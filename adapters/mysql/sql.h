@@ -13,8 +13,8 @@
 namespace reckon::mysql {
 
 // SQL text in which values can only appear as literals: the pattern is a string constant, and each ? takes the next
-// value. A range gives a comma-separated list, and another Sql is spliced in. Connector/C++'s prepared statements
-// cannot stream, which is why values are not bound.
+// value. A range gives a comma-separated list, and another Sql is spliced in. Binding would cost each
+// statement a second round trip.
 class Sql {
  public:
   Sql() = default;

@@ -46,7 +46,7 @@ void BucketReader::SortEntries() {
   }
 }
 
-void BucketReader::Read(int bucket, const Visitor& visit) {
+void BucketReader::ListEntries(int bucket) {
   entries_.clear();
   for (size_t i = 0; i < sources_.size(); ++i) {
     for (std::string_view block : sources_[i]->bytes_.Read(bucket, buffers_[i])) {
@@ -58,18 +58,38 @@ void BucketReader::Read(int bucket, const Visitor& visit) {
     }
   }
   SortEntries();
+}
 
-  constexpr size_t kSetSize = 128;
+void BucketReader::Unpack(size_t entry, RecordView& record) const {
   constexpr size_t kLookAhead = 16;
-  for (size_t next = 0; next < entries_.size();) {
-    hashes_.clear();
-    records_.clear();
-    for (; next < entries_.size() && (hashes_.size() < kSetSize || entries_[next].hash == hashes_.back()); ++next) {
-      __builtin_prefetch(entries_[std::min(next + kLookAhead, entries_.size() - 1)].packed + 32);
-      hashes_.push_back(entries_[next].hash);
-      records_.push_back(UnpackRecord(entries_[next].packed));
+  const char* const soon = entries_[std::min(entry + kLookAhead, entries_.size() - 1)].packed;
+  __builtin_prefetch(soon);
+  __builtin_prefetch(soon + 64);
+  UnpackRecord(entries_[entry].packed, record);
+}
+
+void BucketReader::Read(int bucket, const Visitor& visit) {
+  constexpr size_t kSetSize = 64;
+  ListEntries(bucket);
+  for (size_t first = 0, end = 0; first < entries_.size(); first = end) {
+    end = std::min(first + kSetSize, entries_.size());
+    while (end < entries_.size() && entries_[end].hash == entries_[end - 1].hash) ++end;
+    hashes_.resize(end - first);
+    if (records_.size() < hashes_.size()) records_.resize(hashes_.size());
+    for (size_t i = 0; i < hashes_.size(); ++i) {
+      hashes_[i] = entries_[first + i].hash;
+      Unpack(first + i, records_[i]);
     }
-    visit(hashes_, records_);
+    visit(hashes_, std::span(records_).first(hashes_.size()));
+  }
+}
+
+void BucketReader::ReadEach(int bucket, const std::function<void(RefHash, const RecordView&)>& visit) {
+  ListEntries(bucket);
+  RecordView record;
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    Unpack(i, record);
+    visit(entries_[i].hash, record);
   }
 }
 

@@ -36,6 +36,8 @@ class BucketReader {
 
   // In sets that fit the processor's cache and never part one hash. Under one hash, the order of adding is kept.
   void Read(int bucket, const Visitor& visit);
+  // In the same order, one at a time.
+  void ReadEach(int bucket, const std::function<void(RefHash, const RecordView&)>& visit);
 
  private:
   struct Entry {
@@ -43,7 +45,9 @@ class BucketReader {
     const char* packed;
   };
 
+  void ListEntries(int bucket);
   void SortEntries();
+  void Unpack(size_t entry, RecordView& record) const;
 
   std::vector<const BucketedRecords*> sources_;
   std::vector<std::string> buffers_;

@@ -9,6 +9,7 @@ namespace {
 
 // One bit for each field that may be absent or empty.
 using Presence = uint32_t;
+constexpr ReconDate kNoDate;
 
 struct Packer {
   char* at;
@@ -29,7 +30,7 @@ struct Packer {
     if (Note(value.has_value())) (*this)(*value);
   }
   void operator()(const ReconDate& date) {
-    if (Note(date != ReconDate())) operator()<ReconDate>(date);
+    if (Note(date != kNoDate)) operator()<ReconDate>(date);
   }
   void operator()(const std::string_view& text) {
     if (!Note(!text.empty())) return;
@@ -52,12 +53,15 @@ struct Unpacker {
   }
   template <class T>
   void operator()(std::optional<T>& value) {
-    if (IsPresent()) (*this)(value.emplace());
+    if (IsPresent()) return (*this)(value.emplace());
+    value.reset();
   }
   void operator()(ReconDate& date) {
-    if (IsPresent()) operator()<ReconDate>(date);
+    if (IsPresent()) return operator()<ReconDate>(date);
+    date = kNoDate;
   }
   void operator()(std::string_view& text) {
+    text = {};
     if (!IsPresent()) return;
     text = {at + 1, static_cast<uint8_t>(*at)};
     at = text.end();
@@ -81,12 +85,10 @@ void ForEachField(Codec& codec, R& r) {
   return pack.at;
 }
 
-[[gnu::flatten]] RecordView UnpackRecord(const char* bytes) {
+[[gnu::flatten]] void UnpackRecord(const char* bytes, RecordView& record) {
   Unpacker unpack{bytes};
   unpack(unpack.present);
-  RecordView record;
   ForEachField(unpack, record);
-  return record;
 }
 
 }  // namespace reckon

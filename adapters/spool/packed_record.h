@@ -10,7 +10,7 @@ inline constexpr size_t kMostPackedBytes =
 
 // Returns the end of what it wrote.
 char* PackRecord(const RecordView& record, char* out);
-// The record borrows its text from `bytes`.
-RecordView UnpackRecord(const char* bytes);
+// Sets every field. The record borrows its text from `bytes`.
+void UnpackRecord(const char* bytes, RecordView& record);
 
 }  // namespace reckon

@@ -14,10 +14,12 @@ void RecordSorter::Add(std::string_view key, const RecordView& record, uint64_t 
 }
 
 void RecordSorter::ForEach(const Visitor& visit) {
+  RecordView record;
   sorter_.ForEach([&](std::string_view key, std::string_view payload) {
     uint64_t tag = 0;
     std::memcpy(&tag, payload.data(), sizeof tag);
-    visit(key, UnpackRecord(payload.data() + sizeof tag), tag);
+    UnpackRecord(payload.data() + sizeof tag, record);
+    visit(key, record, tag);
   });
 }
 

@@ -8,7 +8,7 @@
 namespace reckon {
 namespace {
 
-uint64_t HashOfId(std::string_view id) { return absl::Hash<std::string_view>()(id); }
+uint64_t HashOfId(std::string_view id) { return absl::Hash<absl::string_view>()({id.data(), id.size()}); }
 
 }  // namespace
 

@@ -23,8 +23,6 @@ struct FlowImportResult {
   int64_t sealed = 0;
   int64_t position = 0;
   bool coverage_grew = false;
-
-  bool changed_anything() const { return added + updated > 0 || coverage_grew; }
 };
 
 struct FlowDelivery {

@@ -1,6 +1,7 @@
 #include "adapters/store/group_writer.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
 
 #include "adapters/store/differences.h"
 
@@ -17,6 +18,7 @@ struct Entry {
   std::optional<Difference> latest;
   // The statement rows that repairs were sent for.
   std::vector<uint64_t> repaired_claims;
+  std::optional<ManualMatch> match;
 };
 
 std::vector<Entry> ReadStored(Connection& db, const LoadedGroups& loaded) {
@@ -33,6 +35,14 @@ std::vector<Entry> ReadStored(Connection& db, const LoadedGroups& loaded) {
                entry.repaired_claims.push_back(row.Next<uint64_t>());
              });
   });
+  std::vector<int64_t> decided;
+  for (const Entry& entry : entries) {
+    if (entry.latest && entry.latest->closed_by_person) decided.push_back(entry.latest->id);
+  }
+  const auto matches = FindManualMatches(db, decided);
+  for (Entry& entry : entries) {
+    if (entry.latest && matches.contains(entry.latest->id)) entry.match = matches.at(entry.latest->id);
+  }
   return entries;
 }
 
@@ -41,23 +51,30 @@ std::vector<Entry> PairWithStored(Connection& db, const Channel& channel, const 
   std::vector<Entry> entries = ReadStored(db, loaded);
   absl::flat_hash_map<std::string, std::vector<size_t>> stored_by_key;
   for (size_t i = 0; i < entries.size(); ++i) stored_by_key[loaded.stored()[i].match_key].push_back(i);
+  const auto take_over = [&](const Group* group, const MatchKey& key, int slack) {
+    const auto same_key = stored_by_key.empty() ? stored_by_key.end() : stored_by_key.find(key.Text());
+    if (same_key == stored_by_key.end()) return false;
+    const DateRange near = DateRange{group->first_date, group->last_date}.Widened(slack);
+    const auto free = std::ranges::find_if(same_key->second, [&](size_t i) {
+      return entries[i].group == nullptr && loaded.stored()[i].dates.Overlaps(near);
+    });
+    if (free != same_key->second.end()) entries[*free].group = group;
+    return free != same_key->second.end();
+  };
 
   std::vector<const Group*> unpaired;
   for (const Group& group : loaded.groups()) unpaired.push_back(&group);
   // Those that overlap go first, so that a neighbour cannot take a group's place.
   for (const int slack : {0, channel.rules.lookback_days}) {
-    if (stored_by_key.empty()) break;
-    std::erase_if(unpaired, [&](const Group* group) {
-      const auto same_key = stored_by_key.find(group->key.Text());
-      if (same_key == stored_by_key.end()) return false;
-      const DateRange near = DateRange{group->first_date, group->last_date}.Widened(slack);
-      const auto free = std::ranges::find_if(same_key->second, [&](size_t i) {
-        return entries[i].group == nullptr && loaded.stored()[i].dates.Overlaps(near);
-      });
-      if (free != same_key->second.end()) entries[*free].group = group;
-      return free != same_key->second.end();
-    });
+    std::erase_if(unpaired, [&](const Group* group) { return take_over(group, group->key, slack); });
   }
+  // A record without the key's reference brings its decisions and repairs to the group that it joins.
+  std::erase_if(unpaired, [&](const Group* group) {
+    return std::ranges::any_of(group->members, [&](const RecordView* member) {
+      const MatchKey own = KeyOf(*member, channel.rules.keys);
+      return own.keyless && own != group->key && take_over(group, own, 0);
+    });
+  });
   for (const Group* group : unpaired) {
     if (group->left_over && !loaded.IsSealed(*group)) entries.push_back({.group = group});
   }
@@ -80,9 +97,10 @@ void ForgetOutcomes(Connection& db, const std::vector<Entry>& entries) {
 }
 
 void StoreOutcomes(Connection& db, const Channel& channel, const std::vector<Entry>& entries) {
-  RowInserter groups(db, "INSERT INTO recon_group",
-                     "ON DUPLICATE KEY UPDATE first_date = VALUES(first_date), last_date = VALUES(last_date),"
-                     " seeks_host = VALUES(seeks_host)");
+  RowInserter groups(
+      db, "INSERT INTO recon_group",
+      "ON DUPLICATE KEY UPDATE ref_hash = VALUES(ref_hash), match_key = VALUES(match_key),"
+      " first_date = VALUES(first_date), last_date = VALUES(last_date), seeks_host = VALUES(seeks_host)");
   RowInserter moves(db, "INSERT INTO recon_group_move");
   RowInserter links(db, "INSERT IGNORE INTO recon_group_link");
   RowInserter suspense(db, "INSERT INTO recon_suspense");
@@ -111,8 +129,9 @@ void StoreOutcomes(Connection& db, const Channel& channel, const std::vector<Ent
   for (RowInserter* rows : {&groups, &moves, &links, &suspense}) rows->Flush();
 }
 
+// `unmatched` gets the differences that a person matched, and whose records are no longer as they were then.
 std::vector<DiffChange> RejudgeDifferences(const LoadedGroups& loaded, const std::vector<Entry>& entries,
-                                           std::string_view cause) {
+                                           std::string_view cause, std::vector<int64_t>& unmatched) {
   absl::flat_hash_set<uint64_t> claims;
   if (std::ranges::any_of(entries, [](const Entry& entry) { return !entry.repaired_claims.empty(); })) {
     for (const RecordView& record : loaded.records()) claims.insert(ClaimOf(record));
@@ -127,7 +146,12 @@ std::vector<DiffChange> RejudgeDifferences(const LoadedGroups& loaded, const std
     } else if (entry.group != nullptr && entry.group->Is(Outcome::kDifference)) {
       finding = FindingOf(*entry.group);
     }
-    if (auto change = Rejudge(entry.latest ? &*entry.latest : nullptr, finding ? &*finding : nullptr, cause)) {
+    auto change = Rejudge(entry.latest ? &*entry.latest : nullptr, finding ? &*finding : nullptr, cause);
+    if (entry.match == ManualMatch::kStands && (!finding || change)) unmatched.push_back(entry.latest->id);
+    if (entry.match == ManualMatch::kLapsed && finding && !change) {
+      change = OpenDifference(*finding, entry.latest->id, fmt::format("its match no longer holds after {}", cause));
+    }
+    if (change) {
       change->after.group_id = entry.id;
       changes.push_back(std::move(*change));
     }
@@ -157,16 +181,18 @@ void NumberNewOnes(mysql::Pool& pool, std::string_view sequence, Items& items, I
 
 }  // namespace
 
-void StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel, const LoadedGroups& loaded,
-                 std::string_view cause, JudgementCounts& counts) {
+std::vector<GroupPlace> StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel,
+                                    const LoadedGroups& loaded, std::string_view cause, JudgementCounts& counts) {
   std::vector<Entry> entries = PairWithStored(db, channel, loaded);
   ForgetOutcomes(db, entries);
   NumberNewOnes(pool, "group", entries, [](Entry& entry) -> int64_t& { return entry.id; });
   StoreOutcomes(db, channel, entries);
 
-  std::vector<DiffChange> changes = RejudgeDifferences(loaded, entries, cause);
+  std::vector<int64_t> unmatched;
+  std::vector<DiffChange> changes = RejudgeDifferences(loaded, entries, cause, unmatched);
   StoreJudgements(db, pool, channel, changes, counts);
   counts.groups += std::ssize(entries);
+  return LapseManualMatches(db, unmatched);
 }
 
 void StoreJudgements(Connection& db, mysql::Pool& pool, const Channel& channel, std::vector<DiffChange>& changes,

@@ -2,6 +2,7 @@
 
 #include "adapters/mysql/pool.h"
 #include "adapters/store/group_loader.h"
+#include "adapters/store/manual_matches.h"
 #include "domain/difference.h"
 
 namespace reckon::store {
@@ -14,9 +15,9 @@ struct JudgementCounts {
 };
 
 // Brings the stored groups, suspensions and differences in line with the loaded ones. `db` holds the channel's lock;
-// `pool` lends a connection for new ids. `cause` goes into the audit trail.
-void StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel, const LoadedGroups& loaded,
-                 std::string_view cause, JudgementCounts& counts);
+// `pool` lends a connection for new ids. `cause` goes into the audit trail. Returns further groups to be judged.
+std::vector<GroupPlace> StoreGroups(Connection& db, mysql::Pool& pool, const Channel& channel,
+                                    const LoadedGroups& loaded, std::string_view cause, JudgementCounts& counts);
 
 // Gives the new differences their ids, stores all the steps, and counts them.
 void StoreJudgements(Connection& db, mysql::Pool& pool, const Channel& channel, std::vector<DiffChange>& changes,

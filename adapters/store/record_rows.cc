@@ -108,7 +108,7 @@ void DayRows::Read(Connection& db, const Sql& condition, RecordSet& into) const 
 
 void DayRows::ReadBucket(Connection& db, int bucket, RecordSet& into) const { Read(db, InBucket(bucket), into); }
 
-// Each column costs the server and the connector about as much as the matching does.
+// Each column costs the server about as much as the matching does.
 void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRules& rules, RecordSet& into) const {
   const bool billed = side_ == Side::kChannel;
   Sql columns("kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, account");

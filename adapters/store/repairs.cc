@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "adapters/files/digest.h"
 #include "adapters/json/messages.h"
@@ -13,8 +15,38 @@
 
 namespace reckon::store {
 
+namespace {
+
 using mysql::Row;
 using mysql::Sql;
+
+// A record of ours with a mistyped key is a difference or a suspension of its own. Only its other reference tells.
+std::set<int64_t> FindBookedElsewhere(Connection& db, const Channel& channel, std::span<const Difference> differences) {
+  const KeyRules& keys = channel.rules.keys;
+  std::multimap<std::string_view, const Difference*> lost_orders;
+  for (const Difference& d : differences) {
+    const auto reference = OtherReference(View(d.finding.lead()), keys);
+    if (d.finding.type == DiffType::kChannelOnly && !reference.empty()) lost_orders.emplace(reference, &d);
+  }
+  std::set<int64_t> ids;
+  if (lost_orders.empty()) return ids;
+  const Sql column = keys.match_on == MatchOn::kMerchantRef ? Sql("channel_ref") : Sql("merchant_ref");
+  const Sql same("channel_id = ? AND ? IN (?)", channel.id, column,
+                 mysql::Pluck(lost_orders, [](const auto& entry) { return entry.first; }));
+  db.Query({"SELECT ?, kind FROM recon_suspense WHERE ? AND side = 'internal' UNION SELECT ?, kind FROM recon_diff"
+            " WHERE ? AND internal_amount_minor IS NOT NULL AND (status <> 'FIXED' OR closed_by_person)",
+            column, same, column, same},
+           [&](Row& row) {
+             auto [next, end] = lost_orders.equal_range(row.Next<std::string_view>());
+             const auto kind = row.Next<Kind>();
+             for (; next != end; ++next) {
+               if (next->second->finding.lead().kind == kind) ids.insert(next->second->id);
+             }
+           });
+  return ids;
+}
+
+}  // namespace
 
 std::vector<Repair> FindRepairs(Connection& db, const Sql& condition) {
   std::vector<Repair> repairs;
@@ -110,10 +142,11 @@ std::vector<DiffFacts> ReadDiffFacts(Connection& db, const Channel& channel, std
                            channel.id, mysql::Pluck(differences, return_keys)});
   auto repaired = db.Column<int64_t>({"SELECT group_id FROM recon_repair_record WHERE group_id IN (?) ORDER BY 1",
                                       mysql::Pluck(differences, &Difference::group_id)});
+  const auto booked_elsewhere = FindBookedElsewhere(db, channel, differences);
   return mysql::Pluck(differences, [&](const Difference& d) {
     const auto is_returned = [&](uint64_t key) { return std::ranges::binary_search(returned, key); };
-    return DiffFacts{std::ranges::any_of(return_keys(d), is_returned),
-                     std::ranges::binary_search(repaired, d.group_id)};
+    return DiffFacts{std::ranges::any_of(return_keys(d), is_returned), std::ranges::binary_search(repaired, d.group_id),
+                     booked_elsewhere.contains(d.id)};
   });
 }
 

@@ -52,7 +52,8 @@ class SecondLevel {
                               : !draft                ? "a change in the merchant's records"
                               : draft->revision > 1   ? "the re-issued statement " + draft->batch_no
                                                       : "statement " + draft->batch_no;
-    const JudgementCounts counts = JudgeTouched(pool, cause);
+    JudgementCounts counts;
+    while (!touched_.empty()) JudgeTouched(pool, cause, counts);
     for (const Batch& batch : changed_batches) Conclude(batch);
     db_.Execute({"UPDATE recon_channel SET judged_position = ? WHERE id = ?", view_.position, channel_.id});
     return counts;
@@ -190,16 +191,16 @@ class SecondLevel {
         });
   }
 
-  JudgementCounts JudgeTouched(mysql::Pool& pool, std::string_view cause) {
-    std::ranges::sort(touched_);
-    touched_.erase(std::unique(touched_.begin(), touched_.end()), touched_.end());
-    JudgementCounts counts;
-    for (size_t at = 0; at < touched_.size(); at += kHashesPerChunk) {
+  void JudgeTouched(mysql::Pool& pool, std::string_view cause, JudgementCounts& counts) {
+    std::vector<RefHash> hashes = std::exchange(touched_, {});
+    std::ranges::sort(hashes);
+    hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+    for (size_t at = 0; at < hashes.size(); at += kHashesPerChunk) {
       keep_going_();
-      const auto chunk = std::span(touched_).subspan(at, std::min(kHashesPerChunk, touched_.size() - at));
-      StoreGroups(db_, pool, channel_, LoadedGroups(db_, channel_, view_, chunk, dates_), cause, counts);
+      const auto chunk = std::span(hashes).subspan(at, std::min(kHashesPerChunk, hashes.size() - at));
+      const LoadedGroups loaded(db_, channel_, view_, chunk, dates_);
+      for (const auto& [hash, date] : StoreGroups(db_, pool, channel_, loaded, cause, counts)) Touch({hash}, date);
     }
-    return counts;
   }
 
   void Conclude(const Batch& batch) {

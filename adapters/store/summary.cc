@@ -3,6 +3,8 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include <future>
+
 #include "adapters/store/record_rows.h"
 #include "domain/errors.h"
 
@@ -18,7 +20,8 @@ Tally ReadTally(Row& row) {
 }
 
 // An ENUM counts from one.
-void CountRows(Connection& db, Side side, const DayRows& rows, ReadTotals& totals) {
+ReadTotals CountRows(Connection& db, Side side, const DayRows& rows) {
+  ReadTotals totals;
   std::vector<int> outgoing;
   for (size_t kind = 0; kind < KindSet().size(); ++kind) {
     if (DirectionOf(static_cast<Kind>(kind)) < 0) outgoing.push_back(static_cast<int>(kind) + 1);
@@ -29,6 +32,7 @@ void CountRows(Connection& db, Side side, const DayRows& rows, ReadTotals& total
              const auto currency = row.Next<Currency>();
              totals[{side, currency}] += ReadTally(row);
            });
+  return totals;
 }
 
 }  // namespace
@@ -59,22 +63,28 @@ void RequireConservation(const Batch& batch, const ReadTotals& read, const Total
       fmt::format("batch {} fails the conservation check: {}", batch.batch_no, absl::StrJoin(faults, "; ")));
 }
 
-void VerifyDay(Connection& db, const Channel& channel, uint32_t batch_id) {
-  db.ReadSnapshot([&] {
-    const Batch batch = GetBatch(db, batch_id);
-    const Totals outcomes = ReadOutcomes(db, channel, batch);
-    ReadTotals stored;
-    CountRows(db, Side::kInternal, DayRows::OfFlows(batch.date, channel, batch.feed_position), stored);
-    ReadTotals parsed = stored;
-    CountRows(db, Side::kChannel, DayRows::OfBill(batch.date, batch.id), stored);
-    db.Query({"SELECT currency, record_count, amount_minor FROM recon_batch_total WHERE batch_id = ?", batch.id},
-             [&](Row& row) {
-               const auto currency = row.Next<Currency>();
-               parsed[{Side::kChannel, currency}] = ReadTally(row);
-             });
-    RequireConservation(batch, stored, outcomes);
-    RequireConservation(batch, parsed, outcomes);
+void VerifyDay(mysql::Pool& pool, const Channel& channel, uint32_t batch_id) {
+  const auto db = pool.Get();
+  Batch batch;
+  Totals outcomes;
+  db->ReadSnapshot([&] {
+    batch = GetBatch(*db, batch_id);
+    outcomes = ReadOutcomes(*db, channel, batch);
   });
+  // The rows of a batch, and those of a feed position, never change, so they need not share that snapshot.
+  auto booked = std::async(std::launch::async, [&] {
+    return CountRows(*pool.Get(), Side::kInternal, DayRows::OfFlows(batch.date, channel, batch.feed_position));
+  });
+  ReadTotals stored = CountRows(*db, Side::kChannel, DayRows::OfBill(batch.date, batch.id));
+  ReadTotals parsed = booked.get();
+  stored.insert(parsed.begin(), parsed.end());
+  db->Query({"SELECT currency, record_count, amount_minor FROM recon_batch_total WHERE batch_id = ?", batch.id},
+            [&](Row& row) {
+              const auto currency = row.Next<Currency>();
+              parsed[{Side::kChannel, currency}] = ReadTally(row);
+            });
+  RequireConservation(batch, stored, outcomes);
+  RequireConservation(batch, parsed, outcomes);
 }
 
 std::vector<DifferenceTotal> ReadDifferenceTotals(Connection& db, const Channel& channel, ReconDate from,

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "adapters/mysql/pool.h"
 #include "adapters/store/batches.h"
 #include "domain/difference.h"
 
@@ -13,7 +14,7 @@ Totals ReadOutcomes(Connection& db, const Channel& channel, const Batch& batch);
 // Throws PermanentFailure unless every record and minor unit in `read` has exactly one outcome.
 void RequireConservation(const Batch& batch, const ReadTotals& read, const Totals& outcomes);
 // Counts the day's stored rows again, and holds them against what the parser read and against the outcomes.
-void VerifyDay(Connection& db, const Channel& channel, uint32_t batch_id);
+void VerifyDay(mysql::Pool& pool, const Channel& channel, uint32_t batch_id);
 
 struct DifferenceTotal {
   ReconDate date;

@@ -1,8 +1,8 @@
 #include "operations/payouts.h"
 
+#include "console/day_lists.h"
 #include "console/route.h"
 #include "console/views.h"
-#include "operations/journals.h"
 #include "operations/payout_choices.h"
 #include "operations/runs.h"
 
@@ -11,28 +11,6 @@ namespace {
 
 using mysql::Sql;
 using operations::Channels;
-
-constexpr size_t kMostListed = 500;
-
-operations::Runs RunsOf(const Call& call) { return {call.resources, call.temporal, call.caller.name}; }
-
-Channels ChosenChannels(const Call& call) {
-  return operations::VisibleChannels(call.resources, call.caller, call.query.Text("channel"));
-}
-
-Sql InRange(const Call& call, const Sql& column) {
-  Sql range("TRUE");
-  if (const auto from = call.query.Date("from")) range.Add(" AND ? >= ?", column, from);
-  if (const auto to = call.query.Date("to")) range.Add(" AND ? <= ?", column, to);
-  return range;
-}
-
-template <class Item, class Show>
-Json NewestFirst(std::vector<Item> oldest_first, Show show) {
-  std::ranges::reverse(oldest_first);
-  oldest_first.resize(std::min(oldest_first.size(), kMostListed));
-  return Json::List(oldest_first, show);
-}
 
 Json ShowPayout(const store::Channel& channel, const store::StoredPayout& p) {
   return Json::Object({{"id", p.id},
@@ -82,27 +60,6 @@ Json ShowEntry(const operations::PayoutEntry& found) {
                        {"line", e.line}});
 }
 
-Json ShowJournal(const store::Channel& channel, const store::Journal& j) {
-  const auto show_line = [](const JournalLine& line) {
-    const auto side = [&](int64_t minor) { return minor > 0 ? Json::Money(minor, line.currency) : Json(); };
-    return Json::Object(
-        {{"account", line.account}, {"debit", side(line.amount_minor)}, {"credit", side(-line.amount_minor)}});
-  };
-  return Json::Object({{"id", j.id},
-                       {"channel", channel.name},
-                       {"diff_id", j.diff_id},
-                       {"date", j.date},
-                       {"state", j.state},
-                       {"journal_no", j.number},
-                       {"reverses", j.reverses},
-                       {"memo", j.memo},
-                       {"lines", Json::List(j.lines, show_line)},
-                       {"proposed_by", j.proposed_by},
-                       {"approval_id", j.approval_id},
-                       {"approved_by", j.approved_by},
-                       {"published_at", j.published_at}});
-}
-
 Response ListPayouts(const Call& call) {
   const Channels channels = ChosenChannels(call);
   Sql selection("p.channel_id IN (?) AND ?", mysql::Pluck(channels, &store::Channel::id),
@@ -129,13 +86,13 @@ Response ShowTrail(const Call& call) {
 }
 
 Response Match(const Call& call) {
-  const auto request = operations::MatchPayout(call.resources, RunsOf(call), call.caller, call.Id(),
+  const auto request = operations::MatchPayout(call.resources, call.Runs(), call.caller, call.Id(),
                                                call.body.RequiredInteger("entry_id"), call.body.RequiredText("reason"));
   return Ok(Json::Object({{"approval", request ? ShowApproval(call.caller, *request) : Json()}}));
 }
 
 Response Unmatch(const Call& call) {
-  operations::UnmatchPayout(call.resources, RunsOf(call), call.caller, call.Id(), call.body.RequiredText("reason"));
+  operations::UnmatchPayout(call.resources, call.Runs(), call.caller, call.Id(), call.body.RequiredText("reason"));
   return Done();
 }
 
@@ -153,31 +110,8 @@ Response ListBatches(const Call& call) {
 }
 
 Response Settle(const Call& call) {
-  RunsOf(call).Settle(call.Channel().name, operations::FetchFromBank::kYes);
+  call.Runs().Settle(call.Channel().name, operations::FetchFromBank::kYes);
   return Done();
-}
-
-Response ListJournals(const Call& call) {
-  const Channels channels = ChosenChannels(call);
-  Sql selection("j.channel_id IN (?) AND ?", mysql::Pluck(channels, &store::Channel::id),
-                InRange(call, "j.recon_date"));
-  if (const auto state = call.query.Choice<store::JournalState>("state")) selection.Add(" AND j.state = ?", state);
-  return Items(NewestFirst(
-      operations::ListJournals(call.resources, call.caller, selection),
-      [&](const store::Journal& j) { return ShowJournal(operations::ChannelWithId(channels, j.channel_id), j); }));
-}
-
-Response ExportJournals(const Call& call) {
-  auto stream = [csv = operations::PublishedJournalsCsv(call.resources, call.caller, call.query.RequiredText("channel"),
-                                                        call.query.Integer("after").value_or(0))](
-                    const HttpServer::Sink& write) { write(csv); };
-  return Download("journals.csv", std::move(stream), "text/csv; charset=utf-8");
-}
-
-template <auto kRequest>
-Response Ask(const Call& call) {
-  return Ok(
-      ShowApproval(call.caller, kRequest(call.resources, call.caller, call.Id(), call.body.RequiredText("reason"))));
 }
 
 }  // namespace
@@ -188,11 +122,7 @@ Routes PayoutRoutes() {
           {"POST", "/api/payouts/{id}/match", Role::kOperator, Scope::kChannel, Match},
           {"POST", "/api/payouts/{id}/unmatch", Role::kOperator, Scope::kChannel, Unmatch},
           {"GET", "/api/settlements", Role::kViewer, Scope::kChannel, ListBatches},
-          {"POST", "/api/settlements/{channel}/refresh", Role::kOperator, Scope::kChannel, Settle},
-          {"GET", "/api/journals", Role::kViewer, Scope::kChannel, ListJournals},
-          {"GET", "/api/journals/export", Role::kViewer, Scope::kChannel, ExportJournals},
-          {"POST", "/api/journals/{id}/submit", Role::kOperator, Scope::kChannel, Ask<operations::SubmitJournal>},
-          {"POST", "/api/journals/{id}/reverse", Role::kOperator, Scope::kChannel, Ask<operations::ReverseJournal>}};
+          {"POST", "/api/settlements/{channel}/refresh", Role::kOperator, Scope::kChannel, Settle}};
 }
 
 }  // namespace reckon::console

@@ -18,7 +18,6 @@ using store::Stage;
 using store::Task;
 using store::TaskState;
 
-operations::Runs RunsOf(const Call& call) { return {call.resources, call.temporal, call.caller.name}; }
 operations::ChannelSchedules SchedulesOf(const Call& call) { return {call.resources, call.temporal, call.caller.name}; }
 operations::Day DayOf(const Call& call) { return {call.Channel().name, call.path.RequiredDate("date")}; }
 Response Started(const temporal::WorkflowRef& workflow) { return Ok(Json::Object({{"workflow_id", workflow.id}})); }
@@ -161,17 +160,17 @@ Response Start(const Call& call) {
                                        .empty_because = call.body.Text("empty_because")};
   if (options.empty_because) operations::RequireText("a reason", *options.empty_because);
   const operations::Day day = DayOf(call);
-  const auto started = RunsOf(call).Start(day, options);
+  const auto started = call.Runs().Start(day, options);
   store::Audit(*call.resources.pool().Get(), call.Channel().id, call.caller.name, "start", started.workflow.id);
   return Started(started.workflow);
 }
 
 Response Retry(const Call& call) {
-  return Started(RunsOf(call).Retry(DayOf(call), {.stage = call.body.Choice<Stage>("stage"),
-                                                  .shard = call.body.Integer("shard", 0, kBucketCount - 1)}));
+  return Started(call.Runs().Retry(DayOf(call), {.stage = call.body.Choice<Stage>("stage"),
+                                                 .shard = call.body.Integer("shard", 0, kBucketCount - 1)}));
 }
 
-Response Cancel(const Call& call) { return Started(RunsOf(call).Cancel(DayOf(call))); }
+Response Cancel(const Call& call) { return Started(call.Runs().Cancel(DayOf(call))); }
 
 operations::BackfillOptions BackfillOf(const Call& call) {
   operations::BackfillOptions options{.channels = Input::Required("channels", call.body.Texts("channels")),
@@ -183,8 +182,8 @@ operations::BackfillOptions BackfillOf(const Call& call) {
   return options;
 }
 
-Response Backfill(const Call& call) { return Started(RunsOf(call).StartBackfill(BackfillOf(call)).workflow); }
-Response CancelBackfill(const Call& call) { return Started(RunsOf(call).CancelBackfill(BackfillOf(call))); }
+Response Backfill(const Call& call) { return Started(call.Runs().StartBackfill(BackfillOf(call)).workflow); }
+Response CancelBackfill(const Call& call) { return Started(call.Runs().CancelBackfill(BackfillOf(call))); }
 
 Response RawFile(const Call& call) {
   const mysql::Sql visible = operations::Within(operations::VisibleChannels(call.resources, call.caller), call.caller);

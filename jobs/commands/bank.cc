@@ -1,5 +1,5 @@
 #include "adapters/config/settlement_config.h"
-#include "jobs/commands/settlement_commands.h"
+#include "jobs/commands/commands.h"
 #include "jobs/interruption.h"
 #include "jobs/payout_views.h"
 #include "jobs/session.h"

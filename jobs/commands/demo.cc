@@ -11,7 +11,6 @@
 #include "adapters/store/payouts.h"
 #include "adapters/system/process.h"
 #include "jobs/commands/commands.h"
-#include "jobs/commands/settlement_commands.h"
 #include "jobs/demo/sample_days.h"
 #include "jobs/demo/sample_payouts.h"
 #include "jobs/interruption.h"

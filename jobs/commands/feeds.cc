@@ -187,7 +187,6 @@ Commands FeedsCommand() {
   const Option feed{"--feed", "NAME", "Only the feed of this name"};
   const Option id{"id", "ID", "An event, as `reckon feeds unreadable` lists it"};
   const Option all{"--all", "", "Every open event of the chosen feeds"};
-  const Option reason{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
   return {{"feeds", "List the live sources of your records, and how far each is complete", {channel, feed}, List},
           {"feeds pull", "Read the sources up to the present, and exit", {channel, feed, kNoWorkerOption}, Pull},
           {"feeds unreadable", "List the events that hold coverage back", {channel, feed}, ListUnreadable},
@@ -198,11 +197,11 @@ Commands FeedsCommand() {
            Retry},
           {"feeds dismiss",
            "Let coverage go on without these events",
-           {id, all, channel, feed, reason, kByOption, kNoWorkerOption},
+           {id, all, channel, feed, kReasonOption, kByOption, kNoWorkerOption},
            Dismiss},
           {"feeds rewind",
            "Read a topic or table again from its start",
-           {kChannelOption, {feed.name, feed.value, "The feed", Option::kRequired}, reason, kByOption},
+           {kChannelOption, {feed.name, feed.value, "The feed", Option::kRequired}, kReasonOption, kByOption},
            Rewind}};
 }
 

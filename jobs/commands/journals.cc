@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "jobs/commands/settlement_commands.h"
+#include "jobs/commands/commands.h"
 #include "jobs/identity.h"
 #include "jobs/session.h"
 
@@ -48,10 +48,8 @@ Exit Export(const Invocation& call) {
 }  // namespace
 
 Commands JournalsCommand() {
-  const std::vector<Option> request = {{"id", "ID", "The journal", Option::kRequired},
-                                       {"--reason", "TEXT", "Why, for the audit trail", Option::kRequired},
-                                       kByOption,
-                                       kPasswordOption};
+  const std::vector<Option> request = {
+      {"id", "ID", "The journal", Option::kRequired}, kReasonOption, kByOption, kPasswordOption};
   return {
       {"journals",
        "List a channel's correction journals, line by line",

@@ -1,7 +1,7 @@
 #include "operations/payouts.h"
 
 #include "adapters/config/settlement_config.h"
-#include "jobs/commands/settlement_commands.h"
+#include "jobs/commands/commands.h"
 #include "jobs/identity.h"
 #include "jobs/payout_views.h"
 #include "jobs/session.h"
@@ -145,7 +145,6 @@ Exit Unmatch(const Invocation& call) {
 
 Commands PayoutsCommand() {
   const Option id{"id", "ID", "The payout", Option::kRequired};
-  const Option reason{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
   return {{"settle",
            "Fetch new bank statements, judge the payouts again, and list those that are outstanding",
            {kChannelOption, kNoWorkerOption},
@@ -159,11 +158,16 @@ Commands PayoutsCommand() {
           {"payouts show", "Follow a payout from its batch to the bank's entries", {id}, Show},
           {"payouts match",
            "Say that one of the bank's entries is this payout's",
-           {id, {"--entry", "ID", "The entry", Option::kRequired}, reason, kByOption, kPasswordOption, kNoWorkerOption},
+           {id,
+            {"--entry", "ID", "The entry", Option::kRequired},
+            kReasonOption,
+            kByOption,
+            kPasswordOption,
+            kNoWorkerOption},
            Match},
           {"payouts unmatch",
            "Take back a match by hand",
-           {id, reason, kByOption, kPasswordOption, kNoWorkerOption},
+           {id, kReasonOption, kByOption, kPasswordOption, kNoWorkerOption},
            Unmatch}};
 }
 

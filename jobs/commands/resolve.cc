@@ -9,30 +9,15 @@
 namespace reckon::jobs {
 namespace {
 
-using operations::Approval;
 using operations::Decision;
-
-int64_t IdOf(const Invocation& call) { return *call.Integer("id", 1, INT64_MAX); }
-
-Difference PrintOutcome(const Invocation& call, Resources& resources, int64_t diff_id,
-                        const std::optional<Approval>& request) {
-  Difference difference = store::FindDifferences(*resources.pool().Get(), {"id = ?", diff_id}).at(0);
-  PrintDocument(call.output, {{"id", difference.id},
-                              {"status", difference.status},
-                              {"version", difference.version},
-                              {"ticket", difference.ticket},
-                              {"note", difference.note},
-                              {"awaits_approval", request ? Cell(request->id) : Cell()},
-                              {"digest", request ? Cell(request->Digest()) : Cell()}});
-  return difference;
-}
 
 Exit Resolve(const Invocation& call) {
   if (!call.Has("--action") && !call.Has("--ticket")) throw UsageError("give --action: " + ListNames<Decision>());
-  operations::Resolution resolution{.difference = {IdOf(call), call.Integer("--if-version", 1, INT64_MAX)},
-                                    .decision = call.Choice<Decision>("--action").value_or(Decision::kTicket),
-                                    .reason = *call.Text("--reason"),
-                                    .ticket = call.Text("--ticket")};
+  operations::Resolution resolution{
+      .difference = {*call.Integer("id", 1, INT64_MAX), call.Integer("--if-version", 1, INT64_MAX)},
+      .decision = call.Choice<Decision>("--action").value_or(Decision::kTicket),
+      .reason = *call.Text("--reason"),
+      .ticket = call.Text("--ticket")};
   if (const auto other = call.Integer("--with", 1, INT64_MAX)) resolution.other = operations::Seen{*other};
   const auto resources = OpenDatabase(call);
   const auto request = operations::Resolve(*resources, CallerOf(call, *resources), resolution);
@@ -45,95 +30,20 @@ Exit Resolve(const Invocation& call) {
   return Exit::kDone;
 }
 
-Exit PrintApproval(const Invocation& call, const Approval& a) {
-  PrintDocument(call.output, {{"id", a.id},
-                              {"state", a.state},
-                              {"channel", a.channel->name},
-                              {"summary", a.summary},
-                              {"requested_by", a.requested_by},
-                              {"requested_at", TimeText(a.requested_at, a.channel->rules.zone)},
-                              {"decided_by", a.decided_by},
-                              {"decision_reason", a.decision_reason},
-                              {"content", RawJson{a.content}},
-                              {"digest", a.Digest()}});
-  return Exit::kDone;
-}
-
-Exit List(const Invocation& call) {
-  const auto resources = OpenDatabase(call);
-  const bool all = call.Has("--all");
-  Listing listing(call.output,
-                  {"id", "state", "channel", "summary", "requested_by", "reason", "+decided_by", "+digest"});
-  for (const Approval& a : operations::FindApprovals(*resources, *resources->pool().Get(), CallerOf(call, *resources),
-                                                     {"? OR state = 'PENDING'", all})) {
-    if (!all && a.state != operations::ApprovalState::kPending) continue;
-    listing.Add({a.id, a.state, a.channel->name, a.summary, a.requested_by, a.reason, a.decided_by, a.Digest()});
-  }
-  listing.Finish("Nothing awaits approval.");
-  return Exit::kDone;
-}
-
-Exit Show(const Invocation& call) {
-  const auto resources = OpenDatabase(call);
-  return PrintApproval(call, operations::GetApproval(*resources, CallerOf(call, *resources), IdOf(call)));
-}
-
-Exit Approve(const Invocation& call) {
-  Session session(call);
-  session.HostWorkerUnlessDeclined();
-  Resources& resources = session.resources();
-  const Approval approved = operations::Approve(resources, session.runs(), CallerOf(call, resources), IdOf(call),
-                                                *call.Text("--digest"), call.Text("--reason").value_or(""));
-  if (approved.kind != operations::kDecisionApproval.name) return PrintApproval(call, approved);
-  if (MovesMoney(FromName<Decision>(approved.action))) {
-    session.Await(session.runs().Refresh(approved.channel->name).value());
-    session.DeliverEvents();
-  }
-  const Difference after = PrintOutcome(call, resources, *approved.diff_id, std::nullopt);
-  if (after.status == DiffStatus::kManualRepairing) {
-    throw std::runtime_error("the payment service has not answered; workers send the same request until it does");
-  }
-  if (after.status == DiffStatus::kWaitManualReview) throw std::runtime_error("not repaired: " + after.note);
-  return Exit::kDone;
-}
-
-Exit Reject(const Invocation& call) {
-  const auto resources = OpenDatabase(call);
-  return PrintApproval(call,
-                       operations::Reject(*resources, CallerOf(call, *resources), IdOf(call), *call.Text("--reason")));
-}
-
 }  // namespace
 
 Commands ResolveCommand() {
-  const Option request{"id", "ID", "The request", Option::kRequired};
-  const Option reason{"--reason", "TEXT", "Why, for the audit trail", Option::kRequired};
   return {{"resolve",
            "Decide a difference by hand: have it repaired or refunded, match or close it, or attach a ticket",
            {{"id", "ID", "The difference", Option::kRequired},
             {"--action", "ACTION", ListNames<Decision>()},
-            reason,
+            kReasonOption,
             {"--with", "ID", "For match: the difference of the other side"},
             {"--ticket", "TEXT", "A ticket's number or link; alone, it leaves the difference open"},
             {"--if-version", "N", "Refuse if the difference is no longer at the version that you saw"},
             kByOption,
             kPasswordOption},
-           Resolve},
-          {"approvals", "List what waits for a second person", {{"--all", "", "Decided requests too"}}, List},
-          {"approvals show", "Show a request's exact content, and its digest", {request}, Show},
-          {"approvals approve",
-           "Approve another person's request, and follow it to its end",
-           {request,
-            {"--digest", "SHA256", "The digest of the content that you have checked", Option::kRequired},
-            {"--reason", "TEXT", "A remark for the audit trail"},
-            kByOption,
-            kPasswordOption,
-            kNoWorkerOption},
-           Approve},
-          {"approvals reject",
-           "Reject a request, or withdraw your own",
-           {request, reason, kByOption, kPasswordOption},
-           Reject}};
+           Resolve}};
 }
 
 }  // namespace reckon::jobs

@@ -42,7 +42,7 @@ Exit Resume(const Invocation& call) {
 
 Commands SchedulesCommand() {
   return {{"schedules", "Show each channel's daily schedule and its next run", {}, List},
-          {"schedules list", "The same", {}, List},
+
           {"schedules sync", "Make the schedules match the configuration", {}, Sync},
           {"schedules pause",
            "Start no more runs; days skipped meanwhile need a backfill",

@@ -66,7 +66,7 @@ class TradeBill {
     if (!old_layout_) refund_asked_ = {header.Require("申请退款金额")};
   }
 
-  void ReadRow() {
+  [[gnu::flatten]] void ReadRow() {
     RecordView record;
     const auto sub_merchant = bill_[sub_merchant_];
     if (sub_merchant != "0") record.account = sub_merchant;

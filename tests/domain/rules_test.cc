@@ -6,6 +6,7 @@
 #include "domain/difference.h"
 #include "domain/flow_versions.h"
 #include "domain/repair_guards.h"
+#include "domain/rounding.h"
 
 namespace reckon {
 namespace {
@@ -26,6 +27,18 @@ TEST(Calendar, DaysAreCutInTheChannelsZone) {
   const auto length = [&](ReconDate date) { return SpanOf(date, berlin).end - SpanOf(date, berlin).begin; };
   EXPECT_EQ(length(ReconDate(2026, 3, 29)), std::chrono::hours(23));
   EXPECT_EQ(length(ReconDate(2026, 10, 25)), std::chrono::hours(25));
+}
+
+TEST(FlowVersions, AKnownNumberDoesNotOutdoARowThatCameLaterWithoutOne) {
+  const std::vector<FlowVersion> stored = {
+      {.version = 1, .content = 1}, {.version = 2, .settled = true, .content = 2}, {.settled = true, .content = 3}};
+  const auto becomes_current = [&](const FlowVersion& next) {
+    return PlanVersions(stored, &stored.back(), std::span(&next, 1)).current.has_value();
+  };
+  EXPECT_FALSE(becomes_current(stored[0]));
+  EXPECT_FALSE(becomes_current(stored[1]));
+  EXPECT_TRUE(becomes_current({.version = 3, .content = 4}));
+  EXPECT_TRUE(becomes_current({.version = 2, .deleted = true}));
 }
 
 TEST(Coverage, AgreesWithASetOfInstants) {
@@ -133,7 +146,7 @@ TEST(DifferenceStates, ARequestDoesNotCarryOverToOtherRecords) {
 }
 
 TEST(RepairGuards, ACapIsInMajorUnitsOfEachCurrency) {
-  const AmountCap any{.any_currency = ParseDecimal("1000.50", AmountCap::kExponent)};
+  const AmountCap any{.any_currency = ParseDecimal("1000.50", kSettingExponent)};
   EXPECT_EQ(any.MinorUnits(Currency::Of("CNY")), 100'050);
   EXPECT_EQ(any.MinorUnits(Currency::Of("JPY")), 1000);
   const AmountCap named{.by_currency = {{Currency::Of("KWD"), 1'0000}}};

@@ -32,6 +32,9 @@ TEST(BucketedRecords, ComeBackInOrderWithWholeHashesUnderAnyMemoryBudget) {
         for (size_t i = 0; i < set.size(); ++i) read.emplace_back(hashes[i], set[i].line, set[i].merchant_ref);
       });
       EXPECT_EQ(read.size(), records.CountIn(bucket));
+      std::vector<Entry> singly;
+      reader.ReadEach(bucket, [&](RefHash hash, const RecordView& r) { singly.emplace_back(hash, r.line, r.merchant_ref); });
+      EXPECT_TRUE(singly == read);
     });
     std::vector<Entry> read;
     for (const auto& bucket : by_bucket) read.insert(read.end(), bucket.begin(), bucket.end());

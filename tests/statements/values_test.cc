@@ -78,6 +78,43 @@ TEST(Amounts, AnyGroupingIsReadRightOrRefused) {
   }
 }
 
+TEST(Amounts, TheShortcutForShortOnesAgreesWithTheFullReading) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 20'000; ++round) {
+    const int exponent = static_cast<int>(random() % 6);
+    std::string text(1 + random() % 9, '0');
+    for (char& c : text) c = static_cast<char>(random() % 12 == 0 ? random() : '0' + random() % 10);
+    if (std::ssize(text) > exponent) text[text.size() - exponent - 1] = '.';
+    if (const auto units = ParseDecimal(text, exponent)) {
+      ASSERT_EQ(ReadDecimal("amount", text, exponent), units) << text;
+    } else {
+      ASSERT_THROW(ReadDecimal("amount", text, exponent), InputRefused) << text;
+    }
+  }
+}
+
+TEST(Times, OneIsReadTheSameWhateverCameBefore) {
+  std::mt19937 random(4);
+  TimeReader times(Zone("Europe/Berlin"));
+  std::string day;
+  std::string ending;
+  for (int round = 0; round < 5000; ++round) {
+    if (round % 10 == 0) {
+      day = std::array{"2026-03-29 ", "2026-10-25T", "2026-08-18 ", "2026-08-19 "}[random() % 4];
+      ending = std::array{"", "Z", "+08:00", ".250", " PM", " a.m."}[random() % 6];
+    }
+    auto text = fmt::format("{}{:02}:{:02}:{:02}{}", day, random() % 25, random() % 61, random() % 61, ending);
+    if (random() % 5 == 0) text[random() % text.size()] = "0159:x "[random() % 7];
+    std::string read;
+    try {
+      read = FormatInstant(times.Read("time", text));
+    } catch (const InputRefused& refusal) {
+      read = refusal.what();
+    }
+    ASSERT_EQ(read, Time(text, "", "Europe/Berlin")) << text;
+  }
+}
+
 TEST(Times, EverySpellingGivesTheSameInstant) {
   for (const auto* text :
        {"2026-08-18T14:05:00+08:00", "2026-08-18T06:05:00Z", "2026-08-18 06:05:00 UTC", "2026-08-18 14:05:00.000",

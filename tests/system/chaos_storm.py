@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import random
+import re
 import signal
 import subprocess
 import threading
@@ -37,7 +38,7 @@ class Story:
         # Each thread draws from its own, so that a seed gives the same choices however they interleave.
         self.people, self.fate, self.wire = (random.Random(f"{seed}/{part}") for part in range(3))
         self.books, self.ignored = troubled_books(days=3, clean=20), set()
-        self.stormy = True
+        self.stormy, self.has_written = True, {}
         self.disk = enter(small_disk(reckon.folder / "disk"))
         relay = enter(Relay(reckon.database.port, self.cut_commit))
         top = {"file_store": self.disk / "files", "mysql": {"port": relay.port, "database": reckon.name}}
@@ -50,7 +51,11 @@ class Story:
         self.workers = [reckon.start("worker") for _ in range(2)]
 
     def cut_commit(self, connection, data):
-        if not (self.stormy and data.endswith(b"\x03COMMIT") and self.wire.random() < 0.12):
+        """Only of a transaction that wrote, since most others are an idle worker's look into the outbox."""
+        if re.match(rb".{4}(\x03START|[\x03\x16](INSERT|UPDATE|DELETE))", data, re.DOTALL):
+            self.has_written[connection] = b"START" not in data[:10]
+        ends_writing = data.endswith(b"\x03COMMIT") and self.has_written.pop(connection, False)
+        if not (self.stormy and ends_writing and self.wire.random() < 0.2):
             return None
         cut = self.wire.choice([CUT_BEFORE, CUT_AFTER])
         self.storm.count(f"connection cut {cut} a commit")

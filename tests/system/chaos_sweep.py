@@ -1,4 +1,4 @@
-"""Fails the Nth call of a small run: to MySQL, Temporal, the bill's server, the channel or the payment service."""
+"""Fails a worker's Nth call of a small run: to MySQL, Temporal, the bill's server, the channel or the merchant."""
 
 import contextlib
 import itertools
@@ -12,7 +12,7 @@ from harness import Reckon
 from merchant import Merchant, serving_folder
 from relay import CUT_AFTER, CUT_BEFORE, Relay
 
-LANES = 8
+LANES = 12
 
 
 def opens_grpc_call(data):
@@ -27,8 +27,8 @@ def opens_http_call(data):
 
 
 def awaits_mysql_reply(data):
-    """A command, whose sequence number is 0, other than a goodbye."""
-    return data[3:4] == b"\0" and data[4:] != b"\x01"
+    """A command, whose sequence number is 0, other than a goodbye or the closing of a statement."""
+    return data[3:4] == b"\0" and data[4:] != b"\x01" and (data[4:5], len(data)) != (b"\x19", 9)
 
 
 class Lane:
@@ -50,17 +50,20 @@ class Lane:
         bills = through(enter(serving_folder(folder / "bills")), opens_http_call)
         self.merchant.url = f"http://127.0.0.1:{through(self.merchant.server.server_port, opens_http_call)}"
         self.reckon.environment["WEBHOOK_SECRET"] = "secret"
-        top = {
+        webhook = {"url": f"{self.merchant.url}/events", "secret_env": "WEBHOOK_SECRET"}
+        direct = {"events": {"webhook": webhook, "resend_after": "1s"}}
+        relayed = direct | {
             "mysql": {"port": through(database.port, awaits_mysql_reply), "database": self.reckon.name},
             "temporal": {
                 "address": f"127.0.0.1:{through(temporal.port, opens_grpc_call)}",
                 "namespace": self.reckon.name,
             },
-            "events": {"webhook": {"url": f"{self.merchant.url}/events", "secret_env": "WEBHOOK_SECRET"}},
         }
-        top["events"]["resend_after"] = "1s"
-        source = f"http://127.0.0.1:{bills}/{{date}}.csv"
-        self.reckon.configure(top, source=source, repair=self.merchant.settings(), shards=1, lookback="1d")
+        channel = {"source": f"http://127.0.0.1:{bills}/{{date}}.csv", "shards": 1, "lookback": "1d"}
+        # The commands that only watch go round the relays, or the count would depend on how long they watch.
+        self.reckon.configure(relayed, repair=self.merchant.settings(), **channel)
+        self.worker = self.reckon.serve("worker")
+        self.reckon.configure(direct, repair=self.merchant.settings(), **channel)
         self.reckon.load(self.books)
 
     def on_call(self):
@@ -73,16 +76,13 @@ class Lane:
     def run_day(self, fault=None):
         """Returns the number of calls."""
         self.calls, self.fault, self.struck = itertools.count(1), fault, False
-        command = ["run", "--channel", "wechat", "--date", next(self.days), "--wait", "10s"]
-        done = self.reckon(*command, status=None)
+        command = ["run", "--channel", "wechat", "--date", next(self.days), "--wait", "10s", "--no-worker"]
+        self.reckon(*command)
         self.fault = None
-        if done.returncode != 0:
-            assert done.returncode == 4, f"{fault}: {done.stderr}"
-            self.reckon(*command)
         return next(self.calls) - 1
 
     def check(self):
-        self.reckon.serve("worker")
+        assert self.worker.poll() is None, "the worker has ended"
         promises.await_calm(self.reckon)
         promises.check(self.reckon, self.books, self.merchant, [event.body for event in self.merchant.events])
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -41,15 +43,12 @@ def save_histories(reckon, folder):
         (folder / f"{run['type']['name']}-{number}.json").write_text(re.sub(r'("\w*dentity": )"[^"]*"', r'\1""', text))
 
 
-if __name__ == "__main__":
+def record_own_servers(release, folder, merchant):
     with (
-        tempfile.TemporaryDirectory() as name,
         servers.mariadb() as database,
         servers.temporal() as temporal,
-        Reckon(Path(name), database, temporal) as reckon,
-        Merchant() as merchant,
+        Reckon(folder, database, temporal) as reckon,
     ):
-        release = RELEASES / reckon("--version").stdout.split()[1]
         first_two_days(reckon, merchant)
         reckon.sql("UPDATE recon_source_file SET location = name")
         back_up(reckon, release)
@@ -61,3 +60,26 @@ if __name__ == "__main__":
         reckon.temporal_cli("schedule", "trigger", "--schedule-id", schedule["scheduleId"])
         eventually(lambda: re.search(r"Completed +launch/", reckon.temporal_cli("workflow", "list")), "the launch")
         save_histories(reckon, release / "histories")
+
+
+def record_embedded(release, folder):
+    """A data folder in which the first day is closed, and the run of the second waits for its statement."""
+    books = troubled_books(days=2, clean=3)
+    with Reckon(folder) as reckon:
+        reckon.load(books)
+        reckon.run(0)
+        for difference in reckon.diffs("--open", "--risk", "P0"):
+            reckon("resolve", difference["id"], "--action", "ignore", "--reason", "agreed", "--by", "finance")
+        closed = reckon.json("close", "--channel", "wechat", "--date", DAYS[0], "--by", "finance")
+        shutil.copy(folder / closed["bundle"], release / "bundle.zip")
+        (folder / f"bills/{DAYS[1]}.csv").unlink()
+        reckon.serve("run", "--channel", "wechat", "--date", DAYS[1], "--wait", "36500d", until="waiting")
+    anonymous = ["--owner=0", "--group=0", "--numeric-owner", "--exclude=*.log", "--sparse", "--hole-detection=raw"]
+    subprocess.run(["tar", "-caf", release / "data.tar.xz", *anonymous, "-C", folder, "data"], check=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as own, tempfile.TemporaryDirectory() as embedded, Merchant() as service:
+        this_release = RELEASES / Reckon(Path(own))("--version").stdout.split()[1]
+        record_own_servers(this_release, Path(own), service)
+        record_embedded(this_release, Path(embedded))

@@ -170,6 +170,11 @@ def numbered_channel(reckon, numbers):
     return channel
 
 
+def test_a_numbered_source_waits_no_longer_than_its_bill_wait(reckon):
+    Channel(reckon, "adyen_settlement", DAYS[0], source="batch_{batch}.csv", first_batch=11, bill_wait="0s")
+    assert "gave up waiting" in reckon("run", "--channel", "shop", "--date", DAYS[0], status=4).stderr
+
+
 @pytest.mark.parametrize(("order", "at_once"), [((0, 1, 2, 3), 1), ((3, 1, 2, 0), 1), ((2, 0, 3, 1), 4)])
 def test_batches_that_span_days_run_in_any_order(reckon, order, at_once):
     channel = numbered_channel(reckon, BATCHES)

@@ -203,6 +203,18 @@ def test_a_payout_is_found_in_the_other_bank_formats(reckon, name, account, text
     assert (statement["last_day"], statement["opening_minor"], statement["closing_minor"]) == (day(1), 10000, closing)
 
 
+def test_a_second_bai2_file_of_one_day_without_balances_adds_to_the_first(reckon):
+    trail = one_payout(reckon)
+    trail.top["banks"]["main"] = {"format": "bai2", "account": "1001"}
+    trail.configure()
+    first = BAI2.replace("010,10000,,,015,19700,,/", ",,,/").replace("39400", "9700")
+    for text in (first, first.replace("B1", "B2").replace("TX9000XT", "RENT").replace("9700", "55")):
+        put(reckon.folder / "statement.txt", text.encode())
+        reckon("bank", "import", "--bank", "main", "statement.txt")
+    assert len(reckon.json("bank", "statements", "--bank", "main")) == 2
+    assert [p["state"] for p in trail.payouts()] == ["RECEIVED"]
+
+
 def test_one_entry_cannot_confirm_the_payouts_of_two_channels_and_a_short_batch_shows(reckon):
     trail = Trail(reckon)
     other = {"format": "mapped", "source": "other/{date}.csv", "start_date": MONDAY, "shards": 1}

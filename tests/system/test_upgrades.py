@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -9,7 +10,26 @@ from harness import Reckon, findings
 from record_release import RELEASES
 
 
-@pytest.mark.parametrize("release", sorted(path.name for path in RELEASES.iterdir()))
+each_release = pytest.mark.parametrize("release", sorted(path.name for path in RELEASES.iterdir()))
+
+
+@each_release
+def test_the_data_folder_of_a_release_opens_and_its_waiting_run_goes_on(standalone, release):
+    reckon, books = standalone, troubled_books(days=2, clean=3)
+    subprocess.run(["tar", "-xf", RELEASES / release / "data.tar.xz", "--no-same-owner"], cwd=reckon.folder, check=True)
+    books.write_bills(reckon.folder / "bills")
+    reckon.serve("worker", "--verbose", until="every record and minor unit is accounted for")
+    assert findings(reckon.diffs()) == books.expected
+    assert reckon.diff("lost-0")["status"] == "IGNORED"
+    reckon("audit", "verify")
+
+
+@each_release
+def test_the_proof_bundle_of_a_release_verifies(standalone, release):
+    assert standalone.json("verify", RELEASES / release / "bundle.zip")["date"] == DAYS[0]
+
+
+@each_release
 def test_what_a_release_stored_opens_whole_and_the_next_day_builds_on_it(standalone, release):
     reckon, data = standalone, standalone.folder / "data"
     worker = reckon.serve("worker", "--queues", "workflows")

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include "jobs/commands/commands.h"
+#include "jobs/identity.h"
+#include "jobs/session.h"
+#include "jobs/views.h"
+#include "operations/decisions.h"
+
+namespace reckon::jobs {
+namespace {
+
+using operations::Approval;
+using operations::Decision;
+
+int64_t IdOf(const Invocation& call) { return *call.Integer("id", 1, INT64_MAX); }
+
+Exit PrintApproval(const Invocation& call, const Approval& a) {
+  PrintDocument(call.output, {{"id", a.id},
+                              {"state", a.state},
+                              {"channel", a.channel->name},
+                              {"summary", a.summary},
+                              {"requested_by", a.requested_by},
+                              {"requested_at", TimeText(a.requested_at, a.channel->rules.zone)},
+                              {"decided_by", a.decided_by},
+                              {"decision_reason", a.decision_reason},
+                              {"content", RawJson{a.content}},
+                              {"digest", a.Digest()}});
+  return Exit::kDone;
+}
+
+Exit List(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  const bool all = call.Has("--all");
+  Listing listing(call.output,
+                  {"id", "state", "channel", "summary", "requested_by", "reason", "+decided_by", "+digest"});
+  for (const Approval& a : operations::FindApprovals(*resources, *resources->pool().Get(), CallerOf(call, *resources),
+                                                     {"? OR state = 'PENDING'", all})) {
+    if (!all && a.state != operations::ApprovalState::kPending) continue;
+    listing.Add({a.id, a.state, a.channel->name, a.summary, a.requested_by, a.reason, a.decided_by, a.Digest()});
+  }
+  listing.Finish("Nothing awaits approval.");
+  return Exit::kDone;
+}
+
+Exit Show(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  return PrintApproval(call, operations::GetApproval(*resources, CallerOf(call, *resources), IdOf(call)));
+}
+
+Exit Approve(const Invocation& call) {
+  Session session(call);
+  session.HostWorkerUnlessDeclined();
+  Resources& resources = session.resources();
+  const Approval approved = operations::Approve(resources, session.runs(), CallerOf(call, resources), IdOf(call),
+                                                *call.Text("--digest"), call.Text("--reason").value_or(""));
+  if (approved.kind != operations::kDecisionApproval.name) return PrintApproval(call, approved);
+  if (MovesMoney(FromName<Decision>(approved.action))) {
+    session.Await(session.runs().Refresh(approved.channel->name).value());
+    session.DeliverEvents();
+  }
+  const Difference after = PrintOutcome(call, resources, *approved.diff_id, std::nullopt);
+  if (after.status == DiffStatus::kManualRepairing) {
+    throw std::runtime_error("the payment service has not answered; workers send the same request until it does");
+  }
+  if (after.status == DiffStatus::kWaitManualReview) throw std::runtime_error("not repaired: " + after.note);
+  return Exit::kDone;
+}
+
+Exit Reject(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  return PrintApproval(call,
+                       operations::Reject(*resources, CallerOf(call, *resources), IdOf(call), *call.Text("--reason")));
+}
+
+}  // namespace
+
+Commands ApprovalsCommand() {
+  const Option request{"id", "ID", "The request", Option::kRequired};
+  return {{"approvals", "List what waits for a second person", {{"--all", "", "Decided requests too"}}, List},
+          {"approvals show", "Show a request's exact content, and its digest", {request}, Show},
+          {"approvals approve",
+           "Approve another person's request, and follow it to its end",
+           {request,
+            {"--digest", "SHA256", "The digest of the content that you have checked", Option::kRequired},
+            {"--reason", "TEXT", "A remark for the audit trail"},
+            kByOption,
+            kPasswordOption,
+            kNoWorkerOption},
+           Approve},
+          {"approvals reject",
+           "Reject a request, or withdraw your own",
+           {request, kReasonOption, kByOption, kPasswordOption},
+           Reject}};
+}
+
+}  // namespace reckon::jobs
