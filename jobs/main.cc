@@ -118,7 +118,7 @@ Exit Main(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   // Stages free and take the same few megabytes for each bucket, and would pay the kernel for fresh pages each time.
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   return static_cast<int>(reckon::jobs::Main(argc, argv));
 }

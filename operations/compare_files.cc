@@ -21,6 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// For each file. It is more than a worker takes, which may be reading several statements at once.
+constexpr size_t kBudgetBytes = size_t{384} << 20;
+
 // The records of one file.
 struct KeyedRecords {
   void Add(const RecordView& record) {
@@ -31,7 +34,7 @@ struct KeyedRecords {
   }
 
   const KeyRules& keys;
-  BucketedRecords records{fs::temp_directory_path()};
+  BucketedRecords records{fs::temp_directory_path(), kBudgetBytes};
   absl::flat_hash_set<RefHash> keyless;
 };
 
@@ -64,12 +67,14 @@ class Comparison {
     Repeats ids(fs::temp_directory_path());
     uint32_t member = 0;
     uint32_t last_line = 0;
-    ReadFlows(*OpenLocalFile(file), file.filename(), config_.flows.options, [&](RecordView record) {
+    ReadFlows(*OpenLocalFile(file), file.filename(), config_.flows.options, [&](const RecordView& record) {
       // Each member of an archive counts its lines from the start.
       if (std::exchange(last_line, record.line) > record.line) ++member;
-      record.file_id = member;
       ids.Add(record.payment_id);
-      booked_.Add(record);
+      if (member == 0) return booked_.Add(record);
+      RecordView later = record;
+      later.file_id = member;
+      booked_.Add(later);
     });
     if (ids.Find()) KeepCurrentVersions(ids, file.filename());
   }

@@ -1,7 +1,5 @@
 #include "statements/csv.h"
 
-#include "statements/delimiters.h"
-
 namespace reckon::statements {
 namespace {
 
@@ -16,11 +14,12 @@ void SkipPadding(std::string_view& text, char delimiter) {
 Cells Splitter::Split(std::string_view line, char delimiter) {
   if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
   if (ends_.size() < line.size() + kSparePlaces) ends_.resize(line.size() + kSparePlaces);
-  const size_t count = FindDelimiters(line, delimiter, ends_.data()) + 1;
+  const size_t count = find_delimiters_(line, delimiter, ends_.data()) + 1;
   ends_[count - 1] = line.size();
   const std::span cells(cells_.data(), count);
   const uint32_t* end = ends_.data();
   size_t begin = 0;
+#pragma GCC unroll 4
   for (std::string_view& cell : cells) {
     cell = {line.data() + begin, *end - begin};
     begin = *end++ + 1;

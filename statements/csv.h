@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "statements/delimiters.h"
 #include "statements/header.h"
 #include "statements/lines.h"
 
@@ -23,6 +24,7 @@ class Splitter {
  private:
   bool TakeQuoted(std::string_view& rest);
 
+  DelimiterFinder find_delimiters_ = DelimiterFinders().back();
   std::vector<std::string_view> cells_;
   std::vector<uint32_t> ends_;
   std::string unquoted_;

@@ -5,11 +5,14 @@
 #endif
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
 
 namespace reckon::statements {
+namespace {
 
-size_t FindDelimitersPortably(std::string_view line, char delimiter, uint32_t* places) {
+size_t FindPortably(std::string_view line, char delimiter, uint32_t* places) {
   size_t count = 0;
   for (uint32_t at = 0; at < line.size(); ++at) {
     places[count] = at;
@@ -19,11 +22,11 @@ size_t FindDelimitersPortably(std::string_view line, char delimiter, uint32_t* p
 }
 
 #ifdef __x86_64__
-namespace {
-
-constexpr size_t kBlockBytes = 32;
+// Both write some places too many, which costs less than a branch that depends on the text.
 
 [[gnu::target("avx2,bmi,popcnt")]] size_t FindWithAvx2(std::string_view line, char delimiter, uint32_t* places) {
+  constexpr size_t kBlockBytes = 32;
+  if (line.size() < kBlockBytes) return FindPortably(line, delimiter, places);
   const __m256i wanted = _mm256_set1_epi8(delimiter);
   size_t count = 0;
   for (size_t at = 0; at < line.size(); at += kBlockBytes) {
@@ -33,25 +36,55 @@ constexpr size_t kBlockBytes = 32;
     uint32_t hits = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, wanted))) >> (at - from);
     uint32_t* out = places + count;
     count += std::popcount(hits);
-    // Writing some places too many costs less than a branch that depends on the text.
     do {
-#pragma GCC unroll 8
-      for (size_t i = 0; i < kSparePlaces; ++i, hits = _blsr_u32(hits)) *out++ = at + _tzcnt_u32(hits);
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i, hits = _blsr_u32(hits)) *out++ = at + _tzcnt_u32(hits);
     } while (hits != 0);
   }
   return count;
 }
 
-}  // namespace
+[[gnu::target("avx512bw,avx512vbmi2,bmi2,popcnt")]] size_t FindWithAvx512(std::string_view line, char delimiter,
+                                                                          uint32_t* places) {
+  constexpr size_t kBlockBytes = 64;
+  static constexpr auto kOffsets = [] {
+    std::array<uint8_t, kBlockBytes> offsets{};
+    std::iota(offsets.begin(), offsets.end(), 0);
+    return offsets;
+  }();
+  constexpr __mmask16 kAll = 0xffff;
+  const __m512i offsets = _mm512_loadu_si512(kOffsets.data());
+  const __m512i wanted = _mm512_set1_epi8(delimiter);
+  size_t count = 0;
+  for (size_t at = 0; at < line.size(); at += kBlockBytes) {
+    const uint64_t within = _bzhi_u64(~uint64_t{0}, std::min(line.size() - at, kBlockBytes));
+    const uint64_t hits = _mm512_mask_cmpeq_epi8_mask(within, _mm512_maskz_loadu_epi8(within, &line[at]), wanted);
+    __m512i found = _mm512_maskz_compress_epi8(hits, offsets);
+    const size_t end = count + std::popcount(hits);
+    do {
+      const __m512i next = _mm512_maskz_cvtepu8_epi32(kAll, _mm512_maskz_extracti32x4_epi32(0xf, found, 0));
+      _mm512_storeu_si512(places + count, _mm512_or_si512(next, _mm512_set1_epi32(static_cast<int>(at))));
+      found = _mm512_maskz_alignr_epi32(kAll, found, found, 4);
+      count += kSparePlaces;
+    } while (count < end);
+    count = end;
+  }
+  return count;
+}
 #endif
 
-size_t FindDelimiters(std::string_view line, char delimiter, uint32_t* places) {
+}  // namespace
+
+const std::vector<DelimiterFinder>& DelimiterFinders() {
+  static const auto finders = [] {
+    std::vector<DelimiterFinder> usable = {FindPortably};
 #ifdef __x86_64__
-  if (line.size() >= kBlockBytes && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
-    return FindWithAvx2(line, delimiter, places);
-  }
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) usable.push_back(FindWithAvx2);
+    if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bw")) usable.push_back(FindWithAvx512);
 #endif
-  return FindDelimitersPortably(line, delimiter, places);
+    return usable;
+  }();
+  return finders;
 }
 
 }  // namespace reckon::statements

@@ -46,7 +46,9 @@ void CheckId(std::string_view text) {
   if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
   if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
   // Nearly every id opens in one of these ways, which no spreadsheet leaves behind.
-  if (IsLetter(text[0]) || (text.size() >= 4 && IsDigits(text.substr(0, 4)))) return;
+  if (IsLetter(text[0]) ||
+      (text.size() >= 4 && IsDigit(text[0]) && IsDigit(text[1]) && IsDigit(text[2]) && IsDigit(text[3])))
+    return;
   if (IsScientific(text) || IsGroupedNumber(text)) {
     Refuse("a spreadsheet turned the id {} into a number; export that column as text", Quoted(text));
   }

@@ -69,10 +69,11 @@ class RowMapper::Binding {
 
   const Column& ColumnOf(Field field) const { return columns_[static_cast<size_t>(field)]; }
 
-  [[gnu::flatten]] RecordView Map(Cells cells) {
+  [[gnu::flatten]] RecordView& Map(Cells cells) {
     cells_ = cells;
-    RecordView record;
+    RecordView& record = record_;
     record.side = side_;
+    record.line = 0;
     record.status = statuses_.Read(NameOf(Field::kStatus), Text(Field::kStatus));
     record.currency = ReadCurrency(NameOf(Field::kCurrency), Text(Field::kCurrency));
     ReadKindAndAmount(record);
@@ -160,6 +161,7 @@ class RowMapper::Binding {
     if (record.payment_id.empty()) Refuse("{} is empty", NameOf(Field::kPaymentId));
     record.tenant = Id(Field::kTenant);
     record.biz_type = Id(Field::kBizType);
+    record.version.reset();
     if (const auto version = Optional(Field::kVersion); !version.empty()) {
       record.version = ParseDecimal(version, 0);
       if (record.version < 0) Refuse("{} {} is not a whole number", NameOf(Field::kVersion), Quoted(version));
@@ -174,6 +176,8 @@ class RowMapper::Binding {
   std::array<Column, kFields> columns_;
   std::array<std::string_view, kFields> constants_;
   Cells cells_;
+  // Each row sets the same fields, and clearing the others costs as much as reading several.
+  RecordView record_;
   std::string date_and_time_;
 };
 
@@ -217,7 +221,7 @@ RowMapper::RowMapper(const RowMapping& mapping, Side side, absl::TimeZone zone, 
 
 RowMapper::~RowMapper() = default;
 
-RecordView RowMapper::Map(Cells cells) { return binding_->Map(cells); }
+RecordView& RowMapper::Map(Cells cells) { return binding_->Map(cells); }
 
 std::optional<size_t> RowMapper::IndexOf(Field field) const {
   const auto& column = binding_->ColumnOf(field);

@@ -27,9 +27,9 @@ class RowMapper {
   RowMapper(const RowMapping& mapping, Side side, absl::TimeZone zone, std::span<const std::string> header);
   ~RowMapper();
 
-  // One cell for each column of the header, empty for a null. The record borrows the cells' text and has no line.
-  // Throws InputRefused with the cause.
-  RecordView Map(std::span<const std::string_view> cells);
+  // One cell for each column of the header, empty for a null. The record borrows the cells' text, has no line,
+  // and lasts until the next call. Throws InputRefused with the cause.
+  RecordView& Map(std::span<const std::string_view> cells);
 
   // Where the header has the field, if it does.
   std::optional<size_t> IndexOf(Field field) const;

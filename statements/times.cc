@@ -29,7 +29,7 @@ constexpr size_t kClockBegin = 11;
 constexpr size_t kClockEnd = 19;
 
 // Negative if there is no clock at that place.
-int SecondOfDayIn(std::string_view text) {
+inline int SecondOfDayIn(std::string_view text) {
   const char* const clock = &text[kClockBegin];
   const auto pair = [&](size_t at) {
     const auto tens = static_cast<unsigned>(clock[at] - '0');
@@ -88,12 +88,12 @@ bool TimeReader::IsOfLastDay(std::string_view text) const {
          std::mismatch(text.begin() + kClockEnd, text.end(), last_text_.begin() + kClockEnd).first == text.end();
 }
 
-Instant TimeReader::Read(std::string_view column, std::string_view text) {
+[[gnu::flatten]] Instant TimeReader::Read(std::string_view column, std::string_view text) {
   const int second = IsOfLastDay(text) ? SecondOfDayIn(text) : -1;
   return second >= 0 ? last_midnight_ + std::chrono::seconds(second) : ReadAnySpelling(column, text);
 }
 
-Instant TimeReader::ReadAnySpelling(std::string_view column, std::string_view text) {
+[[gnu::noinline]] Instant TimeReader::ReadAnySpelling(std::string_view column, std::string_view text) {
   if (text.empty()) Refuse("{} is empty", column);
   if (counts_from_epoch() || !pattern_.empty()) {
     const auto instant = ReadByFormat(text);

@@ -12,9 +12,9 @@
 namespace reckon {
 namespace {
 
-struct Header {
+struct [[gnu::packed]] Header {
   RefHash hash;
-  uint32_t size;
+  uint16_t size;
 };
 
 }  // namespace
@@ -23,7 +23,7 @@ void BucketedRecords::Add(RefHash hash, const RecordView& record) {
   const int bucket = BucketOf(hash);
   char* const begin = bytes_.Reserve(bucket, sizeof(Header) + kMostPackedBytes);
   char* const end = PackRecord(record, begin + sizeof(Header));
-  const Header header{hash, static_cast<uint32_t>(end - begin)};
+  const Header header{hash, static_cast<uint16_t>(end - begin)};
   std::memcpy(begin, &header, sizeof header);
   bytes_.Commit(bucket, end);
   ++counts_[bucket];
@@ -60,11 +60,10 @@ void BucketReader::ListEntries(int bucket) {
   SortEntries();
 }
 
-void BucketReader::Unpack(size_t entry, RecordView& record) const {
+inline void BucketReader::Unpack(size_t entry, RecordView& record) const {
   constexpr size_t kLookAhead = 16;
   const char* const soon = entries_[std::min(entry + kLookAhead, entries_.size() - 1)].packed;
-  __builtin_prefetch(soon);
-  __builtin_prefetch(soon + 64);
+  for (const int offset : {0, 48, 96}) __builtin_prefetch(soon + offset);
   UnpackRecord(entries_[entry].packed, record);
 }
 

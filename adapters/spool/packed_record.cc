@@ -1,6 +1,11 @@
 #include "adapters/spool/packed_record.h"
 
+#include <endian.h>
+
+#include <bit>
+#include <cassert>
 #include <cstring>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -8,7 +13,7 @@ namespace reckon {
 namespace {
 
 // One bit for each field that may be absent or empty.
-using Presence = uint32_t;
+using Presence = uint16_t;
 constexpr ReconDate kNoDate;
 
 struct Packer {
@@ -17,7 +22,7 @@ struct Packer {
   int next_bit = 0;
 
   bool Note(bool is_present) {
-    present |= static_cast<Presence>(is_present) << next_bit++;
+    present |= static_cast<Presence>(static_cast<int>(is_present) << next_bit++);
     return is_present;
   }
   template <class T>
@@ -25,6 +30,16 @@ struct Packer {
     std::memcpy(at, &value, sizeof value);
     at += sizeof value;
   }
+  // A count of bytes, and that many of the lowest. The sign goes into the lowest bit.
+  void operator()(const int64_t& number) {
+    const uint64_t bits = static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63);
+    const auto size = static_cast<uint8_t>((std::bit_width(bits | 1) + 7) / 8);
+    (*this)(size);
+    (*this)(htole64(bits));
+    at -= sizeof bits - size;
+  }
+  void operator()(const uint32_t& number) { (*this)(int64_t{number}); }
+  void operator()(const Instant& instant) { (*this)(ToUnixMillis(instant)); }
   template <class T>
   void operator()(const std::optional<T>& value) {
     if (Note(value.has_value())) (*this)(*value);
@@ -51,6 +66,18 @@ struct Unpacker {
     std::memcpy(&value, at, sizeof value);
     at += sizeof value;
   }
+  // It loads the eight bytes that end with the number's, since enough fields come before and none may follow.
+  int64_t TakeNumber() {
+    const auto size = static_cast<uint8_t>(*at);
+    at += 1 + size;
+    uint64_t bits = 0;
+    std::memcpy(&bits, at - sizeof bits, sizeof bits);
+    bits = le64toh(bits) >> 8 * (sizeof bits - size);
+    return static_cast<int64_t>(bits >> 1 ^ -(bits & 1));
+  }
+  void operator()(int64_t& number) { number = TakeNumber(); }
+  void operator()(uint32_t& number) { number = static_cast<uint32_t>(TakeNumber()); }
+  void operator()(Instant& instant) { instant = FromUnixMillis(TakeNumber()); }
   template <class T>
   void operator()(std::optional<T>& value) {
     if (IsPresent()) return (*this)(value.emplace());
@@ -81,6 +108,7 @@ void ForEachField(Codec& codec, R& r) {
 [[gnu::flatten]] char* PackRecord(const RecordView& record, char* out) {
   Packer pack{out + sizeof(Presence)};
   ForEachField(pack, record);
+  assert(pack.next_bit <= std::numeric_limits<Presence>::digits);
   std::memcpy(out, &pack.present, sizeof(Presence));
   return pack.at;
 }

@@ -2,7 +2,7 @@
 
 #include "domain/record.h"
 
-// A record as few bytes. They never outlive the process, so values are copied as they lie in memory.
+// A record as few bytes. They never outlive the process, so their layout is free to change.
 namespace reckon {
 
 inline constexpr size_t kMostPackedBytes =

@@ -29,7 +29,7 @@ class Table {
 
   void ReadRow(Cells cells) {
     if (ended_) Refuse("a row follows the footer");
-    auto record = Map(cells);
+    RecordView& record = Map(cells);
     if (mapping_.footer) Tally(record);
     reading_.EmitMapped(record);
   }
@@ -56,7 +56,7 @@ class Table {
   }
 
  private:
-  RecordView Map(Cells cells) {
+  RecordView& Map(Cells cells) {
     try {
       return mapper_.Map(cells);
     } catch (const InputRefused&) {

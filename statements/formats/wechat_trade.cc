@@ -66,10 +66,19 @@ class TradeBill {
     if (!old_layout_) refund_asked_ = {header.Require("申请退款金额")};
   }
 
+  // Only the fields that some rows leave alone: clearing all would take a tenth of a row's time.
+  RecordView& ResetRecord() {
+    record_.kind = Kind::kPayment;
+    record_.status = Status::kSuccess;
+    record_.order_ref = {};
+    record_.line = 0;
+    return record_;
+  }
+
   [[gnu::flatten]] void ReadRow() {
-    RecordView record;
+    RecordView& record = ResetRecord();
     const auto sub_merchant = bill_[sub_merchant_];
-    if (sub_merchant != "0") record.account = sub_merchant;
+    record.account = sub_merchant != "0" ? sub_merchant : std::string_view();
     reading_.CheckMerchant({bill_[merchant_], record.account});
     record.currency = ReadCurrency(currency_.name, bill_[currency_]);
     if (record.currency.exponent() != kFenPlaces) Refuse("bills in {} are not supported", record.currency.code());
@@ -149,6 +158,7 @@ class TradeBill {
 
   WechatBill bill_;
   Reading& reading_;
+  RecordView record_;
   bool old_layout_ = false;
   Column time_, merchant_, sub_merchant_, transaction_, order_, state_, currency_;
   Column refund_, refund_transaction_, refund_state_, refund_time_;

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "adapters/spool/bucketed_records.h"
+#include "adapters/spool/packed_record.h"
 #include "adapters/spool/repeats.h"
 
 namespace reckon {
@@ -33,12 +34,36 @@ TEST(BucketedRecords, ComeBackInOrderWithWholeHashesUnderAnyMemoryBudget) {
       });
       EXPECT_EQ(read.size(), records.CountIn(bucket));
       std::vector<Entry> singly;
-      reader.ReadEach(bucket, [&](RefHash hash, const RecordView& r) { singly.emplace_back(hash, r.line, r.merchant_ref); });
+      reader.ReadEach(bucket,
+                      [&](RefHash hash, const RecordView& r) { singly.emplace_back(hash, r.line, r.merchant_ref); });
       EXPECT_TRUE(singly == read);
     });
     std::vector<Entry> read;
     for (const auto& bucket : by_bucket) read.insert(read.end(), bucket.begin(), bucket.end());
     EXPECT_TRUE(read == added) << budget;
+  }
+}
+
+TEST(PackedRecord, KeepsNumbersOfEverySizeAndLeavesNothingOfTheRecordBefore) {
+  std::mt19937_64 random(2);
+  const auto number = [&] { return static_cast<int64_t>(random()) >> random() % 64; };
+  const auto figures = [](const RecordView& r) {
+    return std::tuple(r.amount_minor, r.fee_minor, r.version, r.occurred_at, r.date, r.line, r.biz_type);
+  };
+  RecordView read;
+  for (int round = 0; round < 5000; ++round) {
+    RecordView record;
+    record.amount_minor = round < 2 ? std::array{INT64_MIN, INT64_MAX}[round] : number();
+    record.occurred_at = FromUnixMillis(number());
+    record.line = static_cast<uint32_t>(number());
+    if (random() % 2 == 0) record.fee_minor = number();
+    if (random() % 2 == 0) record.version = number();
+    if (random() % 2 == 0) record.date = ReconDate(2026, 3, 1);
+    if (random() % 2 == 0) record.biz_type = "last";
+    std::array<char, kMostPackedBytes> room;
+    const std::vector<char> packed(room.data(), PackRecord(record, room.data()));
+    UnpackRecord(packed.data(), read);
+    ASSERT_TRUE(figures(read) == figures(record)) << round;
   }
 }
 

@@ -18,7 +18,7 @@ TEST(Delimiters, AreFoundAlikeWithAndWithoutVectorInstructions) {
       line[at] = random() % one_in == 0 ? ',' : static_cast<char>(random());
       if (line[at] == ',') expected.push_back(at);
     }
-    for (const auto find : {FindDelimiters, FindDelimitersPortably}) {
+    for (const auto find : DelimiterFinders()) {
       std::vector<uint32_t> places(line.size() + kSparePlaces);
       places.resize(find({line.data(), line.size()}, ',', places.data()));
       ASSERT_EQ(places, expected) << round;
