@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <deque>
+#include <future>
+
 #include "activities/activities.h"
 #include "activities/repairer.h"
 #include "adapters/store/differences.h"
@@ -34,6 +37,7 @@ class RepairPass {
     }
     store::PlanRepairs(*db_, call_.channel, call_.config.guards(), Unfinished(),
                        [&](std::vector<PlannedRepair>& page) { TakePage(page); });
+    AwaitWrites(/*most_left=*/0);
     EscalateUnconfirmed();
     store::RefreshBatchStates(*db_, call_.channel);
 
@@ -78,9 +82,22 @@ class RepairPass {
         changes.push_back(Advance(std::move(difference), DiffEvent::kWait, decision.reason));
       }
     }
-    store::TryChanges(*db_, call_.channel, std::move(changes));
+    StoreInBackground(std::move(changes));
     InParallel(repairs,
                [&](const PlannedRepair& repair) { repairer_->Attempt(repair.difference, *repair.decision.action); });
+  }
+
+  // On a bad day these writes are most of the work, so they run beside each other and the reading of the next page.
+  void StoreInBackground(std::vector<DiffChange> changes) {
+    if (changes.empty()) return;
+    AwaitWrites(/*most_left=*/1);
+    writes_.push_back(std::async(std::launch::async, [&call = call_, changes = std::move(changes)]() mutable {
+      store::TryChanges(*call.Db(), call.channel, std::move(changes));
+    }));
+  }
+
+  void AwaitWrites(size_t most_left) {
+    for (; writes_.size() > most_left; writes_.pop_front()) writes_.front().get();
   }
 
   template <class Job, class Work>
@@ -142,6 +159,7 @@ class RepairPass {
   const mysql::Pool::Lease db_;
   const mysql::NamedLock lock_;
   std::optional<Repairer> repairer_;
+  std::deque<std::future<void>> writes_;
   bool pursuit_started_ = false;
   int64_t sent_to_people_ = 0;
 };

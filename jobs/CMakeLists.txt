@@ -2,12 +2,16 @@ find_package(CLI11 REQUIRED)
 pkg_check_modules(XLSXWRITER REQUIRED IMPORTED_TARGET xlsxwriter)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cc")
-add_executable(reckon optimised_string.cc ${sources})
+add_executable(reckon ${sources})
 reckon_expose_headers(reckon jobs)
 target_link_libraries(reckon PRIVATE console operations activities spdlog::spdlog CLI11::CLI11 PkgConfig::XLSXWRITER reckon_warnings)
 # Commands only parse arguments and print, so optimising them would only slow the build.
 target_compile_options(reckon PRIVATE -O0)
-set_source_files_properties(optimised_string.cc output.cc PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(output.cc PROPERTIES COMPILE_OPTIONS -O2)
+# Of several copies of a template the linker keeps the first, so the optimised ones go before all else.
+set(optimised domain statements mysql_adapter json_adapter spool_adapter store_adapter)
+list(TRANSFORM optimised REPLACE ".+" "$<TARGET_FILE:\\0>")
+target_link_options(reckon PRIVATE -Wl,--whole-archive ${optimised} -Wl,--no-whole-archive)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS RECKON_VERSION="${PROJECT_VERSION}")
 
 # The demo carries the example payment service, so that it runs from anywhere.

@@ -17,7 +17,7 @@ bool IsInt64(const Value& value) {
 }  // namespace
 
 Event MakeEvent(std::string key, std::string type, const Value& fields) {
-  Value body;
+  Value body = ObjectWithRoom();
   body["schema"] = 1;
   body["event_key"] = key;
   body["event_type"] = type;
@@ -69,7 +69,7 @@ ChannelAnswer DecodeChannelAnswer(std::string_view body) {
 }
 
 Event ReviewEvent(std::string_view channel, std::string_view tenant, const Difference& difference) {
-  Value fields;
+  Value fields = ObjectWithRoom();
   fields["channel"] = channel;
   fields["tenant"] = tenant;
   fields["diff_id"] = difference.id;

@@ -17,6 +17,14 @@ constexpr std::array kOptionalNumbers = {
     std::pair("net_minor", &Record::net_minor), std::pair("version", &Record::version),
     std::pair("exchange_rate", &Record::exchange_rate)};
 
+Value FieldNames(FieldSet fields) {
+  Value names = Value::array();
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i]) names.push_back(Name(static_cast<Field>(i)));
+  }
+  return names;
+}
+
 }  // namespace
 
 Record RecordFrom(const Value& value) {
@@ -40,20 +48,19 @@ Record RecordFrom(const Value& value) {
   return record;
 }
 
+Value ObjectWithRoom() {
+  constexpr size_t kMostKeys = 24;
+  Value object = Value::object();
+  object.get_ref<Value::object_t&>().reserve(kMostKeys);
+  return object;
+}
+
 std::string Dump(const Value& value, int indent) {
   return value.dump(indent, ' ', false, Value::error_handler_t::replace);
 }
 
-Value FieldNames(FieldSet fields) {
-  Value names = Value::array();
-  for (size_t i = 0; i < fields.size(); ++i) {
-    if (fields[i]) names.push_back(Name(static_cast<Field>(i)));
-  }
-  return names;
-}
-
 Value RecordValue(const Record& record) {
-  Value value;
+  Value value = ObjectWithRoom();
   value["side"] = Name(record.side);
   value["kind"] = Name(record.kind);
   value["status"] = Name(record.status);
@@ -78,7 +85,7 @@ Value FindingValue(const Finding& finding) {
   const auto amount = [](const std::optional<Record>& record) {
     return record ? Value(record->amount_minor) : Value();
   };
-  Value value;
+  Value value = ObjectWithRoom();
   value["date"] = FormatDate(finding.date);
   value["type"] = Name(finding.type);
   value["risk"] = Name(RiskOf(finding.type));
@@ -95,7 +102,7 @@ Value FindingValue(const Finding& finding) {
 }
 
 std::string EncodeEvidence(const Finding& finding) {
-  Value value;
+  Value value = ObjectWithRoom();
   value["differing"] = FieldNames(finding.differing);
   value["record_count"] = finding.record_count;
   value["run_type"] = Name(finding.run_type);

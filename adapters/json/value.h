@@ -21,7 +21,8 @@ Value OrNull(const std::optional<T>& value) {
   return value ? Value(*value) : Value();
 }
 
-Value FieldNames(FieldSet fields);
+// An ordered object copies all its members whenever it grows.
+Value ObjectWithRoom();
 // Leaves out what is empty or unknown.
 Value RecordValue(const Record& record);
 Record RecordFrom(const Value& value);

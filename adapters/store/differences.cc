@@ -52,6 +52,39 @@ mysql::RowInserter DifferenceUpserter(Connection& db) {
   return {db, {"INSERT INTO recon_diff (?)", columns}, {"ON DUPLICATE KEY UPDATE ?", updates}};
 }
 
+// On a bad day, thousands of differences take the same step for the same reason.
+void UpdateProgress(Connection& db, std::span<const DiffChange> changes) {
+  std::map<std::string, std::vector<int64_t>> ids_by_assignments;
+  for (const DiffChange& change : changes) {
+    const Difference& d = change.after;
+    const Sql assignments(
+        "version = ?, status = ?, note = ?, ticket = ?, handled_by = ?, closed_by_person = ?,"
+        " requested_action = ?, unanswered = ?",
+        d.version, d.status, d.note, d.ticket, d.handled_by, d.closed_by_person, d.requested_action, d.unanswered);
+    ids_by_assignments[assignments.text()].push_back(d.id);
+  }
+  for (const auto& [assignments, ids] : ids_by_assignments) {
+    db.Execute({"UPDATE recon_diff SET ? WHERE id IN (?)", Sql::Trusted(assignments), ids});
+  }
+}
+
+void AuditAndAnnounce(Connection& db, const Channel& channel, std::span<const DiffChange> changes) {
+  mysql::RowInserter audit(db,
+                           "INSERT INTO recon_audit (channel_id, diff_id, diff_version, actor, action, status_before,"
+                           " status_after, reason)");
+  std::vector<Event> events;
+  for (const DiffChange& change : changes) {
+    const Difference& d = change.after;
+    audit.Add(channel.id, d.id, d.version, change.actor, change.event, change.before, d.status, change.reason);
+    const bool news = change.before != d.status || change.event == DiffEvent::kNewEvidence;
+    if (news && d.status == DiffStatus::kWaitManualReview) {
+      events.push_back(json::ReviewEvent(channel.name, d.finding.TenantOr(channel.tenant), d));
+    }
+  }
+  audit.Flush();
+  AddEvents(db, channel, events);
+}
+
 [[noreturn]] void ThrowUnknown(int64_t id) { throw UsageError(fmt::format("there is no difference {}", id)); }
 
 }  // namespace
@@ -99,26 +132,17 @@ std::string ChannelNameOfDifference(Connection& db, int64_t id) {
 
 void WriteChanges(Connection& db, const Channel& channel, std::span<const DiffChange> changes) {
   mysql::RowInserter differences = DifferenceUpserter(db);
-  mysql::RowInserter audit(db,
-                           "INSERT INTO recon_audit (channel_id, diff_id, diff_version, actor, action, status_before,"
-                           " status_after, reason)");
-  std::vector<Event> events;
   for (const DiffChange& change : changes) {
     const Difference& d = change.after;
     const Finding& f = d.finding;
-    const auto tenant = f.TenantOr(channel.tenant);
     differences.Add(d.id, d.group_id, d.predecessor_id, channel.id, f.date, d.version, d.status, f.type, RiskOf(f.type),
-                    f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref), tenant,
-                    f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel), AmountOf(f.internal),
-                    f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note, d.ticket, d.handled_by,
-                    d.closed_by_person, d.requested_action, d.unanswered);
-    audit.Add(channel.id, d.id, d.version, change.actor, change.event, change.before, d.status, change.reason);
-    const bool news = change.before != d.status || change.event == DiffEvent::kNewEvidence;
-    if (news && d.status == DiffStatus::kWaitManualReview) events.push_back(json::ReviewEvent(channel.name, tenant, d));
+                    f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref),
+                    f.TenantOr(channel.tenant), f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel),
+                    AmountOf(f.internal), f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note,
+                    d.ticket, d.handled_by, d.closed_by_person, d.requested_action, d.unanswered);
   }
   differences.Flush();
-  audit.Flush();
-  AddEvents(db, channel, events);
+  AuditAndAnnounce(db, channel, changes);
 }
 
 std::vector<DiffChange> TryChanges(Connection& db, const Channel& channel, std::vector<DiffChange> changes) {
@@ -133,7 +157,8 @@ std::vector<DiffChange> TryChanges(Connection& db, const Channel& channel, std::
              });
     std::erase_if(changes,
                   [&](const DiffChange& change) { return versions[change.after.id] + 1 != change.after.version; });
-    WriteChanges(db, channel, changes);
+    UpdateProgress(db, changes);
+    AuditAndAnnounce(db, channel, changes);
   });
   return changes;
 }

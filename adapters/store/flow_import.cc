@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include <bitset>
+#include <future>
 
 #include "adapters/store/record_rows.h"
 #include "adapters/store/schema.h"
@@ -34,6 +35,13 @@ struct History {
   StoredPlace current_place;
 };
 
+void LoadVersionRows(Connection& db, std::string_view rows) {
+  BulkLoad(db, "payment_flow_version",
+           "channel_id, payment_id, flow_no, recon_date, ref_hash, keyless, became_current, version, kind, settled,"
+           " deleted, content_hash",
+           rows);
+}
+
 // Takes records in order of payment_id, and stores what is new about them.
 class VersionWriter {
  public:
@@ -60,8 +68,9 @@ class VersionWriter {
 
   void Finish() {
     Flush();
+    if (file_id_) LoadRecords();
+    AwaitLoad();
     if (!file_id_) return;
-    LoadRecords();
     index_.Store(db_, channel_, 0, position_);
     mysql::RowInserter changes(db_, "INSERT INTO recon_feed_change",
                                {"ON DUPLICATE KEY UPDATE position = ?", position_});
@@ -109,6 +118,7 @@ class VersionWriter {
   void Flush() {
     const auto records = pending_.records();
     if (records.empty()) return;
+    AwaitLoad();
     const auto histories = ReadHistories();
     const History none;
     for (size_t first = 0, end = 0; first < records.size(); first = end) {
@@ -117,12 +127,8 @@ class VersionWriter {
       StoreVersions(known != histories.end() ? known->second : none, records.subspan(first, end - first),
                     std::span(versions_).subspan(first, end - first));
     }
-    BulkLoad(db_, "payment_flow_version",
-             "channel_id, payment_id, flow_no, recon_date, ref_hash, keyless, became_current, version, kind, settled,"
-             " deleted, content_hash",
-             version_rows_.text());
     EndSuperseded();
-    version_rows_.Clear();
+    StartLoad(LoadVersionRows, version_rows_);
     pending_.Clear();
     versions_.clear();
   }
@@ -193,11 +199,21 @@ class VersionWriter {
       const auto until = tag % 2 == 1 ? std::nullopt : std::optional(position_);
       AddFlowRow(rows, channel_.id,
                  {HashOf(record, channel_.rules.keys), static_cast<int64_t>(tag / 2), position_, until}, record);
-      if (rows.text().size() < mysql::kBulkBytes) return;
-      LoadFlowRows(db_, rows.text());
-      rows.Clear();
+      if (rows.text().size() >= mysql::kBulkBytes) StartLoad(LoadFlowRows, rows);
     });
-    LoadFlowRows(db_, rows.text());
+    StartLoad(LoadFlowRows, rows);
+  }
+
+  // The server stores these rows while the next are prepared. Until AwaitLoad, the connection is the other thread's.
+  void StartLoad(void (*load)(Connection&, std::string_view), mysql::BulkRows& rows) {
+    AwaitLoad();
+    std::swap(rows, loading_rows_);
+    rows.Clear();
+    load_ = std::async(std::launch::async, load, std::ref(db_), loading_rows_.text());
+  }
+
+  void AwaitLoad() {
+    if (load_.valid()) load_.get();
   }
 
   Connection& db_;
@@ -217,6 +233,9 @@ class VersionWriter {
   RecordSorter by_place_;
   ReferenceIndex index_;
   std::map<ReconDate, std::bitset<kBucketCount>> changed_;
+
+  mysql::BulkRows loading_rows_;
+  std::future<void> load_;
 };
 
 }  // namespace
