@@ -74,8 +74,10 @@ def record_embedded(release, folder):
         shutil.copy(folder / closed["bundle"], release / "bundle.zip")
         (folder / f"bills/{DAYS[1]}.csv").unlink()
         reckon.serve("run", "--channel", "wechat", "--date", DAYS[1], "--wait", "36500d", until="waiting")
-    anonymous = ["--owner=0", "--group=0", "--numeric-owner", "--exclude=*.log", "--sparse", "--hole-detection=raw"]
-    subprocess.run(["tar", "-caf", release / "data.tar.xz", *anonymous, "-C", folder, "data"], check=True)
+    # Logs, the key, and MariaDB's own help texts and routines are no part of what Reckon stores.
+    left_out = ["*.log", "*.pem", "aria_log*", "help_*", "proc.*", "sys"]
+    options = ["--numeric-owner", "--sparse", "--hole-detection=raw", *(f"--exclude={name}" for name in left_out)]
+    subprocess.run(["tar", "-caf", release / "data.tar.xz", *options, "-C", folder, "data"], check=True)
 
 
 if __name__ == "__main__":
