@@ -122,7 +122,7 @@ inline int64_t ReadShortDecimal(std::string_view text, size_t exponent) {
   if (size < 4 || size > 8 || exponent + 2 > size || text[size - exponent - 1] != '.') return -1;
   const size_t unused_bits = 8 * (8 - size);
   const uint64_t bytes =
-      uint64_t{WordAt<uint32_t>(text.data())} << unused_bits | uint64_t{WordAt<uint32_t>(&text[size - 4])} << 32;
+      uint64_t{WordAt<uint32_t>(&text[0])} << unused_bits | uint64_t{WordAt<uint32_t>(&text[size - 4])} << 32;
   const uint64_t values = bytes ^ (kEachByte * '0') << unused_bits;
   const uint64_t before_point = (uint64_t{1} << 8 * (7 - exponent)) - 1;
   uint64_t digits = (values & before_point) << 8 | (values & ~before_point << 8);

@@ -13,13 +13,31 @@
 namespace reckon::statements {
 namespace {
 
+// 1001.0 is how a data frame writes 1001 in a column that has gaps. As a reference, it would match nothing.
+void RefuseIfFloat(const Column& column, Cells cells) {
+  const auto id = column.In(cells);
+  if (id.ends_with(".0") && IsDigits(id.substr(0, id.size() - 2))) {
+    Refuse(
+        "the id {0} may have been turned into a number; export that column as text, or write =\"{1}\" if that is the "
+        "id",
+        Quoted(id), id);
+  }
+}
+
 // The rows below a header, and the footer that ends them.
 class Table {
  public:
   Table(const Header& header, Side side, Reading& reading)
       : reading_(reading),
         mapping_(reading.options().mapping),
-        mapper_(mapping_.row, side, reading.zone(), header.names()) {}
+        mapper_(mapping_.row, side, reading.zone(), header.names()) {
+    // A channel's file stands as it was issued: nobody may mend it.
+    if (side == Side::kChannel) return;
+    for (const Field field :
+         {Field::kPaymentId, Field::kMerchantRef, Field::kChannelRef, Field::kOrderRef, Field::kAccount}) {
+      if (const auto index = mapper_.IndexOf(field)) own_ids_.push_back({"", *index});
+    }
+  }
 
   const RowMapper& mapper() const { return mapper_; }
 
@@ -30,6 +48,7 @@ class Table {
   void ReadRow(Cells cells) {
     if (ended_) Refuse("a row follows the footer");
     RecordView& record = Map(cells);
+    for (const Column& id : own_ids_) RefuseIfFloat(id, cells);
     if (mapping_.footer) Tally(record);
     reading_.EmitMapped(record);
   }
@@ -79,6 +98,7 @@ class Table {
   Reading& reading_;
   const FileMapping& mapping_;
   RowMapper mapper_;
+  std::vector<Column> own_ids_;
   Currency currency_;
   int64_t rows_ = 0;
   int64_t amounts_ = 0;

@@ -45,10 +45,18 @@ TEST(MerchantRecords, FilesAsPeopleSaveThemGiveTheCleanResult) {
   EXPECT_EQ(ReadFlows(kFlows).records.at(0).side, Side::kInternal);
 }
 
+TEST(MerchantRecords, AnIdMayHoldAPoint) {
+  for (const auto& [cell, id] : {std::pair("=\"1001.0\"", "1001.0"), {"1001.1", "1001.1"}, {"A1001.0", "A1001.0"}}) {
+    EXPECT_EQ(ReadFlows(Changed("C1", cell), InShanghai()).Text(), Replaced(kRecords, "C1", id));
+  }
+}
+
 TEST(MerchantRecords, FaultsNameLineCauseAndSetting) {
   const std::vector<std::array<std::string_view, 3>> changes = {
       {"C1", "4.2E+27", "line 2: a spreadsheet turned the id \"4.2E+27\""},
       {"C1", "\"4,200,002\"", "line 2: a spreadsheet turned the id \"4,200,002\""},
+      {"C1", "4200002.0", "line 2: the id \"4200002.0\" may have been turned into a number"},
+      {"2,REFUND", "2.0,REFUND", "line 3: the id \"2.0\" may have been turned into a number"},
       {"C1", "#N/A", "line 2: \"#N/A\" is a spreadsheet's error"},
       {"12.30", "-12.30", "line 3: the amount -12.30 CNY is negative"},
       {"1234.50", "\"1,234\"", "line 2: amount \"1,234\" is ambiguous"},

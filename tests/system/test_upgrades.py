@@ -9,7 +9,6 @@ from books import DAYS, troubled_books
 from harness import Reckon, findings
 from record_release import RELEASES
 
-
 each_release = pytest.mark.parametrize("release", sorted(path.name for path in RELEASES.iterdir()))
 
 
