@@ -92,11 +92,14 @@ find_conda() {
 
 # install_from_conda_forge FOLDER PACKAGE
 install_from_conda_forge() {
-  local conda
+  local conda output
   conda=$(find_conda) || return
   say "installing $2 from conda-forge"
   rm -rf "${tools:?}/$1"
-  "$conda" create --yes --quiet --prefix "$tools/$1" --override-channels --channel conda-forge "$2"
+  # Not --quiet, which hides the cause of a failure too.
+  output=$("$conda" create --yes --prefix "$tools/$1" --override-channels --channel conda-forge "$2" 2>&1) && return
+  say "$output"
+  return 1
 }
 
 install_temporal_release() {
