@@ -12,6 +12,7 @@ from backups import back_up, results
 from books import DAYS, troubled_books
 from harness import Reckon, eventually
 from merchant import Merchant, serving_folder
+from money_trail import Trail
 
 RELEASES = Path(__file__).resolve().parents[1] / "releases"
 
@@ -32,11 +33,11 @@ def first_two_days(reckon, merchant):
     return books
 
 
-def save_histories(reckon, folder):
-    folder.mkdir()
+def save_histories(reckon, folder, kinds="(?!temporal-)"):
+    folder.mkdir(exist_ok=True)
     for number, run in enumerate(json.loads(reckon.temporal_cli("workflow", "list", "--output", "json"))):
         ids = ["--workflow-id", run["execution"]["workflowId"], "--run-id", run["execution"]["runId"]]
-        if run["type"]["name"].startswith("temporal-"):
+        if not re.match(kinds, run["type"]["name"]):
             continue
         events = json.loads(reckon.temporal_cli("workflow", "show", *ids, "--output", "json"))["events"]
         text = '{"events": [\n' + ",\n".join(map(json.dumps, events)) + "\n]}\n"
@@ -62,6 +63,17 @@ def record_own_servers(release, folder, merchant):
         save_histories(reckon, release / "histories")
 
 
+def record_settlement(release, folder):
+    with servers.mariadb() as database, servers.temporal() as temporal, Reckon(folder, database, temporal) as reckon:
+        trail = Trail(reckon)
+        trail.payment(0, "M1", 10_000)
+        trail.run(0)
+        trail.write_bank(0)
+        reckon("bank", "import", "--bank", "main", trail.bank_file(0))
+        trail.settle()
+        save_histories(reckon, release / "histories", kinds="SettleChannel|FetchBank")
+
+
 def record_embedded(release, folder):
     """A data folder in which the first day is closed, and the run of the second waits for its statement."""
     books = troubled_books(days=2, clean=3)
@@ -81,7 +93,9 @@ def record_embedded(release, folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as own, tempfile.TemporaryDirectory() as embedded, Merchant() as service:
-        this_release = RELEASES / Reckon(Path(own))("--version").stdout.split()[1]
-        record_own_servers(this_release, Path(own), service)
-        record_embedded(this_release, Path(embedded))
+    with tempfile.TemporaryDirectory() as scratch, Merchant() as service:
+        own, settlement, embedded = (Path(tempfile.mkdtemp(dir=scratch)) for _ in range(3))
+        this_release = RELEASES / Reckon(own)("--version").stdout.split()[1]
+        record_own_servers(this_release, own, service)
+        record_settlement(this_release, settlement)
+        record_embedded(this_release, embedded)
