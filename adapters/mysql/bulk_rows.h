@@ -32,9 +32,10 @@ class BulkRows {
   static constexpr size_t kMostFigureBytes = 24;
 
   static size_t MostBytes(std::string_view bytes) { return 2 * bytes.size(); }
+  static size_t MostBytes(Named auto value) { return Name(value).size(); }
   template <class Figure>
   static size_t MostBytes(const Figure& /*figure*/)
-    requires(!std::ranges::range<Figure>)
+    requires(!std::ranges::range<Figure> && !Named<Figure>)
   {
     return kMostFigureBytes;
   }
@@ -46,6 +47,7 @@ class BulkRows {
   static char* WriteEscaped(std::string_view bytes, char* out);
   static char* Write(std::string_view bytes, char* out) { return bytes.empty() ? out : WriteEscaped(bytes, out); }
   static char* Write(Currency currency, char* out) { return std::ranges::copy(currency.code(), out).out; }
+  static char* Write(Named auto value, char* out) { return std::ranges::copy(Name(value), out).out; }
   char* Write(ReconDate date, char* out);
   static char* Write(std::integral auto number, char* out) {
     return std::to_chars(out, out + kMostFigureBytes, +number).ptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/mysql/bulk_load.h"
 #include "adapters/store/record_rows.h"
 
 namespace reckon::store {
@@ -26,7 +27,7 @@ void StoreBuckets(Connection& db, uint32_t batch_id, std::span<const MatchedBuck
   DeleteBuckets(db, batch_id, buckets.front().bucket, buckets.back().bucket + 1);
   mysql::RowInserter positions(db, "INSERT INTO recon_bucket");
   mysql::RowInserter totals(db, "INSERT INTO recon_bucket_total");
-  mysql::RowInserter left_over(db, "INSERT INTO recon_left_over");
+  mysql::BulkInserter left_over(db, "recon_left_over", "batch_id, ref_hash, other_hash");
   for (const MatchedBucket& matched : buckets) {
     positions.Add(batch_id, matched.bucket, matched.position, false);
     for (const auto& [key, tally] : matched.totals) {

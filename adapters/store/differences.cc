@@ -5,6 +5,7 @@
 #include <map>
 
 #include "adapters/json/messages.h"
+#include "adapters/mysql/bulk_load.h"
 #include "adapters/store/outbox.h"
 
 namespace reckon::store {
@@ -41,15 +42,26 @@ const std::vector<std::string_view> kChangingColumns = {"recon_date",
                                                         "requested_action",
                                                         "unanswered"};
 
-mysql::RowInserter DifferenceUpserter(Connection& db) {
+Sql WrittenColumns() {
   Sql columns("id, group_id, predecessor_id, channel_id");
+  for (const auto name : kChangingColumns) columns.Add(", ?", Sql::Trusted(name));
+  return columns;
+}
+
+mysql::RowInserter DifferenceUpserter(Connection& db) {
   Sql updates("id = id");
-  for (const auto name : kChangingColumns) {
-    const Sql column = Sql::Trusted(name);
-    columns.Add(", ?", column);
-    updates.Add(", ? = VALUES(?)", column, column);
-  }
-  return {db, {"INSERT INTO recon_diff (?)", columns}, {"ON DUPLICATE KEY UPDATE ?", updates}};
+  for (const auto name : kChangingColumns) updates.Add(", ? = VALUES(?)", Sql::Trusted(name), Sql::Trusted(name));
+  return {db, {"INSERT INTO recon_diff (?)", WrittenColumns()}, {"ON DUPLICATE KEY UPDATE ?", updates}};
+}
+
+template <class Inserter>
+void AddDifference(Inserter& rows, const Channel& channel, const Difference& d) {
+  const Finding& f = d.finding;
+  rows.Add(d.id, d.group_id, d.predecessor_id, channel.id, f.date, d.version, d.status, f.type, RiskOf(f.type),
+           f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref), f.TenantOr(channel.tenant),
+           f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel), AmountOf(f.internal),
+           f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note, d.ticket, d.handled_by,
+           d.closed_by_person, d.requested_action, d.unanswered);
 }
 
 // On a bad day, thousands of differences take the same step for the same reason.
@@ -131,17 +143,17 @@ std::string ChannelNameOfDifference(Connection& db, int64_t id) {
 }
 
 void WriteChanges(Connection& db, const Channel& channel, std::span<const DiffChange> changes) {
-  mysql::RowInserter differences = DifferenceUpserter(db);
+  mysql::BulkInserter opened(db, "recon_diff", WrittenColumns());
+  mysql::RowInserter changed = DifferenceUpserter(db);
   for (const DiffChange& change : changes) {
-    const Difference& d = change.after;
-    const Finding& f = d.finding;
-    differences.Add(d.id, d.group_id, d.predecessor_id, channel.id, f.date, d.version, d.status, f.type, RiskOf(f.type),
-                    f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref),
-                    f.TenantOr(channel.tenant), f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel),
-                    AmountOf(f.internal), f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note,
-                    d.ticket, d.handled_by, d.closed_by_person, d.requested_action, d.unanswered);
+    if (change.event == DiffEvent::kOpen) {
+      AddDifference(opened, channel, change.after);
+    } else {
+      AddDifference(changed, channel, change.after);
+    }
   }
-  differences.Flush();
+  opened.Flush();
+  changed.Flush();
   AuditAndAnnounce(db, channel, changes);
 }
 

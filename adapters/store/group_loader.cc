@@ -79,6 +79,8 @@ void LoadedGroups::FollowRecords() {
     if (other.empty()) continue;
     (KeyOf(record, channel_.rules.keys).keyless ? of_keyless : of_keyed).push_back(HashReference(other));
   }
+  // Most channels have no such record, and a bad day has a million references to look up.
+  if (!db_.Exists({"SELECT 1 FROM recon_keyless WHERE channel_id = ?", channel_.id})) of_keyed.clear();
   InSlices(Distinct(std::move(of_keyed)), [&](auto slice) {
     Want(db_.Column<RefHash>(
         {"SELECT ref_hash FROM recon_keyless WHERE channel_id = ? AND ref_hash IN (?)", channel_.id, slice}));

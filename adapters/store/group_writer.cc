@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
+#include "adapters/mysql/bulk_load.h"
 #include "adapters/store/differences.h"
 
 namespace reckon::store {
@@ -101,7 +102,9 @@ void StoreOutcomes(Connection& db, const Channel& channel, const std::vector<Ent
       db, "INSERT INTO recon_group",
       "ON DUPLICATE KEY UPDATE ref_hash = VALUES(ref_hash), match_key = VALUES(match_key),"
       " first_date = VALUES(first_date), last_date = VALUES(last_date), seeks_host = VALUES(seeks_host)");
-  RowInserter moves(db, "INSERT INTO recon_group_move");
+  mysql::BulkInserter moves(
+      db, "recon_group_move",
+      "group_id, channel_id, recon_date, side, currency, from_outcome, to_outcome, record_count, amount_minor");
   RowInserter links(db, "INSERT IGNORE INTO recon_group_link");
   RowInserter suspense(db, "INSERT INTO recon_suspense");
   for (const Entry& entry : entries) {
@@ -126,7 +129,8 @@ void StoreOutcomes(Connection& db, const Channel& channel, const std::vector<Ent
                    r.amount_minor, r.occurred_at);
     }
   }
-  for (RowInserter* rows : {&groups, &moves, &links, &suspense}) rows->Flush();
+  moves.Flush();
+  for (RowInserter* rows : {&groups, &links, &suspense}) rows->Flush();
 }
 
 // `unmatched` gets the differences that a person matched, and whose records are no longer as they were then.

@@ -25,8 +25,8 @@ Sql ColumnsOf(Side side) {
 Sql InBucket(int bucket) { return {"ref_hash BETWEEN ? AND ?", FirstHashOf(bucket), LastHashOf(bucket)}; }
 
 void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
-  rows.Add(Name(r.kind), Name(r.status), r.currency, r.amount_minor, r.fee_minor, ToUnixMillis(r.occurred_at),
-           r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
+  rows.Add(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor, ToUnixMillis(r.occurred_at), r.merchant_ref,
+           r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
   if (r.side == Side::kChannel) {
     rows.Add(r.settlement_only, r.settlement_currency, r.exchange_rate, r.tax_minor, r.net_minor, r.payout_batch,
              r.payment_id);

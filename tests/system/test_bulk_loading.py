@@ -6,6 +6,7 @@ import servers
 from books import Books
 from harness import Reckon
 
+SERVERS = ["mariadb", "mysql", "mysql_with_local_infile"]
 TEXTS = ["'", "\\", "\\N", "\\\\N", "a\tb", "a\nb", "a\0b", "a\rb", "?", "'); --", "订单", "007", "x" * 255]
 
 
@@ -15,7 +16,7 @@ def mysql_with_local_infile():
         yield server
 
 
-@pytest.mark.parametrize("server", ["mariadb", "mysql", "mysql_with_local_infile"])
+@pytest.mark.parametrize("server", SERVERS)
 def test_any_text_is_stored_as_it_came_whether_or_not_its_column_varies(request, tmp_path, temporal, server):
     books = Books()
     for number, text in enumerate(TEXTS):
@@ -26,3 +27,23 @@ def test_any_text_is_stored_as_it_came_whether_or_not_its_column_varies(request,
         stored = reckon.sql("SELECT merchant_ref, version, biz_type FROM payment_flow_recon")
     expected = {(row.merchant_ref.encode(), row.version or None, row.biz_type.encode()) for row in books.booked}
     assert (set(stored), len(stored)) == (expected, len(TEXTS))
+
+
+@pytest.mark.parametrize("server", SERVERS)
+def test_differences_that_open_together_keep_their_text_and_are_known_again(request, tmp_path, temporal, server):
+    books = Books()
+    books.both("matched")
+    references = [f"<{text}>"[:255] for text in TEXTS]
+    for reference in references:
+        books.book(reference)
+    with Reckon(tmp_path, request.getfixturevalue(server), temporal) as reckon:
+        reckon.load(books)
+        reckon.run()
+        opened = reckon.diffs()
+        evidence = [reckon.json("diffs", "show", difference["id"]) for difference in opened]
+        books.book("late")
+        reckon.import_flows(books)
+        reckon.run()
+        kept = [reckon.json("diffs", "show", difference["id"]) for difference in opened]
+    assert sorted(difference["merchant_ref"] for difference in evidence) == sorted(references)
+    assert kept == evidence
