@@ -2,6 +2,7 @@
 
 import argparse
 import collections
+import itertools
 import statistics
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from deployment import Deployment
 from measure import Cost, median
 
 PARTS = ["compare", "textbook", "small-day", "month", "bad-days"]
+SMALL_DAY = "run, servers up"
 RATIOS = [
     ("DuckDB", "diff"),
     ("run", "floor"),
@@ -57,7 +59,7 @@ class Benchmark:
         return costs
 
     def small_day(self) -> None:
-        self.note(1000, "run, servers up", median(self.days_in_a_row(1000, 3)))
+        self.note(1000, SMALL_DAY, median(self.days_in_a_row(1000, 3)))
 
     def month(self, rows: int, days: int) -> None:
         costs = self.days_in_a_row(rows, days)
@@ -76,11 +78,18 @@ class Benchmark:
             cost = median(costs)
             print(f"| {rows:,} | {name} | {cost.wall:.2f} | {cost.cpu:.1f} | {round(cost.peak_mib) or ''} |")
         print("\n| Rows a side | Wall time of | Ratio |\n|--:|---|--:|")
-        for rows in sorted({rows for rows, _ in self.costs}):
+        sizes = sorted({rows for rows, name in self.costs if name != SMALL_DAY})
+        for rows in sizes:
             for above, below in RATIOS:
-                pairs = zip(self.costs.get((rows, above), []), self.costs.get((rows, below), []), strict=False)
-                if ratios := [a.wall / b.wall for a, b in pairs]:
-                    print(f"| {rows:,} | {above} / {below} | {statistics.median(ratios):.2f} |")
+                self.print_ratio(f"{rows:,} | {above} / {below}", (rows, above), (rows, below))
+        for smaller, rows in itertools.pairwise(sizes):
+            for name in ("diff", "flows import", "run"):
+                self.print_ratio(f"{rows:,} | {name} / that of {smaller:,}", (rows, name), (smaller, name))
+
+    def print_ratio(self, label: str, above: tuple[int, str], below: tuple[int, str]) -> None:
+        pairs = zip(self.costs.get(above, []), self.costs.get(below, []), strict=False)
+        if ratios := [a.wall / b.wall for a, b in pairs]:
+            print(f"| {label} | {statistics.median(ratios):.2f} |")
 
 
 def main() -> None:
