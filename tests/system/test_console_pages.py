@@ -277,3 +277,47 @@ def test_a_phone_in_chinese_and_the_dark_fits_every_page_and_says_when_the_serve
     reckon.processes[0].wait()
     page.get_by_role("link", name="Differences").click()
     expect(page.get_by_role("alert").last).to_contain_text("Reckon cannot be reached")
+
+
+def test_paging_through_differences_and_the_calendar(reckon, visitors):
+    books = Books()
+    references = [f"lost-{n:02}" for n in range(60)]
+    for reference in references:
+        books.bill(reference)
+    reconcile(reckon, books)
+    page = visitors.user("operator", "/diffs")
+    rows = page.locator("main tbody tr")
+    expect(rows).to_have_count(50)
+    button(page, "Show more").click()
+    expect(rows).to_have_count(60)
+    expect(button(page, "Show more")).to_have_count(0)
+    listed = [re.search(r"lost-\d\d", row)[0] for row in rows.all_inner_texts()]
+    assert sorted(listed) == references
+
+    page.get_by_role("checkbox", name="Select all").check()
+    expect(page.get_by_text("60 selected")).to_be_visible()
+    button(page, "Clear").click()
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)
+
+    rows.nth(49).locator(".row-link").click()
+    for step, position in (("Next", 50), ("Previous", 49), ("Previous", 48)):
+        button(page, step).click()
+        expect(heading(page)).to_contain_text(listed[position])
+
+    page.goto(f"/?from={DAYS[0]}&to={DAYS[1]}")
+    day = page.get_by_role("link", name=f"wechat {DAYS[0]}: Needs review")
+    for step, shown in (("Later days", 0), ("Earlier days", 1)):
+        button(page, step).click()
+        expect(day).to_have_count(shown)
+    expect(page).to_have_url(re.compile(f"from={DAYS[0]}&to={DAYS[1]}$"))
+
+
+def test_a_page_that_could_not_load_is_tried_again(reckon, visitors):
+    reconcile(reckon, troubled_books())
+    page = visitors.user("viewer", "/audit")
+    page.route("**/api/diffs?*", lambda route: route.abort())
+    page.get_by_role("link", name="Differences").click()
+    expect(page.get_by_role("alert")).to_contain_text("Reckon cannot be reached")
+    page.unroute("**/api/diffs?*")
+    button(page, "Try again").click()
+    expect(heading(page)).to_contain_text(f"{len(reckon.open_findings())} found")
