@@ -23,6 +23,9 @@ StageResult SumUp(const StageCall& call);
 StageResult RejudgeChannel(const Call& call, const messages::StageRequest& request);
 StageResult RepairChannel(const Call& call, const messages::StageRequest& request);
 
+// rebuild.cc: the next step of the channel's rebuild. It is `waiting` if there are more.
+StageResult RebuildStep(const Call& call, const messages::ChannelRequest& request);
+
 // bookkeeping.cc
 messages::OpenedDay OpenDay(const Call& call, const messages::DayRequest& request);
 messages::DayPlan PlanDay(const Call& call, const messages::DayRequest& request);

@@ -5,10 +5,10 @@
 #include "activities/activities.h"
 #include "activities/day_stages.h"
 #include "activities/terminated_runs.h"
-#include "adapters/files/digest.h"
 #include "domain/errors.h"
 #include "store/backfills.h"
 #include "store/failed_runs.h"
+#include "store/rebuilds.h"
 #include "store/repair_permission.h"
 #include "store/schedules.h"
 #include "store/sealed_days.h"
@@ -41,13 +41,6 @@ std::optional<Batch> Rewind(Connection& db, const Call& call, const messages::Da
     if (needs_new_draft) return std::nullopt;
   }
   return store::HasSucceeded(db, {batch->id, Stage::kDownload}) ? batch : std::nullopt;
-}
-
-std::string ContentKeyOf(Connection& db, const Call& call, const Batch& batch) {
-  Digest key(DigestKind::kSha256);
-  key.Update(call.config.statement.fingerprint);
-  for (const auto& file : store::FilesOfBatch(db, batch.id)) key.Update(file.sha256);
-  return key.FinishHex();
 }
 
 // Keeps what earlier runs made of the same content, and nothing else.
@@ -87,6 +80,8 @@ messages::OpenedDay OpenDay(const Call& call, const messages::DayRequest& reques
   HeedTerminatedBackfills(call, date);
   HeedTerminatedRun(call, date);
   messages::OpenedDay opened;
+  opened.set_held_by_rebuild(store::HoldOfRebuild(*call.Db(), call.channel).has_value());
+  if (opened.held_by_rebuild()) return opened;
   opened.set_bill_wait_ms(request.has_wait_ms() ? request.wait_ms() : call.config.bill_wait.count());
   opened.set_feed_wait_ms(request.has_wait_ms() ? request.wait_ms() : call.config.feed_wait.count());
   const auto db = call.Db();
@@ -121,7 +116,7 @@ messages::DayPlan PlanDay(const Call& call, const messages::DayRequest& request)
     day.DeclareEmpty(false);
     Batch batch = LatestBatch(*db, call, DateIn(request.date())).value();
     if (batch.is_draft()) {
-      const std::string content_key = ContentKeyOf(*db, call, batch);
+      const std::string content_key = ContentKeyOf(*db, call.config, batch);
       const auto current = store::CurrentBatch(*db, call.channel, batch.date);
       if (current && current->content_key == content_key) {
         store::DeleteDraft(*db, batch);

@@ -66,7 +66,9 @@ StageResult Import(const StageCall& call) {
   store::EnsurePartitions(*call.Db(), Side::kChannel, {call.batch.date});
   const int64_t rows = WithWorkFile([&] { return LoadRows(call); }, [&] { ParseAgain(call); });
 
-  const auto earlier = store::CurrentBatch(*call.Db(), call.channel, call.batch.date);
+  // Rows that lie under other keys cannot be compared bucket by bucket.
+  const bool rebuilt = call.batch.state == BatchState::kRebuilding;
+  const auto earlier = rebuilt ? std::nullopt : store::CurrentBatch(*call.Db(), call.channel, call.batch.date);
   const auto changes =
       earlier ? store::CompareRevisions(*call.Db(), call.channel, *earlier, call.batch) : RevisionChanges();
   const StageResult result = call.Finish([&](store::Connection& db) {

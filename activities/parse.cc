@@ -9,6 +9,7 @@
 #include "intake/read_files.h"
 #include "spool/bucketed_records.h"
 #include "store/batch_shares.h"
+#include "store/imports.h"
 #include "store/parsed_statement.h"
 #include "store/records/statement_rows.h"
 
@@ -34,6 +35,9 @@ class StatementParser {
     // An empty day has no file, and vouches for every kind.
     parsed_.covered_kinds = covers_.value_or(kAllKinds);
     parsed_.control_totals = Name(covers_ ? control_totals_ : ControlTotals::kAbsent);
+    const ReadConfig& how = call_.config.statement;
+    store::KeepSettings(db, how.fingerprint, how.settings);
+    store::SetReadWith(db, Pluck(store::FilesOfBatch(db, call_.batch.id), &SourceFile::id), how.fingerprint);
     store::StorePayoutDays(db, call_.batch.id, payout_days_);
     store::StoreParsedStatement(db, call_.channel, call_.batch, parsed_);
     int64_t count = 0;

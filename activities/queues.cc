@@ -73,6 +73,7 @@ temporal::TaskQueue MakeQueue(Queue which, Environment& environment) {
       activities.Add(workflows::kPlanDay, PlanDay);
       activities.Add(Stage::kParse);
       activities.Add(Stage::kImport);
+      activities.Add(workflows::kRebuildStep, RebuildStep);
       activities.Add(workflows::kFetchBankStatements, FetchBankStatements);
       break;
     case Queue::kMatch:

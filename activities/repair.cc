@@ -4,6 +4,7 @@
 #include "activities/repair_surroundings.h"
 #include "activities/terminated_runs.h"
 #include "engine/repair_pass.h"
+#include "store/rebuilds.h"
 #include "store/repairs.h"
 #include "store/stored_channels.h"
 
@@ -29,8 +30,9 @@ StageResult RunRepairPass(const Call& call, bool without_repairs, uint32_t batch
   const auto db = call.Db();
   // One pass at a time also keeps the rate limit the channel's own.
   const store::NamedLock lock(*db, "repair/" + call.channel.name, call.KeepGoing());
-  // It may have been renamed or removed while this waited.
+  // It may have been renamed, removed or rebuilt while this waited.
   call.environment.resources.Channel(call.channel.name);
+  store::RequireNoRebuild(*db, call.channel);
   const auto repair_store = store::OpenRepairStore(*db, call.channel);
   const std::string first_name = store::ReadStoredChannel(*db, call.channel.id).first_name;
   RepairSurroundings surroundings(call, *db, first_name);

@@ -10,7 +10,6 @@
 #include "resources/shared_banks.h"
 #include "store/fetched_files.h"
 #include "store/settlement_run.h"
-#include "store/stored_channels.h"
 
 namespace reckon::activities {
 namespace {
@@ -37,7 +36,8 @@ bool FetchDay(const Call& call, const BankConfig& bank, ReconDate day) {
   if (Probe(*bank.source, day).readiness != Readiness::kReady) return false;
   const DownloadedFile file =
       Download(*bank.source, day, call.files(), [&](auto, auto) { call.activity.ThrowIfStopped(); });
-  ImportStoredBankFile(call.environment.resources.pool(), call.files(), bank, AsSourceFile(file), call.KeepGoing());
+  ImportStoredBankFile(call.environment.resources.pool(), call.files(), bank, AsSourceFile(file), kSystemActor,
+                       call.KeepGoing());
   store::NoteBankDayFetched(*call.Db(), bank.name, day);
   return true;
 }
@@ -73,19 +73,8 @@ StageResult SettlePayouts(const Call& call, const messages::ChannelRequest&) {
     return result;
   }
   if (bank != nullptr) ReadBankFilesAgain(resources.pool(), call.files(), *bank, call.KeepGoing());
-  std::vector<store::SettlingChannel> channels;
-  std::map<int, std::string> first_names;
-  for (const std::string& name : bank != nullptr ? bank->channels : std::vector{call.channel.name}) {
-    const store::Channel& channel = resources.Channel(name);
-    channels.push_back({&channel, &resources.config().Channel(name).settlement->rules});
-    first_names[channel.id] = store::ReadStoredChannel(*call.Db(), channel.id).first_name;
-  }
-  // What is wrong with the bank's own statements is filed under the first channel, which a rename must not change.
-  std::ranges::sort(channels, {},
-                    [&](const store::SettlingChannel& settling) { return first_names.at(settling.channel->id); });
-  const auto account = bank != nullptr ? std::optional(store::SettlingBank{bank->name, bank->zone()}) : std::nullopt;
-  const auto counts =
-      store::RunSettlement(resources.pool(), channels, account, call.files().ScratchFolder(), call.KeepGoing());
+  const auto counts = store::RunSettlement(resources.pool(), SettlingOf(resources, call.channel),
+                                           call.files().ScratchFolder(), call.KeepGoing());
   result.set_detail(fmt::format("{} payouts judged; differences: {} opened, {} closed, {} changed", counts.groups,
                                 counts.opened, counts.closed, counts.changed));
   return result;

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "activities/terminated_runs.h"
+#include "adapters/files/digest.h"
 #include "adapters/system/log_context.h"
 #include "domain/errors.h"
 #include "metrics/metrics.h"
@@ -70,6 +71,11 @@ StageResult StageCall::Wait(const std::string& reason) const {
 StageResult RunStage(const Call& call, store::Stage stage, StageFunction function,
                      const messages::StageRequest& request) {
   HeedTerminatedRun(call, DateIn(request.date()));
+  return RunTask(call, stage, function, request);
+}
+
+StageResult RunTask(const Call& call, store::Stage stage, StageFunction function,
+                    const messages::StageRequest& request) {
   auto db = call.Db();
   const store::TaskKey key{request.batch_id(), stage, request.shard()};
   // A stage that has succeeded is asked for again if its answer to Temporal was lost. Only a probe is then repeated,
@@ -104,6 +110,13 @@ ReconDate DateIn(const std::string& text) {
   const auto date = ParseDate(text);
   if (!date) throw UsageError("\"" + text + "\" is not a date such as 2026-08-18");
   return *date;
+}
+
+std::string ContentKeyOf(store::Connection& db, const ChannelConfig& config, const store::Batch& batch) {
+  Digest key(DigestKind::kSha256);
+  key.Update(config.statement.fingerprint);
+  for (const auto& file : store::FilesOfBatch(db, batch.id)) key.Update(file.sha256);
+  return key.FinishHex();
 }
 
 std::string RowsFileOf(const store::Batch& batch) {

@@ -16,6 +16,9 @@ using messages::StageResult;
 // One attempt of any activity.
 struct Call {
   Call(Environment& environment, temporal::ActivityContext& activity, const std::string& channel_name);
+  // The same attempt, under other settings.
+  Call(const Call& call, const store::Channel& channel, const ChannelConfig& config)
+      : environment(call.environment), activity(call.activity), channel(channel), config(config) {}
 
   Environment& environment;
   temporal::ActivityContext& activity;
@@ -47,6 +50,9 @@ struct StageCall : Call {
 using StageFunction = StageResult (*)(const StageCall&);
 StageResult RunStage(const Call& call, store::Stage stage, StageFunction function,
                      const messages::StageRequest& request);
+// The same outside a day's workflow.
+StageResult RunTask(const Call& call, store::Stage stage, StageFunction function,
+                    const messages::StageRequest& request);
 
 void LogLostWorkFile(const WorkFileLost& lost);
 
@@ -63,6 +69,8 @@ auto WithWorkFile(Use use, MakeAgain make_again) {
 }
 
 ReconDate DateIn(const std::string& text);
+// A hash of the batch's files, and of how they would be read now.
+std::string ContentKeyOf(store::Connection& db, const ChannelConfig& config, const store::Batch& batch);
 // The parsed and sorted rows, on their way from parse to import.
 std::string RowsFileOf(const store::Batch& batch);
 

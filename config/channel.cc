@@ -127,6 +127,11 @@ void ReadHowToRead(const Section& with_encoding, const std::optional<Section>& m
   read.fingerprint = HexDigest(DigestKind::kSha256, identity);
 }
 
+void ReadHowToReadRecords(const Section& section, ReadConfig& read) {
+  ReadHowToRead(section, section, "", read);
+  read.settings = MappingOf(section);
+}
+
 SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
                           const std::optional<Section>& fetch) {
   SourceSettings source{.url = ResolveLocal(owner, std::move(url))};
@@ -160,6 +165,7 @@ ChannelConfig ReadMatching(const Section& section) {
   ReadHowToRead(section, section.Table("mapping"),
                 fmt::format("{}|{}|{}", format, config.format->parser_version, config.statement.options.merchant_id),
                 config.statement);
+  config.statement.settings = MatchingSettingsOf(section);
   return config;
 }
 
@@ -190,7 +196,7 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
   config.first_name = section.Text("first_name");
   if (!IsPlainName(config.first_name.value_or(name))) section.Refuse("first_name", "is not the name of a channel");
   if (const auto pgp = section.Table("pgp")) config.statement.pgp = ReadPgp(*pgp);
-  if (const auto flows = section.Table("flows")) ReadHowToRead(*flows, flows, "", config.flows);
+  if (const auto flows = section.Table("flows")) ReadHowToReadRecords(*flows, config.flows);
   if (const auto feeds = section.Table("feeds")) {
     config.channel.feed_sources = feeds->Keys();
     for (const std::string& feed : config.channel.feed_sources) {

@@ -40,6 +40,8 @@ struct RepairConfig {
 struct ReadConfig {
   statements::ReadOptions options;
   std::string fingerprint;
+  // Those settings as TOML, to be kept with what they read. Empty for the defaults.
+  std::string settings;
   PgpKeys pgp;
 };
 

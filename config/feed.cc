@@ -3,6 +3,7 @@
 #include <absl/strings/strip.h>
 #include <fmt/core.h>
 
+#include "adapters/files/digest.h"
 #include "config/feed_config.h"
 #include "config/readers.h"
 #include "statements/times.h"
@@ -65,7 +66,8 @@ void ReadFileFeed(const Section& section, FeedConfig& feed) {
   if (url.find("{date") == std::string::npos) section.Refuse("source", "needs {date}, since each file covers its day");
   FileFeed from{ReadSource(section, "source", url, section.Table("fetch"))};
   from.read.options.zone = feed.zone;
-  ReadHowToRead(section, section, "", from.read);
+  ReadHowToReadRecords(section, from.read);
+  feed.read_with = from.read.fingerprint;
   Set(from.recheck_for, section.Length("recheck_for"));
   feed.origin = "files";
   feed.poll = 5min;
@@ -74,6 +76,7 @@ void ReadFileFeed(const Section& section, FeedConfig& feed) {
 
 void ReadRowRules(const Section& section, const MatchRules& rules, FeedConfig& feed) {
   feed.mapping = ReadRowMapping(section);
+  feed.read_with = HexDigest(DigestKind::kSha256, MappingOf(section));
   // Programs write these rows, so "1.230" is no thousand.
   feed.mapping.decimal_mark = feed.mapping.decimal_mark.value_or('.');
   Checking(section, "time_format", [&] { const statements::TimeReader check(feed.zone, feed.mapping.time_format); });

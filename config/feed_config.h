@@ -85,6 +85,8 @@ struct FeedConfig {
   std::optional<Instant> complete_from;
   // Names what is read. A bookmark counts only for the origin that it was made in.
   std::string origin;
+  // A hash of the settings that turn its rows or files into records.
+  std::string read_with;
 };
 
 }  // namespace reckon

@@ -74,6 +74,15 @@ statements::RowMapping ReadRowMapping(const Section& section) {
   return row;
 }
 
+std::string MappingOf(const Section& section) {
+  // Every key that the two functions beside this one read, and those that a feed applies to its rows.
+  static constexpr auto kKeys =
+      Names("columns", "constants", "kinds", "statuses", "units", "decimal_mark", "time_format", "signed_amounts",
+            "negative_fees", "settlement_only", "delimiter", "sheet", "fixed_columns", "skip_lines", "footer", "covers",
+            "encoding", "timezone", "filter", "deleted_column");
+  return section.Excerpt(kKeys);
+}
+
 statements::FileMapping ReadFileMapping(const Section& section) {
   statements::FileMapping file{.row = ReadRowMapping(section), .delimiter = ReadCharacter(section, "delimiter")};
   Set(file.sheet, section.Text("sheet"));

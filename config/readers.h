@@ -35,6 +35,10 @@ std::shared_ptr<const S3Settings> ReadS3(const Section& section);
 std::shared_ptr<const FeedConfig> ReadFeed(const std::string& name, const Section& section, const MatchRules& rules);
 void ReadHowToRead(const Section& with_encoding, const std::optional<Section>& mapping, std::string identity,
                    ReadConfig& read);
+// A table of `flows`, or of a feed.
+void ReadHowToReadRecords(const Section& section, ReadConfig& read);
+// As TOML: its settings, without those that only say where the records come from.
+std::string MappingOf(const Section& section);
 std::optional<absl::TimeZone> ReadZone(const Section& section);
 // For the name of a table, which goes into ids and URLs.
 void RequirePlainName(const std::string& name, const Section& section);

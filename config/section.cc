@@ -78,6 +78,11 @@ Section Section::Load(const std::filesystem::path& file) {
   return Section(std::make_shared<State>(State{document, &document->root, ""}));
 }
 
+Section Section::OfExcerpt(std::string_view text) {
+  auto document = std::make_shared<Document>(Document{"the kept settings", toml::parse(text)});
+  return Section(std::make_shared<State>(State{document, &document->root, ""}));
+}
+
 bool Section::Has(std::string_view key) const { return state_->table->contains(key); }
 
 bool Section::IsTable(std::string_view key) const { return Has(key) && state_->table->get(key)->is_table(); }

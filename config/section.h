@@ -29,6 +29,8 @@ class SettingRefused : public UsageError {
 class Section {
  public:
   static Section Load(const std::filesystem::path& file);
+  // What Excerpt has written.
+  static Section OfExcerpt(std::string_view text);
 
   bool Has(std::string_view key) const;
   std::vector<std::string> Keys() const;

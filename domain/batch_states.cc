@@ -35,6 +35,9 @@ constexpr std::array kTransitions = {
     Transition{kDifferencesClose, AnyOf(kWaitManualReview), kFinished},
     // Its open differences are now the later revision's.
     Transition{kReplace, AnyOf(kWaitManualReview), kFinished},
+    // A revision may have been replaced before its run had ended.
+    Transition{kWithdraw, kUnderWay | kSummedUp | AnyOf(kFailed), kWithdrawn},
+    Transition{kRebuild, AnyOf(kRebuilding), kFinished},
 };
 
 }  // namespace

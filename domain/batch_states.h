@@ -14,10 +14,14 @@ enum class BatchState : uint8_t {
   kAutoRepairing,
   kWaitManualReview,
   kFinished,
-  kFailed
+  kFailed,
+  // These two are no part of their day: one whose import was undone, and the draft of a rebuild.
+  kWithdrawn,
+  kRebuilding,
 };
 constexpr auto NamesOf(BatchState) {
-  return Names("INIT", "BILL_DOWNLOADING", "RECONCILING", "AUTO_REPAIRING", "WAIT_MANUAL_REVIEW", "FINISHED", "FAILED");
+  return Names("INIT", "BILL_DOWNLOADING", "RECONCILING", "AUTO_REPAIRING", "WAIT_MANUAL_REVIEW", "FINISHED", "FAILED",
+               "WITHDRAWN", "REBUILDING");
 }
 
 // The names are those of their rows in the audit log.
@@ -30,11 +34,13 @@ enum class BatchEvent : uint8_t {
   kFail,
   kDifferencesOpen,
   kDifferencesClose,
-  kReplace
+  kReplace,
+  kWithdraw,
+  kRebuild,
 };
 constexpr auto NamesOf(BatchEvent) {
   return Names("batch_fetch", "batch_reconcile", "batch_judge", "batch_finish", "batch_await_review", "batch_fail",
-               "batch_differences_open", "batch_differences_close", "batch_replace");
+               "batch_differences_open", "batch_differences_close", "batch_replace", "batch_withdraw", "batch_rebuild");
 }
 
 // Empty if the event is not possible in this state.

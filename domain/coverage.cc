@@ -1,6 +1,7 @@
 #include "domain/coverage.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace reckon {
 
@@ -14,6 +15,14 @@ void Coverage::Add(Span span) {
 
 void Coverage::Add(const Coverage& other) {
   for (const Span& span : other.spans_) Add(span);
+}
+
+Coverage Coverage::Without(const Coverage& other) const {
+  Coverage gaps;
+  Instant from = Instant::min();
+  for (const Span& span : other.spans_) gaps.Add({std::exchange(from, span.end), span.begin});
+  gaps.Add({from, Instant::max()});
+  return Intersection(gaps);
 }
 
 Coverage Coverage::Intersection(const Coverage& other) const {

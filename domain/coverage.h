@@ -14,6 +14,7 @@ class Coverage {
 
   void Add(Span span);
   void Add(const Coverage& other);
+  Coverage Without(const Coverage& other) const;
   Coverage Intersection(const Coverage& other) const;
   bool Covers(Span span) const;
   const std::vector<Span>& spans() const { return spans_; }

@@ -150,7 +150,11 @@ DiffChange Advance(Difference difference, DiffEvent event, std::string reason, s
   if (*next != before || event == DiffEvent::kWait) difference.note = reason;
   if (actor != kSystemActor) difference.handled_by = actor;
   if (*next != DiffStatus::kManualRepairing) difference.requested_action.reset();
-  difference.closed_by_person |= !IsOpen(*next) && IsOpen(before) && event != DiffEvent::kRecordsAgree;
+  if (event == DiffEvent::kMakeVoid) {
+    if (std::exchange(difference.closed_by_person, false)) difference.decided_as = before;
+  } else {
+    difference.closed_by_person |= !IsOpen(*next) && IsOpen(before) && event != DiffEvent::kRecordsAgree;
+  }
   return {before, std::move(difference), event, std::string(actor), std::move(reason)};
 }
 
@@ -167,6 +171,14 @@ std::optional<DiffChange> Rejudge(const Difference* latest, const Finding* findi
 
   Difference updated = *latest;
   updated.finding = *finding;
+  if (const auto decided_as = std::exchange(updated.decided_as, std::nullopt); decided_as && !material) {
+    DiffChange restored = Advance(std::move(updated), DiffEvent::kRestoreDecision,
+                                  fmt::format("the records that were decided on are back after {}", cause));
+    restored.after.status = *decided_as;
+    restored.after.note = restored.reason;
+    restored.after.closed_by_person = true;
+    return restored;
+  }
   if (!IsOpen(latest->status)) {
     return Advance(std::move(updated), DiffEvent::kReopen, fmt::format("the records differ again after {}", cause));
   }

@@ -70,6 +70,8 @@ struct Difference {
   // The person who last acted on it. Automation leaves such a difference alone.
   std::string handled_by;
   bool closed_by_person = false;
+  // Of a void one: how a person had closed it. That holds again if the same records come back.
+  std::optional<DiffStatus> decided_as;
   std::optional<RepairAction> requested_action;
   // How often in a row the channel gave no usable answer.
   int unanswered = 0;

@@ -30,7 +30,7 @@ constexpr std::array kTransitions = {
     Transition{kNewEvidence, AnyOf(kAutoRepairSuccess), kWaitManualReview},
     Transition{kNewEvidence, kAnyOpen, kUnchanged},
     Transition{kRecordsAgree, kAnyOpen, kFixed},
-    Transition{kReopen, AnyOf(kFixed), kInit},
+    Transition{kReopen, AnyOf(kFixed, kVoid), kInit},
     Transition{kWait, AnyOf(kInit, kAutoRepairing, kAutoRepairFailed), kInit},
     Transition{kReconsider, AnyOf(kWaitManualReview), kInit},
     Transition{kClaim, kRepairing, kUnchanged},
@@ -43,7 +43,10 @@ constexpr std::array kTransitions = {
     Transition{kRefundApplied, AnyOf(kManualRepairing), kFixed},
     Transition{kSettleByHand, kAnyOpen & ~kRepairing, kFixed},
     Transition{kIgnore, kAnyOpen & ~kRepairing, kIgnored},
-    Transition{kAnnotate, kAnyOpen | AnyOf(kFixed, kIgnored), kUnchanged},
+    Transition{kAnnotate, kAnyOpen | AnyOf(kFixed, kIgnored, kVoid), kUnchanged},
+    Transition{kMakeVoid, kAnyOpen | AnyOf(kFixed, kIgnored), kVoid},
+    // Rejudge then gives it the status that the person had chosen.
+    Transition{kRestoreDecision, AnyOf(kVoid), kUnchanged},
 };
 
 }  // namespace

@@ -17,12 +17,16 @@ enum class DiffStatus : uint8_t {
   kManualRepairing,
   kFixed,
   kIgnored,
+  // Only an input that was undone, or a setting that was corrected, caused it.
+  kVoid,
 };
 constexpr auto NamesOf(DiffStatus) {
   return Names("INIT", "AUTO_REPAIRING", "AUTO_REPAIR_SUCCESS", "AUTO_REPAIR_FAILED", "WAIT_MANUAL_REVIEW",
-               "MANUAL_REPAIRING", "FIXED", "IGNORED");
+               "MANUAL_REPAIRING", "FIXED", "IGNORED", "VOID");
 }
-constexpr bool IsOpen(DiffStatus status) { return status != DiffStatus::kFixed && status != DiffStatus::kIgnored; }
+constexpr bool IsOpen(DiffStatus status) {
+  return status != DiffStatus::kFixed && status != DiffStatus::kIgnored && status != DiffStatus::kVoid;
+}
 
 enum class DiffEvent : uint8_t {
   kOpen,
@@ -41,11 +45,13 @@ enum class DiffEvent : uint8_t {
   kSettleByHand,
   kIgnore,
   kAnnotate,
+  kMakeVoid,
+  kRestoreDecision,
 };
 constexpr auto NamesOf(DiffEvent) {
   return Names("open", "new_evidence", "records_agree", "reopen", "wait", "reconsider", "claim", "store_intent",
                "repair_applied", "repair_failed", "send_to_people", "request_repair", "refund_applied",
-               "settle_by_hand", "ignore", "annotate");
+               "settle_by_hand", "ignore", "annotate", "void", "restore_decision");
 }
 
 std::optional<DiffStatus> NextStatus(DiffStatus status, DiffEvent event);

@@ -44,6 +44,7 @@ struct CoveredDays {
   bool Contains(ReconDate date) const { return first <= date && date <= last; }
   // An export cut by the time of the order has some payments of the day after. It holds those for its nearest day.
   ReconDate DayThatHolds(ReconDate date) const { return std::clamp(date, first, last); }
+  Span In(absl::TimeZone zone) const { return {SpanOf(first, zone).begin, SpanOf(last, zone).end}; }
   bool operator==(const CoveredDays&) const = default;
 };
 

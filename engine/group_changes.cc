@@ -60,7 +60,8 @@ void PairByRepairs(std::vector<Entry>& entries, Unpaired& unpaired) {
 void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired) {
   EntriesBy decided;
   for (Entry& entry : entries) {
-    if (entry.latest && entry.latest->closed_by_person) decided.emplace(entry.latest->finding.fingerprint, &entry);
+    if (entry.latest && (entry.latest->closed_by_person || entry.latest->decided_as))
+      decided.emplace(entry.latest->finding.fingerprint, &entry);
   }
   if (decided.empty()) return;
   std::erase_if(unpaired, [&](const Group* group) {
@@ -144,26 +145,32 @@ std::optional<Finding> PresentFinding(const Entry& entry, const Claims& claims, 
     Invariant(entry.latest.has_value(), "a repaired group has a difference");
     return FindingOfLostEvidence(entry.group, entry.latest->finding, claim);
   }
-  return entry.Is(Outcome::kDifference) ? std::optional(FindingOf(*entry.group)) : std::nullopt;
+  if (entry.Is(Outcome::kDifference)) return FindingOf(*entry.group);
+  if (!entry.claim_repaired_in_error) return std::nullopt;
+  Finding finding = FindingOfLostEvidence(entry.group, entry.latest->finding, *entry.claim_repaired_in_error);
+  finding.explanation = "the repair was sent because of records that were since undone, or read under a wrong setting";
+  return finding;
 }
 
-void RejudgeDifference(const Entry& entry, const std::optional<Finding>& finding, GroupChanges& changes) {
-  const std::string& cause = changes.judgements.cause;
-  const Difference* latest = entry.latest ? &*entry.latest : nullptr;
-  auto step = Rejudge(latest, finding ? &*finding : nullptr, cause);
-  if (entry.match == ManualMatch::kStands && (!finding || step)) changes.lapsed_matches.push_back(entry.latest->id);
-  if (entry.match == ManualMatch::kLapsed && finding && !step) {
-    step = OpenDifference(*finding, entry.latest->id, fmt::format("its match no longer holds after {}", cause));
+void RejudgeDifference(Entry& entry, const Claims& claims, int lookback_days, GroupChanges& changes) {
+  auto finding = PresentFinding(entry, claims, lookback_days);
+  const Correction* correction = changes.judgements.correction;
+  if (!finding && correction != nullptr && entry.WasRepairedInError(*correction)) {
+    entry.claim_repaired_in_error = entry.repaired_claims.front();
+    changes.repaired_in_error.push_back(entry.id);
+    finding = PresentFinding(entry, claims, lookback_days);
   }
-  changes.judgements.Add(entry.id, latest, std::move(step), finding.has_value(), entry.Is(Outcome::kSuspended));
+  const bool suspended = entry.Is(Outcome::kSuspended);
+  changes.judgements.Add(entry.id, std::move(static_cast<DifferenceChain&>(entry)), finding ? &*finding : nullptr,
+                         suspended);
 }
 
 }  // namespace
 
 GroupChanges DecideGroupChanges(const LoadedGroups& loaded, std::vector<GroupPast> pasts, const MatchRules& rules,
-                                std::string_view cause, IdSource& ids) {
+                                std::string_view cause, const Correction* correction, IdSource& ids) {
   std::vector<Entry> entries = PairWithStored(loaded, std::move(pasts), rules);
-  GroupChanges changes{.judgements = {std::string(cause)}, .groups_judged = std::ssize(entries)};
+  GroupChanges changes{.judgements = {std::string(cause), correction}, .groups_judged = std::ssize(entries)};
   for (const Entry& entry : entries) {
     if (entry.id == 0) continue;
     changes.rejudged.push_back(entry.id);
@@ -172,9 +179,9 @@ GroupChanges DecideGroupChanges(const LoadedGroups& loaded, std::vector<GroupPas
 
   ids.NumberNewOnes(IdSource::Sequence::kGroup, entries, [](Entry& entry) -> int64_t& { return entry.id; });
   const Claims claims = ClaimsIfAnyWasRepaired(loaded, entries);
-  for (const Entry& entry : entries) {
+  for (Entry& entry : entries) {
     if (entry.group != nullptr && entry.NeedsStoring()) changes.groups.push_back(ToStore(entry, rules.keys));
-    RejudgeDifference(entry, PresentFinding(entry, claims, rules.lookback_days), changes);
+    RejudgeDifference(entry, claims, rules.lookback_days, changes);
   }
   changes.judgements.Finish(ids);
   return changes;

@@ -5,16 +5,12 @@
 
 namespace reckon::engine {
 
-// A match by hand binds to the records of both its differences, and lapses when either's change.
-enum class ManualMatch : uint8_t { kStands, kLapsed };
-
 // What has happened to a stored group.
-struct GroupPast {
-  std::optional<Difference> latest;
+struct GroupPast : DifferenceChain {
   // The statement rows that repairs were sent for, unless they were refused.
   std::vector<uint64_t> repaired_claims;
-  // If a person closed `latest` by matching it with another.
-  std::optional<ManualMatch> match;
+  // One of those, if an undo or a rebuild has shown that its repair was not called for.
+  std::optional<uint64_t> claim_repaired_in_error;
 };
 
 // A group to store, with its moves and, if it is suspended, its suspension.
@@ -36,14 +32,14 @@ struct GroupChanges {
   std::vector<int64_t> deleted;
   std::vector<JudgedGroup> groups;
   Judgements judgements;
-  // Differences whose match by hand lapses, for both halves.
-  std::vector<int64_t> lapsed_matches;
+  // Groups whose repairs only a mistake had called for.
+  std::vector<int64_t> repaired_in_error;
   // Stored or new.
   int64_t groups_judged = 0;
 };
 
 // What brings the stored groups in line with the loaded ones. `pasts` has an entry for each of `loaded.stored()`.
 GroupChanges DecideGroupChanges(const LoadedGroups& loaded, std::vector<GroupPast> pasts, const MatchRules& rules,
-                                std::string_view cause, IdSource& ids);
+                                std::string_view cause, const Correction* correction, IdSource& ids);
 
 }  // namespace reckon::engine

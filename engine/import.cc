@@ -54,15 +54,14 @@ void CoverAndAudit(VersionStore& store, const MatchRules& rules, const Delivery&
   }
   if (!delivery.as_export) return;
   const auto [first, last] = delivery.as_export->covers;
-  const Span span{SpanOf(first, rules.zone).begin, SpanOf(last, rules.zone).end};
-  if (store.DeclareCoverage(delivery.as_export->feed, span)) {
+  if (store.DeclareCoverage(delivery.as_export->feed, delivery.as_export->covers.In(rules.zone))) {
     audit("declare_coverage", fmt::format("{}..{}", FormatDate(first), FormatDate(last)));
   }
 }
 
-CoveredDays ReachOf(const Export& now, const std::set<ReconDate>& dates) {
-  if (dates.empty()) return now.covers;
-  return {std::min(now.covers.first, *dates.begin()), std::max(now.covers.last, *dates.rbegin())};
+std::optional<CoveredDays> ReachOf(const Delivery& delivery, std::set<ReconDate> dates) {
+  if (const auto& now = delivery.as_export) dates.insert({now->covers.first, now->covers.last});
+  return dates.empty() ? std::nullopt : std::optional(CoveredDays{*dates.begin(), *dates.rbegin()});
 }
 
 void StoreWhatIsNew(VersionStore& store, VersionPlanner& planner, const Delivery& delivery,
@@ -74,7 +73,7 @@ void StoreWhatIsNew(VersionStore& store, VersionPlanner& planner, const Delivery
     // Nobody watches a feed, so it may go back to an earlier issue of its file by itself.
     may_empty_a_day |= !now->feed.empty() && store.WasExportedBefore(delivery);
     if (!may_empty_a_day) RequireRecordsOfItsDays(delivery, incoming.dates, incoming.count);
-    store.AddExport(planner.FileId(), *now, ReachOf(*now, incoming.dates));
+    store.AddExport(planner.FileId(), *now, ReachOf(delivery, incoming.dates).value());
   }
   // A file is remembered even if it holds nothing new, since it is now the one in force.
   if (delivery.source() != RecordSource::kLiveFeed) planner.FileId();
@@ -102,6 +101,7 @@ ImportResult ImportRecords(VersionStore& store, const MatchRules& rules, const D
   if (!result.repeated) {
     VersionPlanner planner(store, rules.keys, delivery, sealed, present, result);
     StoreWhatIsNew(store, planner, delivery, incoming);
+    if (result.import_id) store.ListImport(delivery, result, ReachOf(delivery, incoming.dates));
   }
   CoverAndAudit(store, rules, delivery, result);
   return result;

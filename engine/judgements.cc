@@ -1,19 +1,44 @@
 #include "engine/judgements.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace reckon::engine {
 
-void Judgements::Add(int64_t group_id, const Difference* latest, std::optional<DiffChange> step, bool differs,
-                     bool suspended) {
-  // Only a person's decision starts a group's journals.
-  if (latest != nullptr && (latest->closed_by_person || latest->predecessor_id)) {
-    Standing standing = Standing::kUndecided;
-    if (differs && latest->closed_by_person && !step) standing = Standing::kDecided;
-    if (!differs && !suspended) standing = Standing::kGone;
+namespace {
+
+// Only a person's decision starts a group's journals.
+bool MayHaveJournals(const Difference& latest) {
+  return latest.closed_by_person || latest.predecessor_id || latest.status == DiffStatus::kVoid;
+}
+
+Standing StandingOf(const Difference& now, bool differs, bool suspended) {
+  if (differs) return now.closed_by_person ? Standing::kDecided : Standing::kUndecided;
+  return suspended && now.status != DiffStatus::kVoid ? Standing::kUndecided : Standing::kGone;
+}
+
+}  // namespace
+
+void Judgements::Add(int64_t group_id, DifferenceChain chain, const Finding* finding, bool suspended) {
+  if (correction != nullptr)
+    std::ranges::move(chain.VoidMistakes(*correction, finding, effects), std::back_inserter(steps));
+  const Difference* latest = chain.latest ? &*chain.latest : nullptr;
+  auto step = Rejudge(latest, finding, cause);
+  if (chain.MatchOfLatest() == ManualMatch::kLapsed && finding != nullptr && !step)
+    step = OpenDifference(*finding, chain.latest->id, fmt::format("its match no longer holds after {}", cause));
+  for (const auto& [id, match] : chain.matches) {
+    const bool holds = id == chain.latest->id && finding != nullptr && !step;
+    if (match == ManualMatch::kStands && !holds) lapsed_matches.push_back(id);
+  }
+  if (correction != nullptr) step = correction->WithoutRepair(latest, std::move(step));
+
+  if (latest != nullptr && MayHaveJournals(*latest)) {
+    const Standing standing = StandingOf(step ? step->after : *latest, finding != nullptr, suspended);
     standings.push_back({group_id, latest->id, latest->finding.date, standing});
   }
   if (!step) return;
+  if (correction != nullptr) effects.Note(group_id, latest, *step);
   step->after.group_id = group_id;
   steps.push_back(*std::move(step));
 }
@@ -28,6 +53,7 @@ void JudgementCounts::Add(const Judgements& judgements) {
     const bool opens = step.event == DiffEvent::kOpen || step.event == DiffEvent::kReopen;
     ++(opens ? opened : step.event == DiffEvent::kRecordsAgree ? closed : changed);
   }
+  effects += judgements.effects;
 }
 
 }  // namespace reckon::engine

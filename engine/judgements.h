@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "domain/difference.h"
+#include "engine/difference_chain.h"
 #include "engine/journal_upkeep.h"
 
 namespace reckon::engine {
@@ -32,12 +33,17 @@ class IdSource {
 struct Judgements {
   // What prompted it, for the audit log.
   std::string cause;
+  // Null outside an undo or a rebuild.
+  const Correction* correction = nullptr;
   std::vector<DiffChange> steps;
   // Of the groups that may have journals, in order of group.
   std::vector<JudgedDifference> standings;
+  // Differences whose match by hand lapses, for both halves.
+  std::vector<int64_t> lapsed_matches;
+  CorrectionEffects effects;
 
-  // `latest` is null for a group that never had a difference, and `step` is empty if nothing happens to it.
-  void Add(int64_t group_id, const Difference* latest, std::optional<DiffChange> step, bool differs, bool suspended);
+  // Decides what it means for a group's differences that it now shows `finding`, which may be null.
+  void Add(int64_t group_id, DifferenceChain chain, const Finding* finding, bool suspended);
   // Call it after the last Add.
   void Finish(IdSource& ids);
 };
@@ -47,6 +53,8 @@ struct JudgementCounts {
   int64_t opened = 0;
   int64_t closed = 0;
   int64_t changed = 0;
+  // Of an undo or a rebuild.
+  CorrectionEffects effects;
 
   void Add(const Judgements& judgements);
 };

@@ -13,6 +13,10 @@ struct VersionPlace {
   RefHash hash = 0;
   bool keyless = false;
   uint32_t file_id = 0;
+  // The file that ended its source's word. Zero while that is in force.
+  uint32_t withdrawn_by = 0;
+  // Where it repeats an earlier version that became current again: the file that led to that.
+  uint32_t restored_by = 0;
 };
 
 // The versions of one payment_id, oldest first.
@@ -21,6 +25,12 @@ struct RecordHistory {
   // One for each version.
   std::vector<VersionPlace> places;
   std::optional<size_t> current;
+
+  void Append(const StoredVersion& version, const VersionPlace& place) {
+    if (version.was_current) current = versions.size();
+    versions.push_back(version);
+    places.push_back(place);
+  }
 
   // Null if the record does not exist at present.
   const StoredVersion* Existing() const {

@@ -25,8 +25,14 @@ class ResultStore : public IdSource {
 
   // One for each of the groups, which come in order of id. It locks their differences.
   virtual std::vector<GroupPast> LockPasts(std::span<const StoredGroup> groups) = 0;
-  // Returns where the other halves of `changes.lapsed_matches` are.
+  // Returns where the other halves of `changes.judgements.lapsed_matches` are.
   virtual std::vector<GroupPlace> Apply(const GroupChanges& changes) = 0;
+
+  // Lets the matches by hand stand again that have lapsed since then. Returns where their halves are.
+  virtual std::vector<GroupPlace> ReviveMatches(Instant since) = 0;
+  // Deletes all links, and the groups that never had a difference. Each other one takes the key that `key_of` gives
+  // for its last difference. Returns where those are now.
+  virtual std::vector<GroupPlace> Regroup(const std::function<MatchKey(const Finding&)>& key_of) = 0;
 
   // The first level's totals, as the moves of stored groups have changed them.
   virtual Totals ReadOutcomes(const Statement& statement) = 0;

@@ -21,6 +21,10 @@ class SealedDays {
   explicit SealedDays(std::vector<Seal> seals) : seals_(std::move(seals)) {}
 
   bool Contains(ReconDate date) const { return Find(date) != nullptr; }
+  bool ContainsAll(ReconDate first, ReconDate last) const {
+    while (first <= last && Contains(first)) ++first;
+    return first > last;
+  }
   // Whether rows of any of these days were dropped.
   bool LostRowsWithin(ReconDate first, ReconDate last) const;
   // Throws InputRefused.

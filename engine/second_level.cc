@@ -37,18 +37,38 @@ class SecondLevel {
 
     if (replaced) TouchByReplacement(draft->date, *replaced);
     if (draft) TouchByStatement(*draft);
-    TouchByRecords();
+    const std::string cause = !draft                ? "a change in the merchant's records"
+                              : draft->revision > 1 ? "the re-issued statement " + draft->batch_no
+                                                    : "statement " + draft->batch_no;
     const bool fees_changed = RematchUnderNewFees();
-    RematchStaleBuckets(batch_id);
+    return CatchUp(fees_changed && !draft ? "a change in the fee settings" : cause, batch_id);
+  }
+
+  CorrectionEffects Correct(const Correction& correction) {
+    correction_ = &correction;
+    view_ = results_.ReadView();
+    if (correction.regroups) {
+      TouchAll(results_.Regroup([this](const Finding& finding) { return KeyOf(View(finding.lead()), rules_.keys); }));
+    }
+    TouchAll(results_.ReviveMatches(correction.since));
+    for (const ReconDate date : correction.days) TouchGroupsAround(date);
+    if (correction.unmatched_day) RematchDay(view_.statements.at(*correction.unmatched_day));
+    for (const ReconDate date : correction.restated_days) {
+      if (view_.statements.contains(date)) TouchByStatement(view_.statements.at(date));
+    }
+    RematchUnderNewFees();
+    return CatchUp(correction.cause, std::nullopt).effects;
+  }
+
+ private:
+  JudgementCounts CatchUp(const std::string& cause, std::optional<uint32_t> just_matched) {
+    TouchByRecords();
+    RematchStaleBuckets(just_matched);
     const std::vector<ReconDate> rematched_days = TouchLeftOver();
     TouchOverdueSuspensions();
     // The row may have gone while the outcome was unknown. A refused repair needs no evidence.
-    for (const auto& [hash, date] : changes_.LostEvidenceOfRefusedRepairs()) Touch({hash}, date);
+    TouchAll(changes_.LostEvidenceOfRefusedRepairs());
 
-    const std::string cause = fees_changed && !draft ? "a change in the fee settings"
-                              : !draft               ? "a change in the merchant's records"
-                              : draft->revision > 1  ? "the re-issued statement " + draft->batch_no
-                                                     : "statement " + draft->batch_no;
     JudgementCounts counts;
     while (!touched_.empty()) JudgeTouched(cause, counts);
     for (const ReconDate date : rematched_days) Conclude(view_.statements.at(date));
@@ -56,11 +76,14 @@ class SecondLevel {
     return counts;
   }
 
- private:
   // The groups under these hashes near that day will be judged again.
   void Touch(const std::vector<RefHash>& hashes, ReconDate date) {
     touched_.insert(touched_.end(), hashes.begin(), hashes.end());
     if (!hashes.empty()) touched_dates_.Include(date);
+  }
+
+  void TouchAll(const std::vector<GroupPlace>& places) {
+    for (const auto& [hash, date] : places) Touch({hash}, date);
   }
 
   DateRange Near(ReconDate date) const { return DateRange::Around(date, rules_.lookback_days); }
@@ -78,12 +101,15 @@ class SecondLevel {
     Touch(Pluck(groups_.ScanForHosts(side, Distinct(std::move(keyless)), after_position), &Host::hash), side.date);
   }
 
-  void TouchByReplacement(ReconDate date, KindSet covered_before) {
-    TouchGroupsOn(date);
-    if ((covered_before & ~view_.completeness.statements.at(date)).none()) return;
-    // Records near midnight on the days around relied on its word for the kinds that it no longer lists.
+  // Records near midnight on the days around rely on what is known of this one.
+  void TouchGroupsAround(ReconDate date) {
     const DateRange around = DateRange{date, date}.Widened(rules_.cutoff_window);
     for (ReconDate day = around.first; day <= around.last; ++day) TouchGroupsOn(day);
+  }
+
+  void TouchByReplacement(ReconDate date, KindSet covered_before) {
+    const bool lists_fewer_kinds = (covered_before & ~view_.completeness.statements.at(date)).any();
+    lists_fewer_kinds ? TouchGroupsAround(date) : TouchGroupsOn(date);
   }
 
   void TouchByStatement(const Statement& statement) {
@@ -116,6 +142,10 @@ class SecondLevel {
     results_.StoreBucket(statement, MatchBucket(groups_, rules_, statement, bucket, view_.position));
   }
 
+  void RematchDay(const Statement& statement) {
+    for (int bucket = 0; bucket < kBucketCount; ++bucket) Rematch(statement, bucket);
+  }
+
   // Fees decide which pairs are clean, so the first level's work holds only under the fees that it was done with.
   bool RematchUnderNewFees() {
     bool any = false;
@@ -124,7 +154,7 @@ class SecondLevel {
           statement.rule_settings.ends_with(DescribeFeeRules(rules_, date))) {
         continue;
       }
-      for (int bucket = 0; bucket < kBucketCount; ++bucket) Rematch(statement, bucket);
+      RematchDay(statement);
       TouchGroupsOn(date);
       any = true;
     }
@@ -168,8 +198,8 @@ class SecondLevel {
       const Hashes some = Hashes(hashes).subspan(at, std::min(kHashesPerLoad, hashes.size() - at));
       const LoadedGroups loaded(groups_, rules_, view_, hosts_, some, touched_dates_);
       const GroupChanges changes =
-          DecideGroupChanges(loaded, results_.LockPasts(loaded.stored()), rules_, cause, results_);
-      for (const auto& [hash, date] : results_.Apply(changes)) Touch({hash}, date);
+          DecideGroupChanges(loaded, results_.LockPasts(loaded.stored()), rules_, cause, correction_, results_);
+      TouchAll(results_.Apply(changes));
       counts.groups += changes.groups_judged;
       counts.Add(changes.judgements);
     }
@@ -188,6 +218,7 @@ class SecondLevel {
   const std::function<void()>& keep_going_;
   const int64_t judged_position_;
 
+  const Correction* correction_ = nullptr;
   ChannelView view_;
   HostFinder hosts_{groups_};
   std::vector<RefHash> touched_;
@@ -199,6 +230,11 @@ class SecondLevel {
 JudgementCounts RunSecondLevel(const SecondLevelStores& stores, const MatchRules& rules,
                                std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) {
   return SecondLevel(stores, rules, keep_going).Run(batch_id);
+}
+
+CorrectionEffects CorrectResults(const SecondLevelStores& stores, const MatchRules& rules, const Correction& correction,
+                                 const std::function<void()>& keep_going) {
+  return SecondLevel(stores, rules, keep_going).Correct(correction);
 }
 
 void RequireConservation(std::string_view batch_no, const ReadTotals& read, const Totals& outcomes) {

@@ -19,6 +19,10 @@ struct SecondLevelStores {
 JudgementCounts RunSecondLevel(const SecondLevelStores& stores, const MatchRules& rules,
                                std::optional<uint32_t> batch_id, const std::function<void()>& keep_going);
 
+// The same for an undo or a rebuild, once the store holds the records and revisions that are to count.
+CorrectionEffects CorrectResults(const SecondLevelStores& stores, const MatchRules& rules, const Correction& correction,
+                                 const std::function<void()>& keep_going);
+
 // Throws PermanentFailure unless every record and minor unit in `read` has exactly one outcome.
 void RequireConservation(std::string_view batch_no, const ReadTotals& read, const Totals& outcomes);
 

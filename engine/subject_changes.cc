@@ -5,8 +5,8 @@
 namespace reckon::engine {
 
 SubjectChanges DecideSubjectChanges(Subjects subjects, const std::vector<SubjectFinding>& findings,
-                                    std::string_view cause, IdSource& ids) {
-  SubjectChanges changes{.judgements = {std::string(cause)}};
+                                    std::string_view cause, const Correction* correction, IdSource& ids) {
+  SubjectChanges changes{.judgements = {std::string(cause), correction}};
   std::map<std::string_view, const Finding*> by_subject;
   for (const auto& [subject, finding] : findings) {
     Invariant(by_subject.emplace(subject, &finding).second, "no two findings have the subject " + subject);
@@ -23,9 +23,7 @@ SubjectChanges DecideSubjectChanges(Subjects subjects, const std::vector<Subject
       finding = *found->second;
       finding->fingerprint = FingerprintOf(*finding);
     }
-    const Difference* latest = stored.latest ? &*stored.latest : nullptr;
-    changes.judgements.Add(stored.group_id, latest, Rejudge(latest, finding ? &*finding : nullptr, cause),
-                           finding.has_value(), /*suspended=*/false);
+    changes.judgements.Add(stored.group_id, stored, finding ? &*finding : nullptr, /*suspended=*/false);
   }
   changes.judgements.Finish(ids);
   changes.subjects_judged = std::ssize(subjects);

@@ -8,9 +8,8 @@
 // Differences about something other than a group of records: a payout, a bank statement, a wallet.
 namespace reckon::engine {
 
-struct StoredSubject {
+struct StoredSubject : DifferenceChain {
   int64_t group_id = 0;
-  std::optional<Difference> latest;
 };
 
 using Subjects = std::map<std::string, StoredSubject>;
@@ -27,6 +26,6 @@ struct SubjectChanges {
 
 // What makes `findings`, whose subjects must differ, all that is wrong with these subjects and any new ones.
 SubjectChanges DecideSubjectChanges(Subjects subjects, const std::vector<SubjectFinding>& findings,
-                                    std::string_view cause, IdSource& ids);
+                                    std::string_view cause, const Correction* correction, IdSource& ids);
 
 }  // namespace reckon::engine

@@ -15,7 +15,7 @@ constexpr size_t kRecordsPerLookup = 20'000;
 
 }  // namespace
 
-VersionPlanner::VersionPlanner(VersionStore& store, const KeyRules& keys, const Delivery& delivery,
+VersionPlanner::VersionPlanner(VersionTable& store, const KeyRules& keys, const Delivery& delivery,
                                const SealedDays& sealed, FeedPosition present, ImportResult& result)
     : store_(store),
       keys_(keys),
@@ -61,7 +61,7 @@ void VersionPlanner::Flush() {
   RecordSet recalled;
   RecallStored(recalled);
 
-  if (!changes_.notes.empty() || !changes_.ended.empty()) FileId();
+  if (!changes_.notes.empty()) FileId();
   changes_.file_id = file_id_.value_or(0);
   store_.Apply(changes_);
   result_.notes += std::ssize(changes_.notes);
@@ -147,7 +147,7 @@ void VersionPlanner::DecideOnStored(std::string_view payment_id, const RecordHis
   const auto recall = [&](size_t index, std::optional<ImportNoteKind> note, bool becomes_current) {
     recalls_[history.versions[index].date].push_back({payment_id, &history, index, note, becomes_current});
   };
-  for (const size_t index : plan.ended) changes_.ended.emplace_back(payment_id, history.places[index].flow_no);
+  for (const size_t index : plan.ended) changes_.ended[FileId()].push_back({payment_id, history.places[index].flow_no});
   const StoredVersion* existing = history.Existing();
   if (existing == nullptr) return;
 
@@ -161,11 +161,11 @@ void VersionPlanner::DecideOnStored(std::string_view payment_id, const RecordHis
     ++result_.withdrawn;
     ++withdrawn_by_day_[existing->date];
     if (!sealed_.Contains(existing->date)) recall(*history.current, ImportNoteKind::kWithdrawn, false);
-    changes_.versions.push_back({.payment_id = payment_id,
-                                 .version = {.deleted = true, .date = existing->date},
-                                 .place = {.flow_no = ++feed_change_.reached.last_flow_no, .file_id = FileId()},
-                                 .is_current = true,
-                                 .in_force = false});
+    changes_.versions.push_back(
+        {.payment_id = payment_id,
+         .version = {.deleted = true, .date = existing->date},
+         .place = {.flow_no = ++feed_change_.reached.last_flow_no, .file_id = FileId(), .withdrawn_by = FileId()},
+         .is_current = true});
   } else if (falls_back || kept) {
     recall(plan.fall_back_to.value_or(*history.current), kept ? std::optional(ImportNoteKind::kKept) : std::nullopt,
            falls_back);
@@ -173,8 +173,7 @@ void VersionPlanner::DecideOnStored(std::string_view payment_id, const RecordHis
   if ((!plan.current && !withdrawn && !falls_back) || sealed_.Contains(existing->date)) return;
   const VersionPlace& place = history.places[*history.current];
   changes_.superseded[existing->date].push_back(place);
-  feed_change_.changed_buckets[existing->date].set(BucketOf(place.hash));
-  if (place.keyless) feed_change_.index.keyless.push_back(place.hash);
+  feed_change_.NoteSuperseded(existing->date, place);
 }
 
 void VersionPlanner::LeaveOutAsSealed(const RecordView& record, bool deleted) {
@@ -202,9 +201,7 @@ void VersionPlanner::Keep(const RecordView& record, uint32_t record_file_id, con
                                .is_current = is_current,
                                .record = version.deleted ? nullptr : &record,
                                .record_file_id = record_file_id});
-  if (version.deleted || !is_current) return;
-  feed_change_.changed_buckets[record.date].set(BucketOf(place.hash));
-  feed_change_.index.Add(record, keys_);
+  if (is_current && !version.deleted) feed_change_.NoteCurrent(record, place, keys_);
 }
 
 void VersionPlanner::RecallStored(RecordSet& into) {
@@ -226,6 +223,7 @@ void VersionPlanner::RecallStored(RecordSet& into) {
       if (recall.note) Note(*recall.note, record);
       if (!recall.becomes_current) continue;
       Keep(record, record.file_id, version, recall.history->places[recall.index].file_id, /*is_current=*/true);
+      changes_.versions.back().place.restored_by = FileId();
     }
   }
 }

@@ -8,7 +8,7 @@ namespace reckon::engine {
 // It counts into `result`.
 class VersionPlanner {
  public:
-  VersionPlanner(VersionStore& store, const KeyRules& keys, const Delivery& delivery, const SealedDays& sealed,
+  VersionPlanner(VersionTable& store, const KeyRules& keys, const Delivery& delivery, const SealedDays& sealed,
                  FeedPosition present, ImportResult& result);
 
   // First all of the delivery's records, in order of payment_id.
@@ -46,7 +46,7 @@ class VersionPlanner {
             bool is_current);
   void RecallStored(RecordSet& into);
 
-  VersionStore& store_;
+  VersionTable& store_;
   const KeyRules& keys_;
   const Delivery& delivery_;
   const VersionArrival arrival_;

@@ -79,11 +79,13 @@ std::vector<BookedStatement> ReadKeptFile(const FileStore& files, const BankConf
 }  // namespace
 
 store::BankImportResult ImportStoredBankFile(store::Pool& pool, const FileStore& files, const BankConfig& bank,
-                                             const SourceFile& file, const std::function<void()>& keep_going) {
+                                             const SourceFile& file, std::string_view actor,
+                                             const std::function<void()>& keep_going) {
   auto statements = ReadAsConfigured(files, bank, file, keep_going);
   // Only statements that one parser read can be known as the same.
   ReadBankFilesAgain(pool, files, bank, keep_going);
-  return store::StoreBankStatements(*pool.Get(), bank.name, file, std::move(statements), bank.format->parser_version);
+  return store::StoreBankStatements(*pool.Get(), bank.name, file, std::move(statements), bank.format->parser_version,
+                                    actor);
 }
 
 void ReadBankFilesAgain(store::Pool& pool, const FileStore& files, const BankConfig& bank,

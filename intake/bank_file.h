@@ -11,7 +11,8 @@ namespace reckon {
 
 // Checks a bank's file, which is in the file store, and stores the statements of the configured account.
 store::BankImportResult ImportStoredBankFile(store::Pool& pool, const FileStore& files, const BankConfig& bank,
-                                             const SourceFile& file, const std::function<void()>& keep_going);
+                                             const SourceFile& file, std::string_view actor,
+                                             const std::function<void()>& keep_going);
 
 // Reads the account's statements again from their kept files, if an earlier version of the parser read them.
 void ReadBankFilesAgain(store::Pool& pool, const FileStore& files, const BankConfig& bank,

@@ -5,6 +5,7 @@
 #include "adapters/files/read_ahead.h"
 #include "domain/errors.h"
 #include "intake/read_files.h"
+#include "store/imports.h"
 
 namespace reckon {
 
@@ -23,6 +24,7 @@ engine::ImportResult ImportStoredFlowFile(store::Pool& pool, const FileStore& fi
   });
   const auto db = pool.Get();
   import.Prepare(*db);
+  store::KeepSettings(*db, how.fingerprint, how.settings);
   return import.Commit(*db, delivery);
 }
 

@@ -12,7 +12,7 @@ namespace {
 using std::chrono::hours;
 
 constexpr Metric kDiffs{"recon_diff_total", "Differences ever opened, by the type that they had then.", true};
-constexpr Metric kOpen{"recon_diff_open", "Differences that are neither FIXED nor IGNORED."};
+constexpr Metric kOpen{"recon_diff_open", "Differences that are not FIXED, IGNORED or VOID."};
 constexpr Metric kAtRisk{"recon_at_risk_minor", "The money in doubt in open differences, in minor units."};
 constexpr Metric kBacklog{"recon_manual_backlog", "Differences that wait for a person."};
 constexpr Metric kOldestP0{"recon_oldest_p0_age_seconds", "Age of the oldest open P0 difference."};

@@ -7,6 +7,7 @@
 #include "operations/decisions.h"
 #include "operations/journals.h"
 #include "operations/payout_choices.h"
+#include "operations/undo.h"
 
 namespace reckon::operations {
 namespace {
@@ -19,6 +20,7 @@ const ApprovalKind& KindOf(const Approval& approval) {
            &kDecisionApproval,
            &kJournalApproval,
            &kPayoutMatchApproval,
+           &kUndoApproval,
        }) {
     if (kind->name == approval.kind) return *kind;
   }
@@ -91,11 +93,15 @@ Approval Approve(Resources& resources, const Runs& runs, const Caller& caller, i
 
   const ApprovalKind& kind = KindOf(request);
   const auto db = resources.pool().Get();
+  std::optional<store::NamedLock> lock;
+  if (const auto name = kind.lock_name != nullptr ? kind.lock_name(resources, request) : std::nullopt)
+    lock.emplace(*db, *name);
   Approval approved;
   store::Transact(*db, [&] {
     approved = Decide(*db, caller, request, ApprovalState::kApproved, "approve", reason);
     if (kind.carry_out != nullptr) kind.carry_out(resources, *db, approved);
   });
+  lock.reset();
   if (kind.follow_up != nullptr) kind.follow_up(resources, runs, approved);
   return approved;
 }

@@ -22,6 +22,8 @@ struct ApprovalKind {
   void (*carry_out)(Resources&, store::Connection&, const Approval&);
   // After the commit. May be null.
   void (*follow_up)(Resources&, const Runs&, const Approval&);
+  // The named lock to hold around that transaction. May be null.
+  std::optional<std::string> (*lock_name)(Resources&, const Approval&) = nullptr;
 };
 
 // Joins the transaction of `db`. Throws Unauthenticated unless the caller is signed in.

@@ -20,7 +20,7 @@ store::BankImportResult ImportBankFile(Resources& resources, const std::string& 
                                             .size = stored.size,
                                             .name = file.filename(),
                                             .location = std::filesystem::absolute(file)},
-                                           keep_going);
+                                           actor, keep_going);
   if (result.added > 0) {
     store::Audit(*resources.pool().Get(), resources.Channel(config.channels.front()).id, actor, "import_bank_file",
                  fmt::format("{} statements of {} from {}", result.added, bank, stored.sha256));

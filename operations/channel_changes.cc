@@ -4,10 +4,16 @@
 #include <fmt/core.h>
 
 #include "config/console_config.h"
+#include "config/kept_settings.h"
+#include "config/run_kind.h"
+#include "engine/delivery.h"
 #include "operations/schedules.h"
 #include "operations/writable.h"
 #include "resources/shared_banks.h"
+#include "store/closes.h"
 #include "store/feed_position.h"
+#include "store/rebuilds.h"
+#include "store/sealed_days.h"
 #include "store/unfinished_work.h"
 #include "workflows/settlement.h"
 
@@ -18,7 +24,7 @@ using store::ChannelState;
 using store::Connection;
 using store::StoredChannel;
 
-// Keeps renames and removals to one at a time.
+// Keeps renames, removals and the start of rebuilds to one at a time.
 constexpr std::string_view kLock = "channels";
 
 StoredChannel GetStored(Connection& db, const std::string& name) {
@@ -82,12 +88,13 @@ std::vector<std::string> ObstaclesToRenaming(Connection& db, const StoredChannel
   const std::string& to = config.channel.name;
   std::vector<std::string> obstacles = WorkUnderWay(db, channel);
   if (channel.state != ChannelState::kInUse) obstacles.emplace_back("its removal has begun");
+  if (const auto hold = store::HoldOfRebuild(db, channel.WithoutSettings())) obstacles.push_back(*hold);
   if (store::ReadContents(db, channel.id).pending_repairs > 0)
     obstacles.emplace_back("the outcome of a repair is not known; let a worker learn it under the old name");
   if (const std::string layout = store::LayoutOf(config.channel.rules);
       layout != channel.layout && store::HasData(db, channel.id)) {
-    obstacles.push_back(
-        fmt::format("its data is {}; put that back", store::DescribeLayoutChange(channel.layout, layout)));
+    obstacles.push_back(fmt::format("its data is {}; put that back, and `channel rebuild` after the rename",
+                                    store::DescribeLayoutChange(channel.layout, layout)));
   }
   if (config.first_name.value_or(channel.first_name) != channel.first_name)
     obstacles.push_back(fmt::format("the first_name of {} must be {}", to, channel.first_name));
@@ -138,6 +145,8 @@ Removal Assess(Connection& db, const Config& config, const StoredChannel& channe
   if (channel.state == ChannelState::kRemoving) return removal;
   const store::ChannelContents& has = removal.contents;
   removal.obstacles = WorkUnderWay(db, channel);
+  if (const auto rebuild = store::FindRebuild(db, channel.id); rebuild && rebuild->under_way())
+    removal.obstacles.emplace_back("a rebuild is under way; let it end");
   const auto forbid = [&](int64_t count, std::string_view what) {
     if (count > 0) removal.obstacles.push_back(fmt::format("it has {} {}", count, what));
   };
@@ -193,6 +202,52 @@ Removal DecideRemoval(Connection& db, const Config& config, const Caller& caller
                fmt::format("{}: {}{}", Describe(channel.name, removal.contents), reason, remark));
   removal.result = Removal::Result::kRemoved;
   return removal;
+}
+
+// Under other keys or in another zone, every day changes.
+std::vector<std::string> ObstaclesToNewLayout(Connection& db, const store::Channel& channel) {
+  std::vector<std::string> obstacles;
+  const engine::SealedDays sealed = store::ReadSealedDays(db);
+  std::vector<ReconDate> days = store::DaysWithRecords(db, channel);
+  const auto [first, last] = std::pair(engine::kFirstRecordDay, engine::kLastRecordDay);
+  for (const store::Batch& batch : store::BatchesOfDays(db, channel, first, last)) days.push_back(batch.date);
+  if (std::ranges::any_of(days, [&](ReconDate day) { return sealed.Contains(day); })) {
+    obstacles.emplace_back(
+        "pruning has sealed some of its days, which can take no other keys or zone; configure a new channel with a "
+        "later start_date instead");
+  }
+  std::vector<std::string> closed;
+  for (const store::Close& close : store::FindCloses(db, channel, first, last)) {
+    if (!close.reopened_at) closed.push_back(FormatDate(close.date));
+  }
+  if (!closed.empty())
+    obstacles.push_back("it has closed days; `reckon reopen` them first: " + absl::StrJoin(closed, ", "));
+  return obstacles;
+}
+
+void BeginRebuild(Connection& db, const store::Channel& channel, const ChannelConfig& config,
+                  const store::RebuildRequest& request) {
+  store::LockWholeChannel(db, channel.id);
+  const auto terms = [](const store::RebuildRequest& r) {
+    return std::tie(r.settings, r.mappings_from, r.withdraws_refused);
+  };
+  const auto earlier = store::FindRebuild(db, channel.id);
+  if (earlier && earlier->under_way() && terms(*earlier) == terms(request)) return;
+
+  const StoredChannel stored = store::ReadStoredChannel(db, channel.id);
+  const std::string layout = store::LayoutOf(config.channel.rules);
+  std::vector<std::string> obstacles = WorkUnderWay(db, stored);
+  if (store::ReadContents(db, channel.id).pending_repairs > 0)
+    obstacles.emplace_back("the outcome of a repair is not known; let a worker learn it under the old settings");
+  if (layout != stored.layout) std::ranges::move(ObstaclesToNewLayout(db, channel), std::back_inserter(obstacles));
+  RefuseFor(obstacles, channel.name, "rebuilt");
+  store::BeginRebuild(db, channel.id, request);
+  const std::string change =
+      layout != stored.layout ? store::DescribeLayoutChange(stored.layout, layout) : "its mappings";
+  store::Audit(
+      db, channel.id, request.asked_by, "rebuild_channel",
+      fmt::format("{}{}: {}", change, request.mappings_from ? ", from " + FormatDate(*request.mappings_from) : "",
+                  request.reason));
 }
 
 void RequireRights(const Caller& caller, Role role, const std::string& channel, const std::string& reason) {
@@ -266,6 +321,27 @@ Removal RemoveChannel(Resources& resources, const temporal::Client& temporal, co
     if (!ProblemWithBank(resources, bank.get())) runs.Settle(bank->channels.front());
   }
   return removal;
+}
+
+temporal::WorkflowRef StartRebuild(Resources& resources, const temporal::Client& temporal, const Caller& caller,
+                                   const std::string& channel, const RebuildOptions& options) {
+  RequireRights(caller, Role::kAdmin, channel, options.reason);
+  const ChannelConfig& config = resources.config().Channel(channel);
+  if (const RunTraits& traits = TraitsOf(config); !traits.takes_records)
+    throw UsageError(fmt::format("{} is {}; `reckon run` reads a day again under new settings", channel, traits.noun));
+  RequireWritable(resources);
+  const store::Channel& stored = resources.ChannelAsStored(channel);
+  {
+    const auto db = resources.pool().Get();
+    const store::NamedLock lock(*db, kLock);
+    const store::NamedLock repairs = HoldRepairs(*db, channel);
+    store::Transact(*db, [&] {
+      BeginRebuild(
+          *db, stored, config,
+          {StoredSettingsOf(config), caller.name, options.reason, options.mappings_from, options.withdraws_refused});
+    });
+  }
+  return Runs(resources, temporal, caller.name).GoOnRebuilding(channel);
 }
 
 std::string MoneyAtRisk(const store::ChannelContents& contents) {

@@ -40,4 +40,14 @@ Removal RemoveChannel(Resources& resources, const temporal::Client& temporal, co
 // As "1.00 CNY, 2.00 EUR".
 std::string MoneyAtRisk(const store::ChannelContents& contents);
 
+struct RebuildOptions {
+  std::string reason;
+  std::optional<ReconDate> mappings_from;
+  bool withdraws_refused = false;
+};
+
+// Starts applying the channel's present settings to what it has stored, or joins the rebuild that does just that.
+temporal::WorkflowRef StartRebuild(Resources& resources, const temporal::Client& temporal, const Caller& caller,
+                                   const std::string& channel, const RebuildOptions& options);
+
 }  // namespace reckon::operations

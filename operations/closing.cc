@@ -15,6 +15,7 @@
 #include "store/feed.h"
 #include "store/open_differences.h"
 #include "store/payouts.h"
+#include "store/rebuilds.h"
 
 namespace reckon::operations {
 namespace {
@@ -70,6 +71,7 @@ std::vector<std::string> FirmObstacles(Resources& resources, Connection& db, con
   const ChannelConfig& config = resources.config().Channel(channel_name);
   if (const RunTraits& traits = TraitsOf(config); !traits.can_be_closed)
     return {fmt::format("it is {}, and only a payment channel's days are closed", traits.noun)};
+  if (const auto hold = store::HoldOfRebuild(db, channel)) return {*hold};
   const auto batches = store::BatchesOfDays(db, channel, date, date);
   if (batches.empty()) return {"it has not been run"};
   if (!batches.back().summed_up()) {

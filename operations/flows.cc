@@ -5,6 +5,7 @@
 #include "config/run_kind.h"
 #include "domain/errors.h"
 #include "intake/flow_file.h"
+#include "operations/writable.h"
 
 namespace reckon::operations {
 
@@ -13,6 +14,7 @@ engine::ImportResult ImportFlowFile(Resources& resources, const FlowFile& file, 
   const store::Channel& channel = resources.Channel(file.channel);
   if (const RunTraits& traits = TraitsOf(resources.config().Channel(file.channel)); !traits.takes_records)
     throw UsageError(fmt::format("{} is {}, which has no payment records", file.channel, traits.noun));
+  RequireNotHeld(resources, channel);
   const ReconDate today = DateOf(store::Now(*resources.pool().Get()), channel.rules.zone);
   if (file.covers && file.covers->last >= today) {
     throw UsageError(fmt::format(

@@ -10,6 +10,7 @@
 #include "store/batches.h"
 #include "store/failed_runs.h"
 #include "store/feed_position.h"
+#include "store/rebuilds.h"
 #include "store/repair_permission.h"
 #include "store/unfinished_work.h"
 #include "temporal/termination.h"
@@ -81,13 +82,20 @@ class Survey {
                     .cancelled = true});
   }
 
+  bool IsRunning(const temporal::StartOptions& workflow) const {
+    const auto found = runs_.Describe(workflow.id);
+    return found && found->status == WorkflowStatus::kRunning;
+  }
+
   void FindFollowUps(const store::Channel& channel) {
-    if (store::HasRepairsUnderWay(*db_, channel)) {
-      const auto found = runs_.Describe(workflows::PursuitWorkflow(channel.name).id);
-      if (!found || found->status != WorkflowStatus::kRunning) {
-        lost_.push_back(
-            {"the pursuit of the repairs of " + channel.name, [runs = runs_, &channel] { runs.Pursue(channel.name); }});
-      }
+    if (store::HasRepairsUnderWay(*db_, channel) && !IsRunning(workflows::PursuitWorkflow(channel.name))) {
+      lost_.push_back(
+          {"the pursuit of the repairs of " + channel.name, [runs = runs_, &channel] { runs.Pursue(channel.name); }});
+    }
+    const auto rebuild = store::FindRebuild(*db_, channel.id);
+    if (rebuild && rebuild->under_way() && !IsRunning(workflows::RebuildWorkflow(channel.name))) {
+      lost_.push_back(
+          {"the rebuild of " + channel.name, [runs = runs_, &channel] { runs.GoOnRebuilding(channel.name); }});
     }
     if (store::HasUnjudgedRecords(*db_, channel) && !runs_.Describe(workflows::RefreshWorkflow(channel.name).id)) {
       lost_.push_back({"the judging of the latest records of " + channel.name,

@@ -88,6 +88,7 @@ temporal::StartedWorkflow Runs::Start(const Day& day, const RunOptions& options)
   const store::Channel& channel = resources_.Channel(day.channel);
   RequireStarted(channel, day.date);
   RequireWritable(resources_);
+  RequireNotHeld(resources_, channel);
   messages::DayRequest request = RequestFor(day, options.wait);
   request.set_without_repairs(options.without_repairs);
   const std::string id = WorkflowOf(day).id;
@@ -132,6 +133,7 @@ void Runs::RunChangedStatement(const Day& day) const {
 
 temporal::WorkflowRef Runs::Retry(const Day& day, const RetryOptions& options) const {
   RequireWritable(resources_);
+  RequireNotHeld(resources_, resources_.Channel(day.channel));
   const auto batches =
       store::BatchesOfDays(*resources_.pool().Get(), resources_.Channel(day.channel), day.date, day.date);
   if (batches.empty()) throw UsageError(fmt::format("{} has never been run for {}", day.channel, FormatDate(day.date)));
@@ -198,7 +200,10 @@ temporal::StartedWorkflow Runs::StartBackfill(const BackfillOptions& options) co
                                  .parallel = options.parallel,
                                  .repair = options.repair,
                                  .wait = options.wait};
-  for (const std::string& channel : backfill.channels) RequireStarted(resources_.Channel(channel), options.from);
+  for (const std::string& channel : backfill.channels) {
+    RequireStarted(resources_.Channel(channel), options.from);
+    RequireNotHeld(resources_, resources_.Channel(channel));
+  }
   RequireWritable(resources_);
   if (!IsRunning(backfill.workflow_id)) {
     const auto db = resources_.pool().Get();
@@ -288,6 +293,14 @@ void Runs::Pursue(const std::string& channel) const {
   temporal_.Start(workflows::PursuitWorkflow(channel), request);
 }
 
+temporal::WorkflowRef Runs::GoOnRebuilding(const std::string& channel) const {
+  messages::ChannelRequest request;
+  request.set_channel(channel);
+  return temporal_
+      .SignalWithStart(workflows::RebuildWorkflow(channel), request, workflows::kWakeSignal, messages::Nothing())
+      .workflow;
+}
+
 std::optional<temporal::WorkflowDescription> Runs::Describe(const std::string& workflow_id) const {
   try {
     return temporal_.Describe({workflow_id});
@@ -311,6 +324,7 @@ temporal::WorkflowRef Runs::RepairAgain(const Day& day) const {
   const store::Channel& channel = resources_.Channel(day.channel);
   RequireWritable(resources_);
   const auto db = resources_.pool().Get();
+  RequireNotHeld(resources_, channel);
   const auto batch = store::CurrentBatch(*db, channel, day.date);
   if (!batch) throw UsageError(fmt::format("{} has not been reconciled for {}", day.channel, FormatDate(day.date)));
   store::Transact(*db, [&] {

@@ -88,6 +88,8 @@ class Runs {
   void GoOn(const Day& day) const;
   temporal::StartedWorkflow GoOn(const store::Backfill& backfill) const;
   void Pursue(const std::string& channel) const;
+  // Goes on with the rebuild that the database has.
+  temporal::WorkflowRef GoOnRebuilding(const std::string& channel) const;
   // Empty if Temporal knows no workflow of this id.
   std::optional<temporal::WorkflowDescription> Describe(const std::string& workflow_id) const;
 

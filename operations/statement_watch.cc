@@ -75,7 +75,13 @@ class DayWatch {
     if (source->Probe(batch_.date).state != Availability::State::kReady) return std::nullopt;
     auto files = source->Download(batch_.date);
     store::DayRow(*resources_.pool().Get(), channel_, batch_.date).NoteFetch();
-    if (IsSameStatement(resources_.files(), config_, known_, files, keep_going_)) return std::nullopt;
+    // The source may still have a statement that was undone. Only a person brings that back.
+    std::vector<std::vector<SourceFile>> no_news = {known_};
+    for (const Batch& withdrawn : store::WithdrawnBatches(*resources_.pool().Get(), channel_, batch_.date))
+      no_news.push_back(store::FilesOfBatch(*resources_.pool().Get(), withdrawn.id));
+    for (const auto& known : no_news) {
+      if (IsSameStatement(resources_.files(), config_, known, files, keep_going_)) return std::nullopt;
+    }
     return files;
   }
 

@@ -4,6 +4,7 @@
 #include "config/run_kind.h"
 #include "domain/errors.h"
 #include "resources/resources.h"
+#include "store/rebuilds.h"
 #include "store/stored_channels.h"
 
 // Which of the configured channels a process can use.
@@ -57,12 +58,19 @@ store::Channel RegisterConfigured(Connection& db, const ChannelConfig& config) {
   return channel;
 }
 
-void RequireUnchanged(Connection& db, const store::Channel& channel) {
-  const store::StoredChannel stored = store::ReadStoredChannel(db, channel.id);
+void RequireUnchanged(const store::StoredChannel& stored, const store::Channel& channel) {
   if (stored.name == channel.name && stored.state == ChannelState::kInUse) return;
   throw UsageError(fmt::format(
       "channel {} was renamed or removed after this process began; restart it with the present configuration",
       channel.name));
+}
+
+std::string OtherLayout(const ChannelConfig& config, const store::Channel& stored) {
+  return fmt::format("the data of channel {0} is {1}. Put that back, or {2}", stored.name,
+                     store::DescribeLayoutChange(store::LayoutOf(stored.rules), store::LayoutOf(config.channel.rules)),
+                     TraitsOf(config).takes_records
+                         ? fmt::format("apply it with `reckon channel rebuild --channel {} --reason TEXT`", stored.name)
+                         : fmt::format("delete the data with `reckon channel remove --channel {}`", stored.name));
 }
 
 std::string NotConfigured(const store::StoredChannel& channel) {
@@ -83,21 +91,30 @@ std::set<std::string> ConfiguredNames(const Config& config) {
 }  // namespace
 
 const store::Channel& Resources::Channel(std::string_view name) {
+  const store::Channel& stored = ChannelAsStored(name);
+  const ChannelConfig& config = config_.Channel(name);
+  if (store::LayoutOf(stored.rules) != store::LayoutOf(config.channel.rules) &&
+      !store::HoldOfRebuild(*pool_->Get(), stored)) {
+    throw UsageError(OtherLayout(config, stored));
+  }
+  return stored;
+}
+
+const store::Channel& Resources::ChannelAsStored(std::string_view name) {
   const ChannelConfig& config = config_.Channel(name);
   const auto db = pool_->Get();
   std::unique_lock lock(mutex_);
   if (const auto missing = missing_secrets_.find(name); missing != missing_secrets_.end())
     throw UsageError(missing->second + "; provide it, and check it with `reckon doctor`");
-  const auto known = channels_.find(name);
-  const bool is_known = known != channels_.end();
+  const auto& known = channels_[std::string(name)];
+  store::Channel channel = known.empty() ? store::Channel() : known.begin()->second;
   lock.unlock();
-  if (!is_known) {
-    store::Channel registered = RegisterConfigured(*db, config);
-    lock.lock();
-    return channels_.emplace(name, std::move(registered)).first->second;
-  }
-  RequireUnchanged(*db, known->second);
-  return known->second;
+  if (channel.id == 0) channel = RegisterConfigured(*db, config);
+  const store::StoredChannel stored = store::ReadStoredChannel(*db, channel.id);
+  RequireUnchanged(stored, channel);
+  channel.rules = store::WithLayout(channel.rules, stored.layout);
+  lock.lock();
+  return channels_[std::string(name)].emplace(stored.layout, std::move(channel)).first->second;
 }
 
 std::optional<std::string> Resources::ProblemWith(std::string_view name) {

@@ -44,6 +44,9 @@ class Resources {
 
   // Throws UsageError for a channel that is not configured, or is misconfigured.
   const store::Channel& Channel(std::string_view name);
+  // The same, even if the configuration now gives it other keys or another zone than its rows are stored by. It has
+  // the stored ones, as it also does from Channel while a rebuild holds it.
+  const store::Channel& ChannelAsStored(std::string_view name);
   // What Channel would throw.
   std::optional<std::string> ProblemWith(std::string_view name);
   // In order of name. Each misconfigured one is left out, and logged the first time.
@@ -61,7 +64,8 @@ class Resources {
   EmbeddedServers embedded_;
   std::optional<store::Pool> pool_;
   std::mutex mutex_;
-  std::map<std::string, store::Channel, std::less<>> channels_;
+  // By name, and then by layout.
+  std::map<std::string, std::map<std::string, store::Channel>> channels_;
   // By channel.
   std::map<std::string, std::string, std::less<>> missing_secrets_;
   std::set<std::string> logged_problems_;

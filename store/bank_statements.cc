@@ -1,9 +1,14 @@
 #include "store/bank_statements.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "adapters/files/digest.h"
 #include "adapters/mysql/connection.h"
 #include "store/pool.h"
 #include "store/sql/bank_rows.h"
+#include "store/sql/imports.h"
 
 namespace reckon::store {
 
@@ -14,12 +19,49 @@ namespace {
 // Two statements are issues of the same one if they share their number, their period and their opening balance. The
 // number is not enough, because the pages of one statement may share it. So a statement without an opening balance
 // replaces nothing.
+Sql IsIssueOf(const std::string& bank, const BankStatement& s) {
+  return {
+      "bank = ? AND last_day = ? AND currency = ? AND number = ? AND opening_minor = ?"
+      " AND COALESCE(opened_on = ?, first_day = ?)",
+      bank,
+      s.last_day,
+      s.currency,
+      s.number,
+      s.opening_minor,
+      s.opened_on,
+      s.first_day};
+}
+
 int64_t ReplaceOtherIssues(Connection& db, const std::string& bank, const BankStatement& s, uint32_t file_id) {
-  return db.Execute(
-      {"UPDATE recon_bank_statement SET counts = FALSE WHERE bank = ? AND counts AND last_day = ?"
-       " AND currency = ? AND number = ? AND opening_minor = ? AND COALESCE(opened_on = ?, first_day = ?) AND file_id "
-       "<> ?",
-       bank, s.last_day, s.currency, s.number, s.opening_minor, s.opened_on, s.first_day, file_id});
+  return db.Execute({"UPDATE recon_bank_statement SET counts = FALSE WHERE ? AND counts AND file_id <> ?",
+                     IsIssueOf(bank, s), file_id});
+}
+
+// A file that brings nothing new is listed too, since its statements stay if the file that brought them is undone.
+void ListBankImport(Connection& db, Import import, std::span<const BookedStatement> statements,
+                    const std::vector<int64_t>& statement_ids, BankImportResult& result) {
+  const auto same = SelectImports(
+      db, {"i.channel_id = 0 AND source = ? AND sha256 = ? AND undone_at IS NULL", import.source, import.file.sha256});
+  if (result.added == 0 && !same.empty()) {
+    result.import_id = same.back().id;
+    return;
+  }
+  result.import_id = import.id = import.id != 0 ? import.id : AddSourceFile(db, Channel(), std::nullopt, import.file);
+  engine::DateRange days;
+  import.read = 0;
+  for (const BookedStatement& read : statements) {
+    days.Include(read.statement.first_day);
+    days.Include(read.statement.last_day);
+    *import.read += std::ssize(read.bookings);
+  }
+  import.reach = {days.first, days.last};
+  import.added = result.added - std::min(result.added, result.replaced);
+  import.changed = result.replaced;
+  import.withdrawn = 0;
+  AddImport(db, import);
+  mysql::RowInserter rows(db, "INSERT IGNORE INTO recon_bank_import");
+  for (const int64_t id : statement_ids) rows.Add(import.id, id);
+  rows.Flush();
 }
 
 // What a statement is stored under. The digest of its content leaves the opening day out, because earlier versions of
@@ -36,18 +78,21 @@ std::string KeyOf(Connection& db, const std::string& bank, const BookedStatement
 }  // namespace
 
 BankImportResult StoreBankStatements(Connection& db, const std::string& bank, const SourceFile& file,
-                                     std::vector<BookedStatement> statements, int parser_version) {
+                                     std::vector<BookedStatement> statements, int parser_version,
+                                     std::string_view actor) {
   for (BookedStatement& read : statements) Identify(read);
   BankImportResult result;
   const NamedLock lock(db, BankLockName(bank));
   db.Transact([&] {
     result = {};
     std::optional<uint32_t> file_id;
+    std::vector<int64_t> ids;
     for (const BookedStatement& read : statements) {
       const std::string content = KeyOf(db, bank, read);
       const BankStatement& s = read.statement;
       const Sql same("bank = ? AND content_sha256 = ?", bank, content);
-      if (db.Exists({"SELECT 1 FROM recon_bank_statement WHERE ?", same})) {
+      if (const auto known = db.Scalar<int64_t>({"SELECT id FROM recon_bank_statement WHERE ?", same})) {
+        ids.push_back(*known);
         // If its own file could not be read again, this one shows that it reads as before.
         db.Execute(
             {"UPDATE recon_bank_statement SET parser_version = ?, unread_cause = NULL, opened_on = ?"
@@ -72,13 +117,42 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
            " VALUES (?, ?, TRUE, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            bank, content, s.number, s.currency, s.first_day, s.last_day, s.opening_minor, s.closing_minor, file_id,
            s.line, s.opened_on, parser_version});
+      ids.push_back(id);
       AddEntries(db, id, read.bookings);
       ++result.added;
       for (const BankBooking& booking : read.bookings)
         result.entries += std::max<int64_t>(1, std::ssize(booking.parts));
     }
+    ListBankImport(db,
+                   {.id = file_id.value_or(0),
+                    .kind = ImportKind::kBank,
+                    .source = bank,
+                    .imported_by = std::string(actor),
+                    .file = file},
+                   statements, ids, result);
   });
   return result;
+}
+
+void WithdrawBankFile(Connection& db, const Import& import) {
+  const Sql its_own("s.id IN (SELECT statement_id FROM recon_bank_import WHERE import_id = ?)", import.id);
+  for (const BankStatement& s : ReadStatementRows(db, its_own)) {
+    const auto issues = db.Column<int64_t>(
+        {"SELECT id FROM recon_bank_statement WHERE ? UNION SELECT ?", IsIssueOf(import.source, s), s.id});
+    std::map<uint32_t, std::set<int64_t>> by_import;
+    db.Query({"SELECT import_id, statement_id FROM recon_bank_import WHERE statement_id IN (?) AND ?", issues,
+              IsNotUndone("import_id")},
+             [&](mysql::Row& row) {
+               auto& brought = by_import[row.Next<uint32_t>()];
+               brought.insert(row.Next<int64_t>());
+             });
+    std::set<int64_t> counting;
+    for (const auto& [id, brought] : by_import) {
+      if (!std::ranges::includes(counting, brought)) counting = brought;
+    }
+    db.Execute(
+        {"UPDATE recon_bank_statement SET counts = COALESCE(id IN (?), FALSE) WHERE id IN (?)", counting, issues});
+  }
 }
 
 BankAccountFacts ReadBankAccount(Connection& db, const std::string& bank, absl::TimeZone zone) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "domain/bank_account.h"
-#include "store/batches.h"
+#include "store/imports.h"
 
 namespace reckon::store {
 
@@ -14,11 +14,16 @@ struct BankImportResult {
   int64_t replaced = 0;
   int64_t unchanged = 0;
   int64_t entries = 0;
+  // That of the earlier import, if the file only repeats one.
+  uint32_t import_id = 0;
 };
 
 // Stores a file's statements, whole or not at all. One that is stored already, from whatever file, is left as it is.
 BankImportResult StoreBankStatements(Connection& db, const std::string& bank, const SourceFile& file,
-                                     std::vector<BookedStatement> statements, int parser_version);
+                                     std::vector<BookedStatement> statements, int parser_version,
+                                     std::string_view actor);
+// Inside a transaction, once the import is marked as undone: the statements count that would without it.
+void WithdrawBankFile(Connection& db, const Import& import);
 
 // These three read only current statements, and not those that a later issue has replaced.
 // All of them as one account, in which an entry that two statements share appears once.

@@ -19,7 +19,7 @@ std::vector<Batch> FindBatches(Connection& db, const Sql& condition) {
   db.Query(
       {"SELECT id, batch_no, recon_date, revision, state, counts, shard_count, repairs_allowed, content_key, format,"
        " parser_version, algorithm_version, rule_settings, feed_position, control_totals, rows_added, rows_removed,"
-       " rows_changed, error, created_at, finished_at, covered_kinds"
+       " rows_changed, error, created_at, finished_at, import_id, covered_kinds"
        " FROM recon_batch WHERE ? ORDER BY recon_date, revision",
        condition},
       [&](Row& row) {
@@ -27,7 +27,8 @@ std::vector<Batch> FindBatches(Connection& db, const Sql& condition) {
         std::optional<bool> counts;
         row.Read(b.id, b.batch_no, b.date, b.revision, b.state, counts, b.shard_count, b.repairs_allowed, b.content_key,
                  b.format, b.parser_version, b.algorithm_version, b.rule_settings, b.feed_position, b.control_totals,
-                 b.changes.added, b.changes.removed, b.changes.changed, b.error, b.created_at, b.finished_at);
+                 b.changes.added, b.changes.removed, b.changes.changed, b.error, b.created_at, b.finished_at,
+                 b.import_id);
         b.covered_kinds = row.Next<uint64_t>();
         if (counts) b.revision_state = *counts ? RevisionState::kCurrent : RevisionState::kReplaced;
       });
@@ -35,7 +36,8 @@ std::vector<Batch> FindBatches(Connection& db, const Sql& condition) {
 }
 
 std::vector<Batch> BatchesOfDays(Connection& db, const Channel& channel, ReconDate from, ReconDate to) {
-  return FindBatches(db, {"channel_id = ? AND recon_date BETWEEN ? AND ?", channel.id, from, to});
+  return FindBatches(
+      db, {"channel_id = ? AND recon_date BETWEEN ? AND ? AND ?", channel.id, from, to, IsPartOfItsDay("state")});
 }
 
 std::optional<Batch> CurrentBatch(Connection& db, const Channel& channel, ReconDate date) {
@@ -56,12 +58,30 @@ Batch GetBatch(Connection& db, uint32_t id) {
 Batch OpenDraft(Connection& db, const Channel& channel, ReconDate date, int shard_count) {
   const auto batches = BatchesOfDays(db, channel, date, date);
   if (!batches.empty() && batches.back().is_draft()) return batches.back();
-  const int revision = batches.empty() ? 1 : batches.back().revision + 1;
-  const std::string number = fmt::format("{:04}{:02}{:02}{}{:03}", date.year(), date.month(), date.day(),
-                                         absl::AsciiStrToUpper(channel.name), revision);
+  return AddDraft(db, channel, date, shard_count, BatchState::kInit);
+}
+
+std::pair<int, std::string> NextRevision(Connection& db, const Channel& channel, ReconDate date) {
+  const int revision =
+      *db.Scalar<int>({"SELECT COALESCE(MAX(revision), 0) + 1 FROM recon_batch WHERE channel_id = ? AND recon_date = ?",
+                       channel.id, date});
+  return {revision, fmt::format("{:04}{:02}{:02}{}{:03}", date.year(), date.month(), date.day(),
+                                absl::AsciiStrToUpper(channel.name), revision)};
+}
+
+Batch AddDraft(Connection& db, const Channel& channel, ReconDate date, int shard_count, BatchState state) {
+  const auto [revision, number] = NextRevision(db, channel, date);
   return GetBatch(db, db.Insert({"INSERT INTO recon_batch (batch_no, channel_id, recon_date, revision, state,"
                                  " shard_count, repairs_allowed) VALUES (?, ?, ?, ?, ?, ?, TRUE)",
-                                 number, channel.id, date, revision, BatchState::kInit, shard_count}));
+                                 number, channel.id, date, revision, state, shard_count}));
+}
+
+void SetCurrentRevision(Connection& db, const Channel& channel, ReconDate date, std::optional<uint32_t> batch_id) {
+  if (const auto earlier = CurrentBatch(db, channel, date)) {
+    UpdateBatch(db, earlier->id, "counts = 0");
+    DeleteBuckets(db, earlier->id, 0, kBucketCount);
+  }
+  if (batch_id) UpdateBatch(db, *batch_id, "counts = 1");
 }
 
 void EmptyDraft(Connection& db, const Batch& draft) {

@@ -33,13 +33,15 @@ struct Batch {
   std::string error;
   Instant created_at;
   std::optional<Instant> finished_at;
+  // Unset for the draft of a run.
+  std::optional<uint32_t> import_id;
 
   bool is_draft() const { return revision_state == RevisionState::kDraft; }
   bool is_current() const { return revision_state == RevisionState::kCurrent; }
   bool summed_up() const { return state == BatchState::kFinished || state == BatchState::kWaitManualReview; }
 };
 
-// In order of date and revision.
+// In order of date and revision, without those that were withdrawn and the drafts of a rebuild.
 std::vector<Batch> BatchesOfDays(Connection& db, const Channel& channel, ReconDate from, ReconDate to);
 std::optional<Batch> CurrentBatch(Connection& db, const Channel& channel, ReconDate date);
 std::optional<ReconDate> LastDayRun(Connection& db, const Channel& channel);

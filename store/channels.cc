@@ -10,22 +10,17 @@
 namespace reckon::store {
 namespace {
 
-void ChangeLayout(Connection& db, const Channel& channel, const std::string& stored, const std::string& wanted) {
-  const auto require_no_rows = [&] {
-    if (!db.Exists({"SELECT 1 FROM recon_feed WHERE channel_id = ? AND position > 0", channel.id}) &&
-        !db.Exists({"SELECT 1 FROM recon_batch WHERE channel_id = ? AND control_totals <> ''", channel.id}))
-      return;
-    throw UsageError(
-        fmt::format("the data of channel {0} is {1}. Put that back, or delete the data with "
-                    "`reckon channel remove --channel {0}` and load it again",
-                    channel.name, DescribeLayoutChange(stored, wanted)));
+// A channel that has stored nothing needs no rebuild.
+void AdoptLayoutIfEmpty(Connection& db, const Channel& channel, const std::string& wanted) {
+  const auto has_rows = [&] {
+    return db.Exists({"SELECT 1 FROM recon_feed WHERE channel_id = ? AND position > 0", channel.id}) ||
+           db.Exists({"SELECT 1 FROM recon_batch WHERE channel_id = ? AND control_totals <> ''", channel.id});
   };
   // First without the lock, which a long import may hold: other channels must not wait for this answer.
-  require_no_rows();
+  if (has_rows()) return;
   db.Transact([&] {
     LockFeed(db, channel.id);
-    require_no_rows();
-    db.Execute({"UPDATE recon_channel SET layout = ? WHERE id = ?", wanted, channel.id});
+    if (!has_rows()) db.Execute({"UPDATE recon_channel SET layout = ? WHERE id = ?", wanted, channel.id});
   });
 }
 
@@ -46,7 +41,7 @@ Channel Register(Connection& db, Channel channel) {
       db.Execute({"INSERT IGNORE INTO recon_feed (channel_id) VALUES (?)", channel.id});
     });
   }
-  if (stored != wanted) ChangeLayout(db, channel, stored, wanted);
+  if (stored != wanted) AdoptLayoutIfEmpty(db, channel, wanted);
   return channel;
 }
 

@@ -19,7 +19,7 @@ struct Channel {
   int id = 0;
 };
 
-// Fills in the id. Throws UsageError if the channel has data that was stored under other keys or in another zone.
+// Fills in the id. The channel may have data that was stored under other keys or in another zone.
 Channel Register(Connection& db, Channel channel);
 
 // The first of `count` consecutive new ids. `db` must be outside any transaction, so that nobody waits for it.

@@ -1,5 +1,6 @@
 #include "store/closes.h"
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "adapters/files/digest.h"
@@ -86,6 +87,16 @@ void RequireNotClosed(Connection& db, const Channel& channel, ReconDate date) {
   if (!close) return;
   throw InputRefused(fmt::format("{} of {} was closed by {} on statement {}; `reckon reopen` it first",
                                  FormatDate(date), channel.name, close->closed_by, close->batch_no));
+}
+
+void RequireNoneClosed(Connection& db, const Channel& channel, const std::set<ReconDate>& days) {
+  const auto closed =
+      db.Column<std::string>({"SELECT recon_date FROM recon_close WHERE channel_id = ? AND reopened_at IS NULL AND "
+                              "recon_date IN (?) ORDER BY 1",
+                              channel.id, days});
+  if (closed.empty()) return;
+  throw InputRefused(fmt::format("it would change closed days of {}; `reckon reopen` them first: {}", channel.name,
+                                 absl::StrJoin(closed, ", ")));
 }
 
 void AddClose(Connection& db, const Channel& channel, const Close& c) {

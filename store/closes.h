@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,8 @@ bool RecordsChangedSinceJudged(Connection& db, const Channel& channel, ReconDate
 
 // The rest need the channel's lock, which lasts until the transaction ends, and which the second level holds too.
 void LockChannel(Connection& db, const Channel& channel);
+// Throws InputRefused, which names all of these days that are closed.
+void RequireNoneClosed(Connection& db, const Channel& channel, const std::set<ReconDate>& days);
 // Throws InputRefused.
 void RequireNotClosed(Connection& db, const Channel& channel, ReconDate date);
 // These two write their audit rows.

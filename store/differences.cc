@@ -43,7 +43,8 @@ const std::vector<std::string_view> kChangingColumns = {"recon_date",
                                                         "handled_by",
                                                         "closed_by_person",
                                                         "requested_action",
-                                                        "unanswered"};
+                                                        "unanswered",
+                                                        "decided_as"};
 
 Sql WrittenColumns() {
   Sql columns("id, group_id, predecessor_id, channel_id");
@@ -52,7 +53,9 @@ Sql WrittenColumns() {
 }
 
 mysql::RowInserter DifferenceUpserter(Connection& db) {
-  Sql updates("id = id");
+  // A void one that comes back is as young as a new one.
+  Sql updates("opened_at = IF(status = ? AND VALUES(status) IN (?), NOW(3), opened_at)", DiffStatus::kVoid,
+              OpenStatuses());
   for (const auto name : kChangingColumns) updates.Add(", ? = VALUES(?)", Sql::Trusted(name), Sql::Trusted(name));
   return {db, {"INSERT INTO recon_diff (?)", WrittenColumns()}, {"ON DUPLICATE KEY UPDATE ?", updates}};
 }
@@ -64,7 +67,7 @@ void AddDifference(Inserter& rows, const Channel& channel, const Difference& d) 
            f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref), f.TenantOr(channel.tenant),
            f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel), AmountOf(f.internal),
            f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note, d.ticket, d.handled_by,
-           d.closed_by_person, d.requested_action, d.unanswered);
+           d.closed_by_person, d.requested_action, d.unanswered, d.decided_as);
 }
 
 // On a bad day thousands of differences take the same step for the same reason, so these share one statement.
@@ -103,13 +106,13 @@ void AuditAndAnnounce(Connection& db, const Channel& channel, std::span<const Di
 void Select(Connection& db, const Sql& selection, const std::function<void(Difference&&)>& visit) {
   db.Query(
       {"SELECT evidence, id, group_id, predecessor_id, version, status, recon_date, type, fingerprint, note, ticket,"
-       " handled_by, closed_by_person, requested_action, unanswered, opened_at FROM recon_diff ?",
+       " handled_by, closed_by_person, requested_action, unanswered, opened_at, decided_as FROM recon_diff ?",
        selection},
       [&](Row& row) {
         Difference d{.finding = json::DecodeEvidence(row.Next<std::string_view>())};
         row.Read(d.id, d.group_id, d.predecessor_id, d.version, d.status, d.finding.date, d.finding.type,
                  d.finding.fingerprint, d.note, d.ticket, d.handled_by, d.closed_by_person, d.requested_action,
-                 d.unanswered, d.opened_at);
+                 d.unanswered, d.opened_at, d.decided_as);
         visit(std::move(d));
       });
 }

@@ -39,11 +39,15 @@ bool DeclareCoverage(Connection& db, const Channel& channel, std::string_view so
   Coverage coverage = ReadFeedState(db, channel).coverage_by_source[std::string(source)];
   if (coverage.Covers(span)) return false;
   coverage.Add(span);
+  SetCoverage(db, channel, source, coverage);
+  return true;
+}
+
+void SetCoverage(Connection& db, const Channel& channel, std::string_view source, const Coverage& coverage) {
   db.Execute({"DELETE FROM recon_feed_coverage WHERE channel_id = ? AND source = ?", channel.id, source});
   mysql::RowInserter rows(db, "INSERT INTO recon_feed_coverage");
   for (const Span& part : coverage.spans()) rows.Add(channel.id, source, part.begin, part.end);
   rows.Flush();
-  return true;
 }
 
 engine::ChannelView ReadChannelView(Connection& db, const Channel& channel) {

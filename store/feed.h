@@ -24,6 +24,8 @@ struct FeedState {
 FeedState ReadFeedState(Connection& db, const Channel& channel);
 // Inside the transaction that holds the feed's lock. Returns whether it is news.
 bool DeclareCoverage(Connection& db, const Channel& channel, std::string_view source, Span span);
+// The same, for an undo or a rebuild.
+void SetCoverage(Connection& db, const Channel& channel, std::string_view source, const Coverage& coverage);
 
 engine::ChannelView ReadChannelView(Connection& db, const Channel& channel);
 // The feed position that the channel's results stand for.

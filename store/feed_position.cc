@@ -23,4 +23,9 @@ bool HasUnjudgedRecords(Connection& db, const Channel& channel) {
        channel.id});
 }
 
+std::vector<ReconDate> DaysWithRecords(Connection& db, const Channel& channel) {
+  return db.Column<ReconDate>(
+      {"SELECT DISTINCT recon_date FROM recon_feed_change WHERE channel_id = ? ORDER BY 1", channel.id});
+}
+
 }  // namespace reckon::store

@@ -15,4 +15,7 @@ std::optional<int64_t> LastChangeThrough(Connection& db, const Channel& channel,
 // Whether records have come since the channel was last judged. False for a channel without a current revision.
 bool HasUnjudgedRecords(Connection& db, const Channel& channel);
 
+// In order: those that have had any.
+std::vector<ReconDate> DaysWithRecords(Connection& db, const Channel& channel);
+
 }  // namespace reckon::store

@@ -20,7 +20,7 @@ engine::Subjects LockSubjects(Connection& db, const Channel& channel, std::strin
   InSlices(Pluck(by_group, [](const auto& entry) { return entry.first; }), [&](auto ids) {
     LockDifferencesOfGroups(db, ids, [&](Difference&& difference) {
       engine::StoredSubject& subject = *by_group.at(difference.group_id);
-      subject.latest = std::move(difference);
+      subject.Append(std::move(difference));
     });
   });
   return subjects;
@@ -29,12 +29,15 @@ engine::Subjects LockSubjects(Connection& db, const Channel& channel, std::strin
 }  // namespace
 
 engine::JudgementCounts StoreFindings(Connection& db, Pool& pool, const Channel& channel, std::string_view scope,
-                                      const std::vector<SubjectFinding>& findings, std::string_view cause) {
+                                      const std::vector<SubjectFinding>& findings, std::string_view cause,
+                                      const engine::Correction* correction) {
   engine::JudgementCounts counts;
   db.Transact([&] {
     LockChannel(db, channel);
     PooledIds ids(pool);
-    const auto changes = engine::DecideSubjectChanges(LockSubjects(db, channel, scope), findings, cause, ids);
+    const auto changes =
+        engine::DecideSubjectChanges(LockSubjects(db, channel, scope), findings, cause, correction, ids);
+    RequireNoneClosed(db, channel, changes.judgements.effects.days);
     mysql::RowInserter subjects(db, "INSERT INTO recon_subject");
     for (const auto& [subject, group_id] : changes.new_subjects) subjects.Add(channel.id, scope, subject, group_id);
     subjects.Flush();

@@ -14,6 +14,7 @@ namespace reckon::store {
 // ones go to people, those that are gone close, and people's decisions stand. It joins the transaction of `db`, if
 // there is one; `pool` lends a connection for new ids. Call RefreshBatchStates after the commit.
 engine::JudgementCounts StoreFindings(Connection& db, Pool& pool, const Channel& channel, std::string_view scope,
-                                      const std::vector<SubjectFinding>& findings, std::string_view cause);
+                                      const std::vector<SubjectFinding>& findings, std::string_view cause,
+                                      const engine::Correction* correction = nullptr);
 
 }  // namespace reckon::store

@@ -62,28 +62,32 @@ std::vector<engine::GroupPast> LockPasts(Connection& db, std::span<const engine:
   const auto ids = Pluck(groups, &engine::StoredGroup::id);
   std::vector<engine::GroupPast> pasts(ids.size());
   const auto past_of = [&](int64_t id) -> auto& { return pasts[std::ranges::lower_bound(ids, id) - ids.begin()]; };
+  // The group of each difference that a person has closed.
+  std::map<int64_t, int64_t> decided;
   InSlices(ids, [&](auto slice) {
     LockDifferencesOfGroups(db, slice, [&](Difference&& difference) {
+      if (difference.closed_by_person) decided[difference.id] = difference.group_id;
       engine::GroupPast& past = past_of(difference.group_id);
-      past.latest = std::move(difference);
+      past.Append(std::move(difference));
     });
-    db.Query({"SELECT group_id, claim FROM recon_repair_record FORCE INDEX (by_request)"
+    db.Query({"SELECT group_id, diff_id, claim, sent_in_error FROM recon_repair_record FORCE INDEX (by_request)"
               " WHERE group_id IN (?) AND state <> 'REFUSED'",
               slice},
              [&](mysql::Row& row) {
                engine::GroupPast& past = past_of(row.Next<int64_t>());
-               past.repaired_claims.push_back(row.Next<uint64_t>());
+               row.Read(past.repaired.emplace_back(), past.repaired_claims.emplace_back());
+               if (row.Next<bool>()) past.claim_repaired_in_error = past.repaired_claims.back();
              });
   });
-
-  std::vector<int64_t> decided;
-  for (const engine::GroupPast& past : pasts) {
-    if (past.latest && past.latest->closed_by_person) decided.push_back(past.latest->id);
-  }
-  const auto matches = FindManualMatches(db, decided);
-  for (engine::GroupPast& past : pasts) {
-    if (past.latest && matches.contains(past.latest->id)) past.match = matches.at(past.latest->id);
-  }
+  for (const auto& [id, match] : FindManualMatches(db, Pluck(decided, [](const auto& entry) { return entry.first; })))
+    past_of(decided.at(id)).matches[id] = match;
+  InSlices(Pluck(decided, [](const auto& entry) { return entry.second; }), [&](auto slice) {
+    for (const int64_t id : db.Column<int64_t>({"SELECT group_id FROM recon_group_move FORCE INDEX (PRIMARY)"
+                                                " WHERE group_id IN (?) AND to_outcome = ?",
+                                                slice, Outcome::kDifference})) {
+      past_of(id).decision_stood = true;
+    }
+  });
   return pasts;
 }
 
@@ -91,8 +95,39 @@ std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel&
                                                   const engine::GroupChanges& changes) {
   ForgetOutcomes(db, changes);
   StoreOutcomes(db, channel, changes.groups);
+  InSlices(changes.repaired_in_error, [&](auto ids) {
+    db.Execute(
+        {"UPDATE recon_repair_record FORCE INDEX (by_request) SET sent_in_error = TRUE WHERE group_id IN (?)", ids});
+  });
   StoreJudgements(db, channel, changes.judgements);
-  return LapseManualMatches(db, changes.lapsed_matches);
+  return LapseManualMatches(db, changes.judgements.lapsed_matches);
+}
+
+std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,
+                                        const std::function<MatchKey(const Finding&)>& key_of) {
+  db.Execute({"DELETE FROM recon_group_link WHERE channel_id = ?", channel.id});
+  std::vector<engine::GroupPlace> places;
+  InSlices(db.Column<int64_t>({"SELECT id FROM recon_group WHERE channel_id = ?", channel.id}), [&](auto ids) {
+    std::map<int64_t, engine::DifferenceChain> chains;
+    LockDifferencesOfGroups(db, ids, [&](Difference&& difference) {
+      engine::DifferenceChain& chain = chains[difference.group_id];
+      chain.Append(std::move(difference));
+    });
+    RowInserter moved(db, "INSERT INTO recon_group",
+                      "ON DUPLICATE KEY UPDATE ref_hash = VALUES(ref_hash), match_key = VALUES(match_key)");
+    for (const auto& [id, chain] : chains) {
+      const Finding& finding = chain.latest.value().finding;
+      const MatchKey key = key_of(finding);
+      const auto [hash, date] = places.emplace_back(engine::GroupPlace{HashReference(key.reference), finding.date});
+      moved.Add(id, channel.id, hash, key.Text(), date, date, false);
+    }
+    moved.Flush();
+    engine::GroupChanges gone;
+    std::ranges::copy_if(ids, std::back_inserter(gone.deleted), [&](int64_t id) { return !chains.contains(id); });
+    gone.rejudged = gone.deleted;
+    ForgetOutcomes(db, gone);
+  });
+  return places;
 }
 
 std::vector<RefHash> HashesJudgedWith(Connection& db, const Channel& channel, const engine::Statement& statement) {
@@ -113,9 +148,9 @@ std::vector<StoredOutcome> OutcomesOfKey(Connection& db, const Channel& channel,
       {"SELECT id FROM recon_group FORCE INDEX (by_hash) WHERE channel_id = ? AND ref_hash = ? AND match_key = ?",
        channel.id, HashReference(key.reference), key.Text()});
   std::vector<StoredOutcome> outcomes;
-  db.Query({"SELECT recon_date, side, to_outcome, (SELECT MAX(id) FROM recon_diff d WHERE d.group_id = m.group_id)"
-            " FROM recon_group_move m WHERE group_id IN (?) AND to_outcome <> 'NO_MATCH_NEEDED'",
-            ids},
+  db.Query({"SELECT recon_date, side, to_outcome, ? FROM recon_group_move m"
+            " WHERE group_id IN (?) AND to_outcome <> 'NO_MATCH_NEEDED'",
+            LatestDifferenceOf("m.group_id"), ids},
            [&](mysql::Row& row) {
              StoredOutcome& stored = outcomes.emplace_back();
              row.Read(stored.date, stored.side, stored.outcome, stored.diff_id);

@@ -3,6 +3,19 @@
 #include "adapters/mysql/connection.h"
 
 namespace reckon::store {
+namespace {
+
+void AddPlaces(Connection& db, std::span<const int64_t> diff_ids, std::vector<engine::GroupPlace>& places) {
+  db.Query(
+      {"SELECT g.ref_hash, g.first_date FROM recon_diff d JOIN recon_group g ON g.id = d.group_id WHERE d.id IN (?)",
+       diff_ids},
+      [&](mysql::Row& row) {
+        engine::GroupPlace& place = places.emplace_back();
+        row.Read(place.hash, place.date);
+      });
+}
+
+}  // namespace
 
 void AddManualMatch(Connection& db, int64_t diff_id, int64_t other_diff_id) {
   db.Execute({"INSERT INTO recon_manual_match (diff_id, other_diff_id) VALUES (?, ?), (?, ?)", diff_id, other_diff_id,
@@ -26,14 +39,23 @@ std::vector<engine::GroupPlace> LapseManualMatches(Connection& db, std::span<con
   InSlices(diff_ids, [&](auto ids) {
     const auto others = db.Column<int64_t>(
         {"SELECT other_diff_id FROM recon_manual_match FORCE INDEX (PRIMARY) WHERE diff_id IN (?)", ids});
-    db.Execute({"UPDATE recon_manual_match SET lapsed = TRUE WHERE diff_id IN (?, ?)", ids, others});
-    db.Query({"SELECT g.ref_hash, d.recon_date FROM recon_diff d JOIN recon_group g ON g.id = d.group_id"
-              " WHERE d.id IN (?)",
-              others},
-             [&](mysql::Row& row) {
-               engine::GroupPlace& place = places.emplace_back();
-               row.Read(place.hash, place.date);
-             });
+    db.Execute(
+        {"UPDATE recon_manual_match SET lapsed = TRUE, lapsed_at = NOW(3) WHERE diff_id IN (?, ?)", ids, others});
+    AddPlaces(db, others, places);
+  });
+  return places;
+}
+
+std::vector<engine::GroupPlace> ReviveManualMatches(Connection& db, const Channel& channel, Instant since) {
+  const auto lapsed = db.Column<int64_t>(
+      {"SELECT STRAIGHT_JOIN m.diff_id FROM recon_manual_match m JOIN recon_diff d ON d.id = m.diff_id"
+       " JOIN recon_diff o ON o.id = m.other_diff_id WHERE m.lapsed AND m.lapsed_at >= ? AND d.channel_id = ?"
+       " AND d.closed_by_person AND o.closed_by_person",
+       std::max(since, Instant()), channel.id});
+  std::vector<engine::GroupPlace> places;
+  InSlices(lapsed, [&](auto ids) {
+    db.Execute({"UPDATE recon_manual_match SET lapsed = FALSE WHERE diff_id IN (?)", ids});
+    AddPlaces(db, ids, places);
   });
   return places;
 }

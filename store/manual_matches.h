@@ -15,5 +15,7 @@ void AddManualMatch(Connection& db, int64_t diff_id, int64_t other_diff_id);
 std::map<int64_t, engine::ManualMatch> FindManualMatches(Connection& db, std::span<const int64_t> diff_ids);
 // Ends the matches of these differences. Returns the groups of their other halves, which must be judged again.
 std::vector<engine::GroupPlace> LapseManualMatches(Connection& db, std::span<const int64_t> diff_ids);
+// As engine::ResultStore::ReviveMatches.
+std::vector<engine::GroupPlace> ReviveManualMatches(Connection& db, const Channel& channel, Instant since);
 
 }  // namespace reckon::store

@@ -82,7 +82,8 @@ std::map<ReconDate, DifferenceCounts> CountDifferencesByDay(Connection& db, cons
   };
   const Sql days("recon_date BETWEEN ? AND ?", from, to);
   const Sql shown("? AND ?", days, Within(scope));
-  count(&DifferenceCounts::differences, {"recon_diff FORCE INDEX (by_day) WHERE ?", shown});
+  count(&DifferenceCounts::differences,
+        {"recon_diff FORCE INDEX (by_day) WHERE ? AND status <> ?", shown, DiffStatus::kVoid});
   count(&DifferenceCounts::open, OpenDifferences(shown));
   count(&DifferenceCounts::repaired,
         {"(SELECT DISTINCT diff_id FROM recon_repair_record WHERE ? AND state = 'APPLIED' AND requested_by = ?) r"

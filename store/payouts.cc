@@ -1,6 +1,7 @@
 #include "store/payouts.h"
 
 #include "adapters/mysql/connection.h"
+#include "store/sql/differences.h"
 
 namespace reckon::store {
 
@@ -42,9 +43,8 @@ std::vector<StoredPayout> ReadPayouts(Connection& db, const Sql& condition) {
             "  WHERE l.payout_id = p.lead_id AND NOT l.suggested AND (e.amount_minor < 0) = (p.amount_minor < 0)),"
             " d.id, d.status"
             " FROM recon_payout p LEFT JOIN recon_diff d"
-            " ON d.id = (SELECT MAX(n.id) FROM recon_diff n WHERE n.group_id = p.group_id)"
-            " WHERE ? ORDER BY p.paid_on, p.id",
-            condition},
+            " ON d.id = ? WHERE ? ORDER BY p.paid_on, p.id",
+            LatestDifferenceOf("p.group_id"), condition},
            [&](Row& row) {
              StoredPayout& p = payouts.emplace_back();
              row.Read(p.id, p.channel_id, p.key, p.batch, p.reference, p.date, p.paid_on, p.due_on, p.currency,
@@ -74,10 +74,9 @@ std::vector<HeldMoney> ReadHeldMoney(Connection& db, const Channel& channel, con
   const ReconDate today = DateOf(db.Now(), channel.rules.zone);
   std::vector<HeldMoney> held;
   db.Query({"SELECT s.name, s.recon_date, s.currency, s.net_minor - s.paid_minor, s.held_since, s.held_due_on, d.id,"
-            " d.status FROM recon_settlement s LEFT JOIN recon_diff d"
-            " ON d.id = (SELECT MAX(n.id) FROM recon_diff n WHERE n.group_id = s.group_id)"
+            " d.status FROM recon_settlement s LEFT JOIN recon_diff d ON d.id = ?"
             " WHERE s.channel_id = ? AND s.held_since IS NOT NULL AND (?) ORDER BY s.held_since, s.name, s.currency",
-            channel.id, condition},
+            LatestDifferenceOf("s.group_id"), channel.id, condition},
            [&](Row& row) {
              HeldMoney& h = held.emplace_back(HeldMoney{channel.id});
              row.Read(h.batch, h.date, h.currency, h.amount_minor, h.holding.since, h.holding.due_on, h.diff_id,

@@ -3,6 +3,7 @@
 #include "adapters/mysql/connection.h"
 #include "domain/invariant.h"
 #include "store/differences.h"
+#include "store/sql/batches.h"
 
 namespace reckon::store {
 namespace {
@@ -46,8 +47,8 @@ std::pair<ReconDate, ReconDate> DaysReachedByGroupsOf(Connection& db, absl::Civi
 std::vector<ReconDate> DaysWithBatches(Connection& db, const std::string& channel, ReconDate first, ReconDate last) {
   return db.Column<ReconDate>(
       {"SELECT b.recon_date FROM recon_channel c JOIN recon_batch b"
-       " ON b.channel_id = c.id WHERE c.name = ? AND b.recon_date BETWEEN ? AND ?",
-       channel, first, last});
+       " ON b.channel_id = c.id WHERE c.name = ? AND b.recon_date BETWEEN ? AND ? AND ?",
+       channel, first, last, IsPartOfItsDay("b.state")});
 }
 
 std::vector<ChannelDay> FirstDaysWith(Connection& db, Unfinished what, ReconDate first, ReconDate last) {
@@ -71,8 +72,8 @@ std::vector<ChannelDay> FirstDaysWithRecordsAndNoRun(Connection& db, ReconDate f
                                                      const std::vector<std::string>& except_channels) {
   const Sql not_run(
       "COALESCE(c.name NOT IN (?), TRUE) AND COALESCE((SELECT MIN(b.recon_date) <= t.recon_date"
-      " AND NOT MAX(b.recon_date = t.recon_date) FROM recon_batch b WHERE b.channel_id = c.id), TRUE)",
-      except_channels);
+      " AND NOT MAX(b.recon_date = t.recon_date AND ?) FROM recon_batch b WHERE b.channel_id = c.id), TRUE)",
+      except_channels, IsPartOfItsDay("b.state"));
   return FirstDays(db, "recon_feed_change", not_run, first, last);
 }
 

@@ -9,12 +9,18 @@ namespace reckon::store {
 std::vector<Batch> BatchesToRecheck(Connection& db, const Channel& channel, Instant since) {
   // A cancel marks the task under way as failed too, but that says nothing against the statement.
   const mysql::Sql first_was_refused(
-      "revision = 1 AND counts IS NULL AND state = 'FAILED' AND error <> 'cancelled' AND EXISTS("
+      "counts IS NULL AND state = 'FAILED' AND error <> 'cancelled' AND NOT EXISTS(SELECT 1 FROM recon_batch c"
+      " WHERE c.channel_id = recon_batch.channel_id AND c.recon_date = recon_batch.recon_date AND c.counts = 1) AND "
+      "EXISTS("
       "SELECT 1 FROM recon_task t WHERE t.batch_id = recon_batch.id AND t.stage IN ('download', 'parse')"
       " AND t.state = 'FAILED' AND t.started_at > ?)",
       since);
   return FindBatches(db,
                      {"channel_id = ? AND (counts = 1 AND created_at > ? OR ?)", channel.id, since, first_was_refused});
+}
+
+std::vector<Batch> WithdrawnBatches(Connection& db, const Channel& channel, ReconDate date) {
+  return FindBatches(db, {"? AND state = ?", IsDay(channel, date), BatchState::kWithdrawn});
 }
 
 void SetLookProblem(Connection& db, const Channel& channel, ReconDate date, const std::optional<std::string>& problem) {

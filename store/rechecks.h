@@ -10,6 +10,7 @@ namespace reckon::store {
 // The current revisions that were made since then, and the first revisions that were fetched since then and failed at
 // their download or parsing. In order of date.
 std::vector<Batch> BatchesToRecheck(Connection& db, const Channel& channel, Instant since);
+std::vector<Batch> WithdrawnBatches(Connection& db, const Channel& channel, ReconDate date);
 
 // Why the last look at the day's source failed. Empty if it did not.
 void SetLookProblem(Connection& db, const Channel& channel, ReconDate date, const std::optional<std::string>& problem);

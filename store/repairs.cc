@@ -95,7 +95,8 @@ class MysqlRepairStore final : public engine::RepairStore {
     }
     // Those that repairs have mended still count, or a wrong file could be repaired a few rows at a time.
     const auto differences = db_.Scalar<int64_t>(
-        {"SELECT COUNT(*) FROM recon_diff d WHERE channel_id = ? AND recon_date = ? AND (status <> 'FIXED'"
+        {"SELECT COUNT(*) FROM recon_diff d WHERE channel_id = ? AND recon_date = ? AND (status NOT IN ('FIXED', "
+         "'VOID')"
          " OR closed_by_person OR EXISTS(SELECT 1 FROM recon_repair_record r WHERE r.group_id = d.group_id))"
          " AND NOT EXISTS(SELECT 1 FROM recon_subject s WHERE s.group_id = d.group_id)",
          channel_.id, date});
@@ -116,14 +117,18 @@ class MysqlRepairStore final : public engine::RepairStore {
         {"SELECT group_id FROM recon_repair_record FORCE INDEX (by_request) WHERE group_id IN (?) ORDER BY 1",
          Pluck(differences, &Difference::group_id)});
     const auto repaired_rows = RepairedRowsNear(differences);
+    const auto lost_references = ReferencesOfLostEvidence();
     return Pluck(differences, [&](const Difference& d) {
       const auto is_returned = [&](uint64_t key) { return std::ranges::binary_search(returned, key); };
       const auto is_its_row = [&](const auto& repair) {
         return std::abs(repair.second - d.finding.date) <= channel_.rules.lookback_days;
       };
       const auto [first, end] = repaired_rows.equal_range(ClaimOf(View(d.finding.lead())));
-      return DiffFacts{std::ranges::any_of(return_keys(d), is_returned),
-                       std::ranges::binary_search(repaired, d.group_id) || std::any_of(first, end, is_its_row)};
+      const bool may_be_a_lost_row = lost_references.contains(d.finding.lead().merchant_ref) ||
+                                     lost_references.contains(d.finding.lead().channel_ref);
+      return DiffFacts{
+          std::ranges::any_of(return_keys(d), is_returned),
+          std::ranges::binary_search(repaired, d.group_id) || std::any_of(first, end, is_its_row) || may_be_a_lost_row};
     });
   }
 
@@ -219,6 +224,18 @@ class MysqlRepairStore final : public engine::RepairStore {
           rows.emplace(claim, row.Next<ReconDate>());
         });
     return rows;
+  }
+
+  // Under a changed mapping, a repaired row may be back with another reference, and so in another group.
+  std::set<std::string> ReferencesOfLostEvidence() {
+    std::set<std::string> references;
+    db_.Query(
+        {"SELECT merchant_ref, channel_ref FROM recon_diff FORCE INDEX (by_state)"
+         " WHERE status IN (?) AND risk = ? AND type = ? AND channel_id = ?",
+         NamesOf(DiffStatus{}), RiskOf(DiffType::kRepairEvidenceGone), DiffType::kRepairEvidenceGone, channel_.id},
+        [&](Row& row) { references.insert({row.Next<std::string>(), row.Next<std::string>()}); });
+    references.erase("");
+    return references;
   }
 
   Sql IsUnconfirmed() const { return {"channel_id = ? AND status = 'AUTO_REPAIR_SUCCESS'", channel_.id}; }

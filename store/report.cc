@@ -1,6 +1,6 @@
 #include "store/report.h"
 
-#include "adapters/mysql/connection.h"
+#include "store/sql/differences.h"
 
 namespace reckon::store {
 
@@ -12,8 +12,8 @@ void ForEachReportedDifference(Connection& db, const Channel& channel, ReconDate
             "   WHERE m.group_id = d.group_id AND m.side = ? AND m.to_outcome = 'DIFFERENCE'), FALSE),"
             " EXISTS(SELECT 1 FROM recon_subject s WHERE s.group_id = d.group_id),"
             " at_risk_minor FROM recon_diff d WHERE channel_id = ? AND recon_date BETWEEN ? AND ?"
-            " AND NOT EXISTS(SELECT 1 FROM recon_diff n WHERE n.group_id = d.group_id AND n.predecessor_id = d.id)",
-            Side::kChannel, channel.id, from, to},
+            " AND status <> ? AND id = ?",
+            Side::kChannel, channel.id, from, to, DiffStatus::kVoid, LatestDifferenceOf("d.group_id")},
            [&](mysql::Row& row) {
              ReportedDifference d;
              row.Read(d.date, d.currency, d.type, d.status, d.channel_moved_more, d.beyond_matching, d.at_risk_minor);

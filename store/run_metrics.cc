@@ -15,7 +15,8 @@ std::map<ReconDate, Instant> DraftTimes(Connection& db, const Channel& channel) 
 
 std::vector<ReconDate> DaysPastDownload(Connection& db, const Channel& channel) {
   return db.Column<ReconDate>(
-      {"SELECT recon_date FROM recon_batch b WHERE channel_id = ? AND (counts = 1 OR EXISTS(SELECT 1 FROM"
+      {"SELECT recon_date FROM recon_batch b WHERE channel_id = ? AND (counts = 1 OR counts IS NULL AND EXISTS(SELECT "
+       "1 FROM"
        " recon_task t WHERE t.batch_id = b.id AND t.stage = 'download' AND t.state = 'SUCCEEDED'))",
        channel.id});
 }

@@ -6,7 +6,10 @@
 #include "store/closes.h"
 #include "store/feed.h"
 #include "store/groups.h"
+#include "store/imports.h"
 #include "store/judgements.h"
+#include "store/manual_matches.h"
+#include "store/rebuilds.h"
 #include "store/records/group_source.h"
 #include "store/sql/batches.h"
 #include "store/summary.h"
@@ -42,11 +45,8 @@ class MysqlResultStore final : public engine::ResultStore {
   std::optional<KindSet> MakeCurrentRevision(const Statement& draft) override {
     RequireNotClosed(db_, channel_, draft.date);
     const auto earlier = CurrentBatch(db_, channel_, draft.date);
-    if (earlier) {
-      UpdateBatch(db_, earlier->id, "counts = 0");
-      DeleteBuckets(db_, earlier->id, 0, kBucketCount);
-    }
-    UpdateBatch(db_, draft.batch_id, "counts = 1");
+    SetCurrentRevision(db_, channel_, draft.date, draft.batch_id);
+    AddImportOfStatement(db_, channel_, GetBatch(db_, draft.batch_id), earlier.has_value());
     return earlier ? std::optional(earlier->covered_kinds) : std::nullopt;
   }
 
@@ -70,6 +70,14 @@ class MysqlResultStore final : public engine::ResultStore {
 
   std::vector<engine::GroupPlace> Apply(const engine::GroupChanges& changes) override {
     return ApplyGroupChanges(db_, channel_, changes);
+  }
+
+  std::vector<engine::GroupPlace> ReviveMatches(Instant since) override {
+    return ReviveManualMatches(db_, channel_, since);
+  }
+
+  std::vector<engine::GroupPlace> Regroup(const std::function<MatchKey(const Finding&)>& key_of) override {
+    return store::Regroup(db_, channel_, key_of);
   }
 
   Totals ReadOutcomes(const Statement& statement) override {
@@ -96,9 +104,21 @@ class MysqlResultStore final : public engine::ResultStore {
 
 engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel& channel,
                                        std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) {
+  LockChannel(db, channel);
+  RequireNoRebuild(db, channel);
   MysqlResultStore results(db, pool, channel);
   return engine::RunSecondLevel({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results}, channel.rules,
                                 batch_id, keep_going);
+}
+
+engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Channel& channel,
+                                         const engine::Correction& correction,
+                                         const std::function<void()>& keep_going) {
+  MysqlResultStore results(db, pool, channel);
+  auto effects = engine::CorrectResults({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results},
+                                        channel.rules, correction, keep_going);
+  RequireNoneClosed(db, channel, effects.days);
+  return effects;
 }
 
 }  // namespace reckon::store

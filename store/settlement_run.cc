@@ -6,6 +6,7 @@
 #include "domain/bank_matching.h"
 #include "store/bank_statements.h"
 #include "store/batch_shares.h"
+#include "store/closes.h"
 #include "store/findings.h"
 #include "store/sql/bank_rows.h"
 
@@ -19,8 +20,9 @@ constexpr std::string_view kScope = "settlement";
 
 class SettlementRun {
  public:
-  SettlementRun(Connection& db, Pool& pool, std::span<const SettlingChannel> channels)
-      : db_(db), pool_(pool), channels_(channels), settlements_(channels.size()) {}
+  SettlementRun(Connection& db, Pool& pool, std::span<const SettlingChannel> channels,
+                const engine::Correction* correction)
+      : db_(db), pool_(pool), channels_(channels), correction_(correction), settlements_(channels.size()) {}
 
   engine::JudgementCounts Run(const std::optional<SettlingBank>& bank, const std::filesystem::path& scratch,
                               const std::function<void()>& keep_going) && {
@@ -95,11 +97,13 @@ class SettlementRun {
     engine::JudgementCounts all;
     for (size_t c = 0; c < channels_.size(); ++c) {
       const engine::JudgementCounts counts =
-          StoreFindings(db_, pool_, *channels_[c].channel, kScope, settlements_[c].findings, "a check of the payouts");
+          StoreFindings(db_, pool_, *channels_[c].channel, kScope, settlements_[c].findings,
+                        correction_ != nullptr ? correction_->cause : "a check of the payouts", correction_);
       all.groups += std::ssize(settlements_[c].payouts);
       all.opened += counts.opened;
       all.closed += counts.closed;
       all.changed += counts.changed;
+      all.effects += counts.effects;
     }
     return all;
   }
@@ -177,6 +181,7 @@ class SettlementRun {
   Connection& db_;
   Pool& pool_;
   std::span<const SettlingChannel> channels_;
+  const engine::Correction* correction_;
   std::vector<Settlement> settlements_;
   // For each channel, by subject.
   std::vector<std::map<std::string, int64_t>> group_ids_;
@@ -187,19 +192,58 @@ class SettlementRun {
   std::vector<Arrival> arrivals_;
 };
 
+// For each closed day: how far the payouts of its rows have come.
+std::map<ReconDate, std::string> PayoutsOfClosedDays(Connection& db, const Channel& channel) {
+  std::map<ReconDate, std::string> days;
+  db.Query({"SELECT STRAIGHT_JOIN c.recon_date, CONCAT(p.id, p.state) FROM recon_close c JOIN recon_day_in_payout d"
+            " ON d.channel_id = c.channel_id AND d.recon_date = c.recon_date JOIN recon_payout p ON p.id = d.payout_id"
+            " WHERE c.channel_id = ? AND c.reopened_at IS NULL ORDER BY p.id",
+            channel.id},
+           [&](Row& row) {
+             std::string& payouts = days[row.Next<ReconDate>()];
+             payouts += row.Next<std::string_view>();
+           });
+  return days;
+}
+
 }  // namespace
 
-engine::JudgementCounts RunSettlement(Pool& pool, std::span<const SettlingChannel> channels,
-                                      const std::optional<SettlingBank>& bank, const std::filesystem::path& scratch,
+std::string Settling::LockName() const {
+  return "settle/" + std::ranges::min(Pluck(channels, [](const SettlingChannel& c) { return c.channel->name; }));
+}
+
+engine::JudgementCounts RunSettlement(Pool& pool, const Settling& settling, const std::filesystem::path& scratch,
                                       const std::function<void()>& keep_going) {
   const auto db = pool.Get();
   // Whoever holds it reads the newest evidence, so an attempt that has timed out can do no harm.
-  const auto names = Pluck(channels, [](const SettlingChannel& settling) { return settling.channel->name; });
-  const NamedLock lock(*db, "settle/" + std::ranges::min(names), keep_going);
+  const NamedLock lock(*db, settling.LockName(), keep_going);
   engine::JudgementCounts counts;
-  db->Transact([&] { counts = SettlementRun(*db, pool, channels).Run(bank, scratch, keep_going); });
-  for (const SettlingChannel& settling : channels) RefreshBatchStates(*db, *settling.channel);
+  db->Transact(
+      [&] { counts = SettlementRun(*db, pool, settling.channels, nullptr).Run(settling.bank, scratch, keep_going); });
+  for (const SettlingChannel& settled : settling.channels) RefreshBatchStates(*db, *settled.channel);
   return counts;
+}
+
+engine::CorrectionEffects CorrectSettlement(Connection& db, Pool& pool, const Settling& settling,
+                                            const std::function<engine::Correction()>& correct,
+                                            const std::filesystem::path& scratch,
+                                            const std::function<void()>& keep_going) {
+  // Time alone changes payouts, and that must not be put down to the correction.
+  SettlementRun(db, pool, settling.channels, nullptr).Run(settling.bank, scratch, keep_going);
+  const auto before =
+      Pluck(settling.channels, [&](const SettlingChannel& c) { return PayoutsOfClosedDays(db, *c.channel); });
+  const engine::Correction correction = correct();
+  const auto counts = SettlementRun(db, pool, settling.channels, &correction).Run(settling.bank, scratch, keep_going);
+  for (size_t c = 0; c < before.size(); ++c) {
+    const Channel& channel = *settling.channels[c].channel;
+    auto after = PayoutsOfClosedDays(db, channel);
+    std::set<ReconDate> changed;
+    for (const auto& [day, payouts] : before[c]) {
+      if (after[day] != payouts) changed.insert(day);
+    }
+    RequireNoneClosed(db, channel, changed);
+  }
+  return counts.effects;
 }
 
 }  // namespace reckon::store

@@ -22,10 +22,24 @@ struct SettlingBank {
   absl::TimeZone zone;
 };
 
-// Judges every payout batch, payout and bank statement again, and commits all results at once. `channels` are all that
-// pay into the bank, in order of name, because one entry cannot be the payout of two.
-engine::JudgementCounts RunSettlement(Pool& pool, std::span<const SettlingChannel> channels,
-                                      const std::optional<SettlingBank>& bank, const std::filesystem::path& scratch,
+// Channels that are judged together, because one entry of their bank cannot be the payout of two.
+struct Settling {
+  // The first holds the differences of the bank's own statements.
+  std::vector<SettlingChannel> channels;
+  std::optional<SettlingBank> bank;
+
+  std::string LockName() const;
+};
+
+// Judges every payout batch, payout and bank statement again, and commits all results at once.
+engine::JudgementCounts RunSettlement(Pool& pool, const Settling& settling, const std::filesystem::path& scratch,
                                       const std::function<void()>& keep_going);
+
+// Inside a transaction, and under the named lock: judges them before and after `correct`, which makes the changes of an
+// undo or a rebuild. Throws InputRefused if those change a closed day's payouts.
+engine::CorrectionEffects CorrectSettlement(Connection& db, Pool& pool, const Settling& settling,
+                                            const std::function<engine::Correction()>& correct,
+                                            const std::filesystem::path& scratch,
+                                            const std::function<void()>& keep_going);
 
 }  // namespace reckon::store

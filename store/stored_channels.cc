@@ -85,6 +85,17 @@ std::string LayoutOf(const MatchRules& rules) {
                      rules.keys.refunds_scoped_to_order ? kScopedRefunds : "");
 }
 
+MatchRules WithLayout(MatchRules rules, const std::string& layout) {
+  std::map<std::string, std::string> settings;
+  for (const auto setting : absl::StrSplit(layout, ", "))
+    settings.insert(std::pair<std::string, std::string>(absl::StrSplit(setting, " = ")));
+  rules.keys = {FromName<MatchOn>(settings.at("match_on")), settings.at("match_account") == "true",
+                layout.ends_with(kScopedRefunds)};
+  if (!absl::LoadTimeZone(settings.at("timezone"), &rules.zone))
+    throw UsageError(fmt::format("the time zone {} is unknown here; install tzdata", settings.at("timezone")));
+  return rules;
+}
+
 std::string DescribeLayoutChange(const std::string& stored, const std::string& configured) {
   const auto settings_of = [](const std::string& layout) {
     std::vector<std::string> settings = absl::StrSplit(layout, ", ");

@@ -42,6 +42,8 @@ struct OpenCounts {
 OpenCounts CountOpenDifferences(Connection& db, int channel_id);
 
 std::string LayoutOf(const MatchRules& rules);
+// The rules, but with the keys and the zone of that layout.
+MatchRules WithLayout(MatchRules rules, const std::string& layout);
 // A clause for each setting that differs between two layouts, with both of its values.
 std::string DescribeLayoutChange(const std::string& stored, const std::string& configured);
 

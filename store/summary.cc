@@ -64,7 +64,12 @@ void VerifyDay(Pool& pool, const Channel& channel, uint32_t batch_id) {
     batch = GetBatch(*db, batch_id);
     outcomes = ReadOutcomes(*db, channel, batch);
   });
-  // The rows of a batch, and those of a feed position, never change, so they need not share that snapshot.
+  VerifyDay(pool, channel, batch, outcomes);
+}
+
+// The rows of a batch, and those of a feed position, never change, so they need not share a snapshot with `outcomes`.
+void VerifyDay(Pool& pool, const Channel& channel, const Batch& batch, const Totals& outcomes) {
+  const auto db = pool.Get();
   auto booked = std::async(std::launch::async, [&] {
     return CountStored(*pool.Get(), channel, engine::DaySide::RecordsOf(batch.date, batch.feed_position));
   });
@@ -84,8 +89,9 @@ std::vector<DifferenceTotal> ReadDifferenceTotals(Connection& db, const Channel&
                                                   ReconDate to) {
   std::vector<DifferenceTotal> totals;
   db.Query({"SELECT recon_date, type, status, currency, COUNT(*), SUM(at_risk_minor) FROM recon_diff"
-            " WHERE channel_id = ? AND recon_date BETWEEN ? AND ? GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
-            channel.id, from, to},
+            " WHERE channel_id = ? AND recon_date BETWEEN ? AND ? AND status <> ?"
+            " GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4",
+            channel.id, from, to, DiffStatus::kVoid},
            [&](Row& row) {
              DifferenceTotal& total = totals.emplace_back();
              row.Read(total.date, total.type, total.status, total.currency);

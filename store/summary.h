@@ -18,6 +18,7 @@ inline Totals ReadOutcomes(Connection& db, const Channel& channel, const Batch& 
 bool StoredRowsAreAsParsed(Connection& db, uint32_t batch_id);
 // Counts the day's stored rows again, and holds them against what the parser read and against the outcomes.
 void VerifyDay(Pool& pool, const Channel& channel, uint32_t batch_id);
+void VerifyDay(Pool& pool, const Channel& channel, const Batch& batch, const Totals& outcomes);
 
 struct DifferenceTotal {
   ReconDate date;

@@ -46,6 +46,13 @@ void ResetTasksFrom(Connection& db, uint32_t batch_id, Stage stage, std::optiona
 
 void ResetTask(Connection& db, uint32_t batch_id, Stage stage) { Reset(db, batch_id, {"stage = ?", stage}); }
 
+void MarkSucceeded(Connection& db, TaskKey key, std::string_view detail) {
+  db.Execute(
+      {"REPLACE INTO recon_task (batch_id, stage, shard, state, attempts, fence, detail, started_at, finished_at)"
+       " VALUES (?, ?, ?, 'SUCCEEDED', 1, '', ?, NOW(3), NOW(3))",
+       key.batch_id, key.stage, key.shard, detail});
+}
+
 void FailUnfinishedTasks(Connection& db, uint32_t batch_id, std::string_view cause) {
   db.Execute(
       {"UPDATE recon_task SET state = 'FAILED', fence = '', detail = ?, next_try_at = NULL, finished_at = NOW(3)"

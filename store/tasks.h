@@ -40,6 +40,8 @@ bool HasSucceeded(Connection& db, TaskKey key);
 // Makes a stage, or one of its shards, and all later stages run again.
 void ResetTasksFrom(Connection& db, uint32_t batch_id, Stage stage, std::optional<int> shard = std::nullopt);
 void ResetTask(Connection& db, uint32_t batch_id, Stage stage);
+// For a stage whose work a rebuild has done.
+void MarkSucceeded(Connection& db, TaskKey key, std::string_view detail);
 // Ends every unfinished task, and fences its attempt off.
 void FailUnfinishedTasks(Connection& db, uint32_t batch_id, std::string_view cause);
 

@@ -10,7 +10,8 @@ std::vector<Batch> BatchesUnderWay(Connection& db, const Channel& channel) {
   const std::array under_way = {BatchState::kBillDownloading, BatchState::kReconciling, BatchState::kAutoRepairing};
   const mysql::Sql is_latest(
       "NOT EXISTS(SELECT 1 FROM recon_batch n WHERE n.channel_id = recon_batch.channel_id"
-      " AND n.recon_date = recon_batch.recon_date AND n.revision > recon_batch.revision)");
+      " AND n.recon_date = recon_batch.recon_date AND n.revision > recon_batch.revision AND ?)",
+      IsPartOfItsDay("n.state"));
   return FindBatches(db, {"channel_id = ? AND state IN (?) AND ?", channel.id, under_way, is_latest});
 }
 

@@ -18,6 +18,7 @@ inline constexpr const char* kRefreshChannel = "RefreshChannel";
 inline constexpr const char* kPursueRepairs = "PursueRepairs";
 inline constexpr const char* kLaunchDay = "LaunchDay";
 inline constexpr const char* kBackfill = "Backfill";
+inline constexpr const char* kRebuildChannel = "RebuildChannel";
 
 // The stages' activities are named as in recon_task. These are the others.
 inline constexpr const char* kOpenDay = "open_day";
@@ -26,6 +27,7 @@ inline constexpr const char* kFailDay = "fail_day";
 inline constexpr const char* kRejudgeChannel = "rejudge_channel";
 inline constexpr const char* kRepairChannel = "repair_channel";
 inline constexpr const char* kDayBefore = "day_before";
+inline constexpr const char* kRebuildStep = "rebuild_step";
 
 // It carries nothing: what has changed is read from MySQL.
 inline constexpr const char* kWakeSignal = "wake";
@@ -43,6 +45,10 @@ inline temporal::StartOptions DayWorkflow(const std::string& channel, const std:
 inline temporal::StartOptions RefreshWorkflow(const std::string& channel) {
   return {kRefreshChannel, "refresh/" + channel, kWorkflowQueue};
 }
+inline temporal::StartOptions RebuildWorkflow(const std::string& channel) {
+  return {kRebuildChannel, "rebuild/" + channel, kWorkflowQueue};
+}
+
 inline temporal::StartOptions PursuitWorkflow(const std::string& channel) {
   return {kPursueRepairs, "pursue/" + channel, kWorkflowQueue};
 }

@@ -49,8 +49,7 @@ class Day {
   }
 
   Task<messages::DayResult> Run() {
-    const auto bookkeeping = OnQueue(kWorkflowQueue);
-    const auto opened = co_await context_.Activity<messages::OpenedDay>(kOpenDay, request_, bookkeeping);
+    const messages::OpenedDay opened = co_await Open();
     stage_.set_batch_id(opened.batch_id());
     const int64_t bill_wait_ms =
         request_.has_bill_wait_left_ms() ? request_.bill_wait_left_ms() : opened.bill_wait_ms();
@@ -81,6 +80,16 @@ class Day {
 
   temporal::Future<StageResult> Stage(const char* name, const char* queue) {
     return context_.Activity<StageResult>(name, stage_, OnQueue(queue, name));
+  }
+
+  Task<messages::OpenedDay> Open() {
+    const auto bookkeeping = OnQueue(kWorkflowQueue);
+    for (;;) {
+      const auto opened = co_await context_.Activity<messages::OpenedDay>(kOpenDay, request_, bookkeeping);
+      if (!opened.held_by_rebuild()) co_return opened;
+      co_await context_.Sleep(std::chrono::seconds(15));
+      if (context_.HistoryIsLong()) context_.ContinueAsNew(request_);
+    }
   }
 
   // Each look adds events, and Temporal terminates a run that has too many.

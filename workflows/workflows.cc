@@ -11,6 +11,7 @@ temporal::TaskQueue WorkflowQueue() {
   queue.AddWorkflow(kPursueRepairs, PursueRepairs);
   queue.AddWorkflow(kLaunchDay, LaunchDay);
   queue.AddWorkflow(kBackfill, Backfill);
+  queue.AddWorkflow(kRebuildChannel, RebuildChannel);
   queue.AddWorkflow(kSettleChannel, SettleChannel);
   queue.AddWorkflow(kFetchBank, FetchBank);
   return queue;

@@ -18,6 +18,9 @@ Task<messages::Nothing> PursueRepairs(WorkflowContext& context, messages::Channe
 // What a Schedule starts. It starts yesterday's run under the same id as a manual one, so the two cannot overlap.
 Task<messages::Nothing> LaunchDay(WorkflowContext& context, messages::ChannelRequest request);
 Task<messages::BackfillProgress> Backfill(WorkflowContext& context, messages::BackfillRequest request);
+// Takes the channel's rebuild through its steps. MySQL knows which is next.
+Task<messages::Nothing> RebuildChannel(WorkflowContext& context, messages::ChannelRequest request);
+
 // Judges the payouts again, after a bank statement has come or a person has matched one.
 Task<messages::StageResult> SettleChannel(WorkflowContext& context, messages::ChannelRequest request);
 // What a bank's Schedule starts: fetches its new statements, and then does the same.

@@ -24,7 +24,7 @@ std::vector<DiffStatus> StatusesOf(const Input& query) {
   const auto word = query.Text("status");
   if (!word) return {};
   if (word == "open") return store::OpenStatuses();
-  if (word == "closed") return {DiffStatus::kFixed, DiffStatus::kIgnored};
+  if (word == "closed") return {DiffStatus::kFixed, DiffStatus::kIgnored, DiffStatus::kVoid};
   return {*query.Choice<DiffStatus>("status")};
 }
 

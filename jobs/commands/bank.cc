@@ -39,7 +39,8 @@ Exit Import(const Invocation& call) {
   PrintDocument(call.output, {{"statements_added", result.added},
                               {"statements_replaced", result.replaced},
                               {"statements_unchanged", result.unchanged},
-                              {"entries", result.entries}});
+                              {"entries", result.entries},
+                              {"import_id", result.import_id}});
   if (call.Has(kNoWorkerOption.name)) return Exit::kDone;
   session.Await(settling);
   session.DeliverEvents();

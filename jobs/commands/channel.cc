@@ -6,6 +6,7 @@
 #include "jobs/interruption.h"
 #include "jobs/session.h"
 #include "operations/channel_changes.h"
+#include "store/rebuilds.h"
 
 namespace reckon::jobs {
 namespace {
@@ -38,6 +39,38 @@ Exit Rename(const Invocation& call) {
                     "now could have a repair sent twice",
                     renaming.first_name, to));
   }
+  return Exit::kDone;
+}
+
+Exit Rebuild(const Invocation& call) {
+  const std::string name = *call.Text("--channel");
+  const operations::RebuildOptions options{*call.Text("--reason"), call.Date("--mappings-from"),
+                                           call.Has("--undo-refused")};
+  Session session(call);
+  Resources& resources = session.resources();
+  session.HostWorkerUnlessDeclined();
+  const auto workflow =
+      operations::StartRebuild(resources, session.temporal(), CallerOf(call, resources), name, options);
+  PrintProgress(workflow.id);
+
+  const int channel_id = resources.ChannelAsStored(name).id;
+  const auto read = [&] { return store::FindRebuild(*resources.pool().Get(), channel_id).value(); };
+  const int number = read().number;
+  std::string shown;
+  session.Await(workflow, [&] {
+    const store::Rebuild now = read();
+    if (now.number != number)
+      throw InputRefused("another rebuild, with other settings, has taken the place of this one");
+    if (now.under_way() && now.Progress() != shown) PrintProgress("  " + (shown = now.Progress()));
+  });
+  session.DeliverEvents();
+  const store::Rebuild ended = read();
+  if (ended.step != store::RebuildStep::kDone) {
+    throw InputRefused(fmt::format("{} was not rebuilt, and its results are as they were: {}{}", name, ended.outcome,
+                                   ended.holds_channel ? ". It takes nothing new until a rebuild has succeeded" : ""));
+  }
+  PrintDocument(call.output, {{"channel", name}, {"result", "REBUILT"}, {"outcome", ended.outcome}});
+  PrintProgress("restart `reckon up` and the workers, if any are running");
   return Exit::kDone;
 }
 
@@ -86,7 +119,17 @@ Exit Remove(const Invocation& call) {
 
 Commands ChannelCommand() {
   const Option stored{"--channel", "NAME", "A channel of the database, configured or not", Option::kRequired};
-  return {{"channel", "Rename or remove a channel", {}},
+  return {{"channel", "Rebuild, rename or remove a channel", {}},
+          {"channel rebuild",
+           "Apply a changed timezone, match_on, match_account or mapping to all that is stored",
+           {kChannelOption,
+            kReasonOption,
+            {"--mappings-from", "DAY", "Files of earlier days keep the mapping that they were read with"},
+            {"--undo-refused", "", "Undo the statements that the new settings refuse, instead of failing"},
+            kByOption,
+            kPasswordOption,
+            kNoWorkerOption},
+           Rebuild},
           {"channel rename",
            "Give all that a channel has the new name of its table in the configuration",
            {stored, {"--to", "NAME", "The new name", Option::kRequired}, kReasonOption, kByOption, kPasswordOption},

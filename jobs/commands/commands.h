@@ -16,6 +16,7 @@ Commands CloseCommand();
 Commands VerifyCommand();
 Commands FlowsCommand();
 Commands FeedsCommand();
+Commands ImportsCommand();
 Commands RunCommand();
 Commands StatusCommand();
 Commands DiffsCommand();

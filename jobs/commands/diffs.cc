@@ -106,7 +106,7 @@ Exit Show(const Invocation& call) {
 Commands DiffsCommand() {
   return {{"diffs", "List a channel's differences",
            WithRangeOptions({{"--channel", "NAME", "A channel of the configuration"},
-                             {"--open", "", "Only those that are neither FIXED nor IGNORED"},
+                             {"--open", "", "Only those that are not FIXED, IGNORED or VOID"},
                              {"--status", "STATUS", "Only those in this status"},
                              {"--type", "TYPE", "Only those of this type, such as CHANNEL_ONLY"},
                              {"--risk", "RISK", "Only those of P0, P1 or P2"},

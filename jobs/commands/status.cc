@@ -3,6 +3,7 @@
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "operations/overview.h"
+#include "store/rebuilds.h"
 
 namespace reckon::jobs {
 namespace {
@@ -30,6 +31,10 @@ Exit Status(const Invocation& call) {
     PrintDay(call.output, *resources, channels.front(), range.from, /*with_stages=*/true);
   } else {
     PrintDays(call.output, *resources, channels, range.from, range.to, chosen.unchecked);
+  }
+  for (const std::string& name : channels) {
+    if (const auto hold = store::HoldOfRebuild(*resources->pool().Get(), resources->Channel(name)))
+      PrintProgress(*hold);
   }
   return chosen.Finish();
 }

@@ -9,12 +9,19 @@ using mysql::Row;
 using mysql::Sql;
 
 void ReadVersion(Row& row, engine::RecordHistory& history) {
-  StoredVersion& v = history.versions.emplace_back();
-  engine::VersionPlace& place = history.places.emplace_back();
+  StoredVersion v;
+  engine::VersionPlace place;
   row.Read(place.flow_no, place.hash, place.keyless, place.file_id, v.date, v.version, v.settled, v.unfinished,
-           v.deleted, v.content, v.in_force, v.was_current);
+           v.deleted, v.content, place.withdrawn_by, place.restored_by, v.was_current);
   v.kind = static_cast<Kind>(row.Next<int>());
-  if (v.was_current) history.current = history.versions.size() - 1;
+  v.in_force = place.withdrawn_by == 0;
+  history.Append(v, place);
+}
+
+Sql FileOfVersion() {
+  return "COALESCE(file_id, (SELECT r.file_id FROM payment_flow_recon r FORCE INDEX (PRIMARY)"
+         " WHERE r.recon_date = v.recon_date AND r.channel_id = v.channel_id AND r.ref_hash = v.ref_hash"
+         " AND r.flow_no = v.flow_no), 0)";
 }
 
 }  // namespace
@@ -30,14 +37,12 @@ engine::RecordHistories ReadHistories(Connection& db, const Channel& channel,
   if (sorted_ids.empty() || !any_between(sorted_ids)) return histories;
   InSlices(sorted_ids, [&](auto slice) {
     if (!any_between(slice)) return;
-    db.Query({"SELECT payment_id, flow_no, ref_hash, keyless, COALESCE(file_id, (SELECT r.file_id"
-              " FROM payment_flow_recon r FORCE INDEX (PRIMARY) WHERE r.recon_date = v.recon_date AND"
-              " r.channel_id = v.channel_id AND r.ref_hash = v.ref_hash AND r.flow_no = v.flow_no), 0),"
-              " recon_date, version, settled,"
-              " COALESCE(unfinished, NOT settled), deleted, content_hash, withdrawn_by IS NULL, became_current, kind"
-              " FROM ? AND payment_id IN (?) ORDER BY payment_id, flow_no",
-              table, slice},
-             [&](Row& row) { ReadVersion(row, histories[row.Next<std::string>()]); });
+    db.Query(
+        {"SELECT payment_id, flow_no, ref_hash, keyless, ?, recon_date, version, settled,"
+         " COALESCE(unfinished, NOT settled), deleted, content_hash, COALESCE(withdrawn_by, 0),"
+         " COALESCE(restored_by, 0), became_current, kind FROM ? AND payment_id IN (?) ORDER BY payment_id, flow_no",
+         FileOfVersion(), table, slice},
+        [&](Row& row) { ReadVersion(row, histories[row.Next<std::string>()]); });
   });
   return histories;
 }
@@ -47,6 +52,22 @@ engine::RecordHistories ReadHistories(Connection& db, const Channel& channel,
   engine::RecordHistories histories = ReadHistories(db, channel, sorted_ids);
   engine::CompareWith(arriving, histories, [&](auto file_ids) { return ReadDeliveries(db, file_ids); });
   return histories;
+}
+
+void ForEachRecordTouchedBy(Connection& db, const Channel& channel, std::optional<uint32_t> import_id,
+                            const std::function<void(std::string_view, engine::DateRange)>& visit) {
+  const Sql touched =
+      import_id ? Sql("MAX(? IN (?, COALESCE(withdrawn_by, 0)))", import_id, FileOfVersion()) : Sql("TRUE");
+  db.Query({"SELECT payment_id, MIN(IF(deleted, NULL, recon_date)), MAX(IF(deleted, NULL, recon_date))"
+            " FROM payment_flow_version v FORCE INDEX (PRIMARY) WHERE channel_id = ? GROUP BY channel_id, payment_id "
+            "HAVING ?",
+            channel.id, touched},
+           [&](Row& row) {
+             const auto payment_id = row.Next<std::string_view>();
+             engine::DateRange days;
+             if (row.rest().front()) row.Read(days.first, days.last);
+             visit(payment_id, days);
+           });
 }
 
 }  // namespace reckon::store

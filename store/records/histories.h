@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/date_range.h"
 #include "engine/record_history.h"
 #include "store/channels.h"
 
@@ -11,5 +12,10 @@ engine::RecordHistories ReadHistories(Connection& db, const Channel& channel,
 // The same, with each version compared with the delivery.
 engine::RecordHistories ReadHistories(Connection& db, const Channel& channel,
                                       std::span<const std::string_view> sorted_ids, const engine::Delivery& arriving);
+
+// In order: the records of which the import has stored or ended a version, or all. Each comes with the days of its
+// versions. `visit` may not use `db`.
+void ForEachRecordTouchedBy(Connection& db, const Channel& channel, std::optional<uint32_t> import_id,
+                            const std::function<void(std::string_view payment_id, engine::DateRange)>& visit);
 
 }  // namespace reckon::store

@@ -7,11 +7,14 @@
 #include "store/feed.h"
 #include "store/feed_position.h"
 #include "store/import_notes.h"
+#include "store/imports.h"
+#include "store/rebuilds.h"
 #include "store/records/day_rows.h"
 #include "store/records/earlier_records.h"
 #include "store/records/histories.h"
 #include "store/reference_index.h"
 #include "store/sealed_days.h"
+#include "store/sql/delete_by_key.h"
 #include "store/sql/exports.h"
 
 namespace reckon::store {
@@ -22,19 +25,33 @@ using engine::VersionPlace;
 void LoadVersionRows(Connection& db, std::string_view rows) {
   BulkLoad(db, "payment_flow_version",
            "channel_id, payment_id, flow_no, recon_date, ref_hash, keyless, became_current, version, kind, settled,"
-           " unfinished, deleted, content_hash, file_id, withdrawn_by",
+           " unfinished, deleted, content_hash, file_id, withdrawn_by, restored_by",
            rows);
+}
+
+std::optional<uint32_t> UnlessZero(uint32_t id) { return id != 0 ? std::optional(id) : std::nullopt; }
+
+// The feed positions at which a stored record is current.
+enum class Life : uint8_t { kNever, kFromNowOn, kOnlyInThePast };
+constexpr uint64_t kLives = 3;
+
+// A live feed's file is named "feed NAME".
+std::string SourceOf(const engine::Delivery& delivery) {
+  if (delivery.as_export) return delivery.as_export->feed;
+  const std::string& name = delivery.file.name;
+  return delivery.source() == RecordSource::kLiveFeed ? name.substr(name.find(' ') + 1) : "";
 }
 
 class MysqlVersionStore final : public engine::VersionStore {
  public:
-  MysqlVersionStore(Connection& db, const Channel& channel, const std::filesystem::path& scratch)
-      : db_(db), channel_(channel), scratch_(scratch), by_place_(scratch) {}
+  MysqlVersionStore(Connection& db, const Channel& channel, const std::filesystem::path& scratch, VersionWriter writer)
+      : db_(db), channel_(channel), scratch_(scratch), writer_(writer), by_place_(scratch) {}
 
   engine::SealedDays HoldSealedDays() override { return store::HoldSealedDays(Db()); }
 
   engine::FeedPosition LockFeed() override {
     store::LockFeed(Db(), channel_.id);
+    if (writer_ == VersionWriter::kImport) RequireNoRebuild(Db(), channel_);
     engine::FeedPosition present;
     Db().Query({"SELECT position, last_flow_no FROM recon_feed WHERE channel_id = ?", channel_.id},
                [&](mysql::Row& row) { row.Read(present.position, present.last_flow_no); });
@@ -73,12 +90,31 @@ class MysqlVersionStore final : public engine::VersionStore {
     store::AddExport(Db(), channel_, file_id, added, reach);
   }
 
+  void ListImport(const engine::Delivery& delivery, const engine::ImportResult& result,
+                  std::optional<CoveredDays> reach) override {
+    constexpr std::array kKindsBySource = {ImportKind::kFeed, ImportKind::kPartial, ImportKind::kExport};
+    AddImport(Db(), {.id = result.import_id.value(),
+                     .channel_id = channel_.id,
+                     .kind = kKindsBySource.at(static_cast<size_t>(delivery.source())),
+                     .source = SourceOf(delivery),
+                     .imported_by = delivery.actor,
+                     .reach = reach,
+                     .told_to_replace = delivery.replace,
+                     .read = result.read,
+                     .added = result.added,
+                     .changed = result.updated,
+                     .withdrawn = result.withdrawn});
+  }
+
   void Apply(const engine::VersionChanges& changes) override {
     EndSuperseded(changes);
-    EndTakenBack(changes);
+    for (const auto& [file_id, names] : changes.ended)
+      ChangeVersions({"UPDATE payment_flow_version FORCE INDEX (PRIMARY) SET withdrawn_by = ?", UnlessZero(file_id)},
+                     names);
+    ChangeVersions(DeleteByKeyFrom("payment_flow_version"), changes.forgotten);
     if (!changes.notes.empty()) AddImportNotes(Db(), channel_, changes, notes_stored_);
     notes_stored_ += std::ssize(changes.notes);
-    for (const engine::NewVersion& added : changes.versions) AddVersion(added, changes.file_id);
+    for (const engine::NewVersion& added : changes.versions) AddVersion(added);
     StartLoad(LoadVersionRows);
   }
 
@@ -93,8 +129,9 @@ class MysqlVersionStore final : public engine::VersionStore {
       }
     }
     changed.Flush();
-    Db().Execute({"UPDATE recon_feed SET position = ?, last_flow_no = ? WHERE channel_id = ?", change.reached.position,
-                  change.reached.last_flow_no, channel_.id});
+    Db().Execute({"UPDATE recon_feed SET position = ?, last_flow_no = ? WHERE channel_id = ?",
+                  writer_ == VersionWriter::kRebuild ? position_ - 1 : position_, change.reached.last_flow_no,
+                  channel_.id});
   }
 
   bool DeclareCoverage(std::string_view feed, Span span) override {
@@ -121,12 +158,12 @@ class MysqlVersionStore final : public engine::VersionStore {
     load_ = std::async(std::launch::async, load, std::ref(db), loading_rows_.text());
   }
 
-  void AddVersion(const engine::NewVersion& added, uint32_t delivery_file_id) {
+  void AddVersion(const engine::NewVersion& added) {
     const RecordVersion& v = added.version;
     const VersionPlace& place = added.place;
     rows_.Add(channel_.id, added.payment_id, place.flow_no, v.date, place.hash, place.keyless, added.is_current,
               v.version, static_cast<int>(v.kind), v.settled, v.unfinished, v.deleted, v.content, place.file_id,
-              added.in_force ? std::nullopt : std::optional(delivery_file_id));
+              UnlessZero(place.withdrawn_by), UnlessZero(place.restored_by));
     rows_.EndRow();
     if (added.record == nullptr) return;
 
@@ -135,7 +172,8 @@ class MysqlVersionStore final : public engine::VersionStore {
     std::string order;
     AppendSortable(order, static_cast<uint32_t>(record.date - engine::kFirstRecordDay));
     AppendSortable(order, place.hash);
-    by_place_.Add(order, record, static_cast<uint64_t>(place.flow_no) * 2 + (added.is_current ? 1 : 0));
+    const Life life = added.superseded ? Life::kOnlyInThePast : added.is_current ? Life::kFromNowOn : Life::kNever;
+    by_place_.Add(order, record, static_cast<uint64_t>(place.flow_no) * kLives + static_cast<uint64_t>(life));
   }
 
   void EndSuperseded(const engine::VersionChanges& changes) {
@@ -151,22 +189,22 @@ class MysqlVersionStore final : public engine::VersionStore {
     }
   }
 
-  void EndTakenBack(const engine::VersionChanges& changes) {
-    using Ended = std::pair<std::string_view, int64_t>;
-    InSlices(changes.ended, [&](std::span<const Ended> slice) {
-      Db().Execute(
-          {"UPDATE payment_flow_version FORCE INDEX (PRIMARY) SET withdrawn_by = ? WHERE channel_id = ?"
-           " AND payment_id IN (?) AND flow_no + 0 IN (?)",
-           changes.file_id, channel_.id, Pluck(slice, &Ended::first), Pluck(slice, &Ended::second)});
+  void ChangeVersions(const mysql::Sql& change, const std::vector<engine::VersionName>& names) {
+    InSlices(names, [&](std::span<const engine::VersionName> slice) {
+      Db().Execute({"? WHERE channel_id = ? AND payment_id IN (?) AND flow_no + 0 IN (?)", change, channel_.id,
+                    Pluck(slice, &engine::VersionName::payment_id), Pluck(slice, &engine::VersionName::flow_no)});
     });
   }
 
   // Last of all, and in the order of their table.
   void LoadRecords() {
     by_place_.ForEach([&](std::string_view, const RecordView& record, uint64_t tag) {
-      const auto until = tag % 2 == 1 ? std::nullopt : std::optional(position_);
-      AddFlowRow(rows_, channel_.id,
-                 {HashOf(record, channel_.rules.keys), static_cast<int64_t>(tag / 2), position_, until}, record);
+      const auto life = static_cast<Life>(tag % kLives);
+      FlowPlace place{HashOf(record, channel_.rules.keys), static_cast<int64_t>(tag / kLives), position_};
+      if (life == Life::kNever) place.until_position = position_;
+      // No position shows it, but the guards on repairs still see that it was current once.
+      if (life == Life::kOnlyInThePast) std::tie(place.since_position, place.until_position) = std::pair(-1, 0);
+      AddFlowRow(rows_, channel_.id, place, record);
       if (rows_.text().size() >= mysql::kBulkBytes) StartLoad(LoadFlowRows);
     });
     StartLoad(LoadFlowRows);
@@ -175,6 +213,7 @@ class MysqlVersionStore final : public engine::VersionStore {
   Connection& db_;
   const Channel& channel_;
   const std::filesystem::path scratch_;
+  const VersionWriter writer_;
   // That of this delivery.
   int64_t position_ = 0;
   int64_t notes_stored_ = 0;
@@ -187,8 +226,8 @@ class MysqlVersionStore final : public engine::VersionStore {
 }  // namespace
 
 std::unique_ptr<engine::VersionStore> OpenVersionStore(Connection& db, const Channel& channel,
-                                                       const std::filesystem::path& scratch) {
-  return std::make_unique<MysqlVersionStore>(db, channel, scratch);
+                                                       const std::filesystem::path& scratch, VersionWriter writer) {
+  return std::make_unique<MysqlVersionStore>(db, channel, scratch, writer);
 }
 
 }  // namespace reckon::store

@@ -7,8 +7,12 @@
 
 namespace reckon::store {
 
+// A rebuild stores at the feed's next position in many transactions, and moves the feed there only when it ends.
+enum class VersionWriter : uint8_t { kImport, kRebuild };
+
 // For one delivery, inside a transaction of `db`. It must end before that does. It sorts in `scratch`.
 std::unique_ptr<engine::VersionStore> OpenVersionStore(Connection& db, const Channel& channel,
-                                                       const std::filesystem::path& scratch);
+                                                       const std::filesystem::path& scratch,
+                                                       VersionWriter writer = VersionWriter::kImport);
 
 }  // namespace reckon::store

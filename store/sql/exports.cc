@@ -1,6 +1,7 @@
 #include "store/sql/exports.h"
 
 #include "adapters/mysql/connection.h"
+#include "store/sql/imports.h"
 
 namespace reckon::store {
 namespace {
@@ -21,15 +22,19 @@ std::optional<uint32_t> LatestSameExport(Connection& db, const Channel& channel,
 }  // namespace
 
 Sql Overlapping(const Channel& channel, const Export& now) {
-  return {"e.channel_id = ? AND e.feed = ? AND e.covers_to >= ? AND e.covers_from <= ?", channel.id, now.feed,
-          now.covers.first, now.covers.last};
+  return {"e.channel_id = ? AND e.feed = ? AND e.covers_to >= ? AND e.covers_from <= ? AND ?",
+          channel.id,
+          now.feed,
+          now.covers.first,
+          now.covers.last,
+          IsNotUndone("e.file_id")};
 }
 
 Sql FilesOfRecords(const Channel& channel) {
   return {
       "recon_source_file f LEFT JOIN recon_export e ON e.file_id = f.id"
-      " WHERE f.channel_id = ? AND f.batch_id IS NULL AND f.sha256 > ''",
-      channel.id};
+      " WHERE f.channel_id = ? AND f.batch_id IS NULL AND f.sha256 > '' AND ?",
+      channel.id, IsNotUndone("f.id")};
 }
 
 void AddExport(Connection& db, const Channel& channel, uint32_t file_id, const Export& added, CoveredDays reach) {

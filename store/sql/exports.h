@@ -6,7 +6,7 @@
 #include "engine/delivery.h"
 #include "store/channels.h"
 
-// The files that the merchant's records came in.
+// The files that the merchant's records came in. The two conditions leave out those that were undone.
 namespace reckon::store {
 
 // A condition on recon_export as `e`: the earlier files of this export for any of its days.

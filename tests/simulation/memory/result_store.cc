@@ -62,12 +62,41 @@ class MemoryResultStore final : public engine::ResultStore {
     }
     for (const int64_t id : changes.deleted) tables.groups.erase(id);
     for (const engine::JudgedGroup& judged : changes.groups) Store(judged);
+    tables.repaired_in_error.insert(changes.repaired_in_error.begin(), changes.repaired_in_error.end());
     for (const DiffChange& step : changes.judgements.steps) memory_.StoreStep(step);
-    return Pluck(changes.lapsed_matches, [&](int64_t id) {
+    return Pluck(changes.judgements.lapsed_matches, [&](int64_t id) {
       const Difference& other = tables.differences.at(tables.matches.at(id).other_id);
-      tables.matches.at(id).lapsed = tables.matches.at(other.id).lapsed = true;
+      tables.matches.at(id).lapsed_at = tables.matches.at(other.id).lapsed_at = memory_.Now();
       return engine::GroupPlace{tables.groups.at(other.group_id).hash, other.finding.date};
     });
+  }
+
+  std::vector<engine::GroupPlace> ReviveMatches(Instant since) override {
+    Tables& tables = memory_.Call();
+    std::vector<engine::GroupPlace> places;
+    for (auto& [id, match] : tables.matches) {
+      const Difference& half = tables.differences.at(id);
+      if (match.lapsed_at < since || !half.closed_by_person || !tables.differences.at(match.other_id).closed_by_person)
+        continue;
+      match.lapsed_at.reset();
+      const MemoryGroup& group = tables.groups.at(half.group_id);
+      places.push_back({group.hash, group.stored.dates.first});
+    }
+    return places;
+  }
+
+  std::vector<engine::GroupPlace> Regroup(const std::function<MatchKey(const Finding&)>& key_of) override {
+    Tables& tables = memory_.Call();
+    tables.links.clear();
+    std::erase_if(tables.groups, [this](const auto& entry) { return !PastOf(entry.first).latest; });
+    std::vector<engine::GroupPlace> places;
+    for (auto& [id, group] : tables.groups) {
+      const Finding finding = PastOf(id).latest->finding;
+      group.hash = HashReference(key_of(finding).reference);
+      group.stored.match_key = key_of(finding).Text();
+      places.push_back({group.hash, finding.date});
+    }
+    return places;
   }
 
   Totals ReadOutcomes(const Statement& statement) override {
@@ -88,16 +117,19 @@ class MemoryResultStore final : public engine::ResultStore {
     const Tables& tables = memory_.tables();
     engine::GroupPast past;
     for (const auto& [id, difference] : tables.differences) {
-      if (difference.group_id == group_id) past.latest = difference;
+      if (difference.group_id != group_id) continue;
+      past.Append(difference);
+      if (!difference.closed_by_person || !tables.matches.contains(id)) continue;
+      past.matches[id] = tables.matches.at(id).lapsed_at ? engine::ManualMatch::kLapsed : engine::ManualMatch::kStands;
     }
     for (const engine::Repair& repair : tables.repairs) {
       if (repair.group_id != group_id || repair.state == engine::RepairState::kRefused) continue;
+      past.repaired.push_back(repair.diff_id);
       past.repaired_claims.push_back(repair.claim);
+      if (tables.repaired_in_error.contains(group_id)) past.claim_repaired_in_error = repair.claim;
     }
-    if (past.latest && tables.matches.contains(past.latest->id)) {
-      past.match =
-          tables.matches.at(past.latest->id).lapsed ? engine::ManualMatch::kLapsed : engine::ManualMatch::kStands;
-    }
+    for (const auto& [move, tally] : tables.groups.at(group_id).moves)
+      past.decision_stood |= past.latest && past.latest->closed_by_person && move.to == Outcome::kDifference;
     return past;
   }
 

@@ -81,7 +81,10 @@ void Memory::StoreIndex(const engine::ReferenceIndex& index, uint32_t batch_id, 
 void Memory::StoreStep(const DiffChange& step) {
   Difference& stored = tables_.differences[step.after.id];
   Invariant(step.after.version == stored.version + 1, "a step starts from the stored version of its difference");
+  const bool is_new = stored.version == 0 || (stored.status == DiffStatus::kVoid && IsOpen(step.after.status));
+  const Instant opened_at = is_new ? Now() : stored.opened_at;
   stored = step.after;
+  stored.opened_at = opened_at;
   tables_.reasons.emplace_back(stored.id, step.reason);
 }
 

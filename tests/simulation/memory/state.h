@@ -53,7 +53,7 @@ struct MemoryGroup {
 
 struct MemoryMatch {
   int64_t other_id = 0;
-  bool lapsed = false;
+  std::optional<Instant> lapsed_at;
 };
 
 // What a rollback takes back.
@@ -79,6 +79,8 @@ struct Tables {
   std::vector<std::pair<int64_t, std::string>> reasons;
   std::map<int64_t, MemoryMatch> matches;
   std::vector<engine::Repair> repairs;
+  // By group.
+  std::set<int64_t> repaired_in_error;
   std::vector<std::string> repair_events;
 };
 
@@ -97,6 +99,8 @@ class Memory {
 
   const MatchRules& rules() const { return rules_; }
   void SetFees(std::shared_ptr<const FeeSchedule> fees);
+  // Later at each call.
+  Instant Now() { return now_ += Duration(1); }
   int64_t NewIds(int64_t count) { return std::exchange(next_id_, next_id_ + count); }
 
   MemoryBatch& BatchOf(uint32_t id) { return tables_.batches.at(id - 1); }
@@ -130,6 +134,7 @@ class Memory {
   Tables tables_;
   bool in_transaction_ = false;
   int64_t next_id_ = 1;
+  Instant now_;
   std::map<ReconDate, size_t> fee_rules_;
 };
 

@@ -74,12 +74,7 @@ class MemoryVersionStore final : public engine::VersionStore {
     engine::RecordHistories histories;
     for (const auto& [id, versions] : memory_.Call().versions) {
       if (!Has(ids, id)) continue;
-      engine::RecordHistory& history = histories[id];
-      for (const auto& [version, place] : versions) {
-        if (version.was_current) history.current = history.versions.size();
-        history.versions.push_back(version);
-        history.places.push_back(place);
-      }
+      for (const auto& [version, place] : versions) histories[id].Append(version, place);
     }
     return histories;
   }
@@ -106,6 +101,8 @@ class MemoryVersionStore final : public engine::VersionStore {
     memory_.Call().files.at(file_id - 1).as_export = added;
   }
 
+  void ListImport(const Delivery&, const engine::ImportResult&, std::optional<CoveredDays>) override { memory_.Call(); }
+
   void Apply(const engine::VersionChanges& changes) override {
     Tables& tables = memory_.Call();
     const int64_t position = tables.feed.position + 1;
@@ -114,13 +111,21 @@ class MemoryVersionStore final : public engine::VersionStore {
         if (std::ranges::count(places, r.flow_no, &engine::VersionPlace::flow_no) > 0) r.until_position = position;
       }
     }
-    for (const auto& [payment_id, flow_no] : changes.ended) {
-      for (auto& [version, place] : tables.versions.find(payment_id)->second)
-        version.in_force &= place.flow_no != flow_no;
+    for (const auto& [file_id, names] : changes.ended) {
+      for (const auto& [payment_id, flow_no] : names) {
+        for (auto& [version, place] : tables.versions.find(payment_id)->second) {
+          if (place.flow_no == flow_no)
+            std::tie(place.withdrawn_by, version.in_force) = std::pair(file_id, file_id == 0);
+        }
+      }
+    }
+    for (const engine::VersionName& name : changes.forgotten) {
+      std::erase_if(tables.versions.find(name.payment_id)->second,
+                    [&](const MemoryVersion& v) { return v.place.flow_no == name.flow_no; });
     }
     for (const engine::NewVersion& added : changes.versions) {
       StoredVersion version{added.version};
-      version.in_force = added.in_force;
+      version.in_force = added.place.withdrawn_by == 0;
       version.was_current = added.is_current;
       tables.versions[std::string(added.payment_id)].push_back({version, added.place});
       if (added.record == nullptr) continue;
@@ -129,6 +134,7 @@ class MemoryVersionStore final : public engine::VersionStore {
       r.flow_no = added.place.flow_no;
       r.since_position = position;
       if (!added.is_current) r.until_position = position;
+      if (added.superseded) std::tie(r.since_position, r.until_position) = std::pair(-1, 0);
     }
   }
 

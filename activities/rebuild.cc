@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <optional>
+#include <variant>
+
+#include "activities/activities.h"
+#include "activities/rebuilding.h"
+#include "config/feed_config.h"
+#include "config/kept_settings.h"
+#include "domain/errors.h"
+#include "resources/shared_banks.h"
+#include "store/feed.h"
+#include "store/rebuilt_channel.h"
+#include "store/stored_channels.h"
+
+namespace reckon::activities {
+namespace {
+
+using Step = store::RebuildStep;
+
+void Commit(const Rebuilding& rebuilding) {
+  const Call& call = rebuilding.call;
+  Resources& resources = call.environment.resources;
+  store::RebuildCommit commit{.rebuild = rebuilding.rebuild,
+                              .sources_of_days = {std::string(store::kEverySource)},
+                              .imports_read_again = ImportsWithNewMapping(rebuilding),
+                              .scratch = call.files().ScratchFolder(),
+                              .keep_going = call.KeepGoing()};
+  for (const auto& feed : call.config.feeds) {
+    if (std::holds_alternative<FileFeed>(feed->from)) commit.sources_of_days.push_back(feed->name);
+  }
+  // Another channel of its bank may await a rebuild too, and the last of them then judges the payouts.
+  if (call.config.settlement && !ProblemWithBank(resources, call.config.settlement->bank.get(), call.channel.name))
+    commit.settling = SettlingOf(resources, call.channel);
+
+  const auto db = call.Db();
+  std::optional<store::NamedLock> lock;
+  if (commit.settling) lock.emplace(*db, commit.settling->LockName(), call.KeepGoing());
+  store::Transact(*db, [&] {
+    const std::string outcome = store::CommitRebuild(*db, resources.pool(), call.channel, commit);
+    rebuilding.attempt.Succeed(*db, outcome);
+    store::Audit(*db, call.channel.id, kSystemActor, "channel_rebuilt", outcome);
+    store::RefreshBatchStates(*db, call.channel);
+  });
+}
+
+void TakeStep(const Rebuilding& rebuilding) {
+  const Step step = rebuilding.rebuild.step;
+  switch (step) {
+    case Step::kPreparing: DiscardDrafts(rebuilding); break;
+    case Step::kStatements: ReadStatementsAgain(rebuilding); break;
+    case Step::kRecords: StageRecords(rebuilding); break;
+    case Step::kMatching: MatchDrafts(rebuilding); break;
+    default: return Commit(rebuilding);
+  }
+  rebuilding.attempt.SetProgress(*rebuilding.call.Db(), static_cast<Step>(static_cast<int>(step) + 1));
+}
+
+}  // namespace
+
+StageResult RebuildStep(const Call& call, const messages::ChannelRequest&) {
+  const auto rebuild = store::FindRebuild(*call.Db(), call.channel.id);
+  if (!rebuild || !rebuild->under_way()) return {};
+  if (rebuild->settings != StoredSettingsOf(call.config))
+    throw std::runtime_error("this worker has other settings for " + call.channel.name + " than its rebuild applies");
+  const store::RebuildAttempt attempt(*call.Db(), *rebuild, call.began());
+
+  store::Channel channel = call.config.channel;
+  channel.id = call.channel.id;
+  const Rebuilding rebuilding{{call, channel, call.config},
+                              *rebuild,
+                              attempt,
+                              store::LayoutOf(channel.rules) != store::LayoutOf(call.channel.rules)};
+  try {
+    TakeStep(rebuilding);
+  } catch (const PermanentFailure& failure) {
+    DiscardDrafts(rebuilding);
+    const auto db = call.Db();
+    store::Transact(*db, [&] {
+      attempt.Fail(*db, failure.what());
+      store::Audit(*db, channel.id, kSystemActor, "rebuild_failed", failure.what());
+    });
+  }
+  StageResult result;
+  result.set_waiting(true);
+  return result;
+}
+
+}  // namespace reckon::activities

@@ -1,0 +1,69 @@
+#include "engine/difference_chain.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace reckon::engine {
+namespace {
+
+bool HadRepair(const DifferenceChain& chain, const Difference& difference) {
+  return std::ranges::count(chain.repaired, difference.id) > 0;
+}
+
+// Whether an earlier decision is about the records as they are again, and only the mistake has ended it.
+bool ReturnsToDecision(const DifferenceChain& chain, const Correction& correction, const Finding& finding) {
+  const Difference* later = &*chain.latest;
+  if (later->closed_by_person && later->finding.fingerprint == finding.fingerprint) return false;
+  for (auto d = chain.earlier.rbegin(); d != chain.earlier.rend(); later = &*d++) {
+    if (later->opened_at < correction.since || HadRepair(chain, *later)) return false;
+    const auto match = chain.matches.find(d->id);
+    if (d->finding.fingerprint == finding.fingerprint && d->closed_by_person)
+      return match == chain.matches.end() || match->second == ManualMatch::kStands;
+  }
+  return false;
+}
+
+}  // namespace
+
+void DifferenceChain::Append(Difference difference) {
+  if (difference.status == DiffStatus::kVoid && difference.predecessor_id) return;
+  if (latest) earlier.push_back(*std::move(latest));
+  latest = std::move(difference);
+}
+
+std::optional<ManualMatch> DifferenceChain::MatchOfLatest() const {
+  const auto found = latest && latest->closed_by_person ? matches.find(latest->id) : matches.end();
+  return found != matches.end() ? std::optional(found->second) : std::nullopt;
+}
+
+bool DifferenceChain::WasRepairedInError(const Correction& correction) const {
+  return correction.of_records && latest && HadRepair(*this, *latest) &&
+         correction.Caused(*latest, IsOpen(latest->status) || decision_stood);
+}
+
+std::vector<DiffChange> DifferenceChain::VoidMistakes(const Correction& correction, const Finding* finding,
+                                                      CorrectionEffects& effects) {
+  const auto is_mistake = [&] {
+    if (finding != nullptr) return ReturnsToDecision(*this, correction, *finding);
+    return !HadRepair(*this, *latest) && correction.Caused(*latest, IsOpen(latest->status) || decision_stood);
+  };
+  std::vector<DiffChange> steps;
+  while (latest && is_mistake()) {
+    DiffChange& step = steps.emplace_back(
+        Advance(*latest, DiffEvent::kMakeVoid, fmt::format("it is void after {}", correction.cause)));
+    // Its other half may not come back with it.
+    if (matches.contains(latest->id)) step.after.decided_as.reset();
+    effects.Note(latest->group_id, &*latest, step);
+    decision_stood = false;
+    if (earlier.empty()) {
+      latest = step.after;
+      break;
+    }
+    latest = std::move(earlier.back());
+    earlier.pop_back();
+  }
+  return steps;
+}
+
+}  // namespace reckon::engine

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "operations/access.h"
+#include "store/imports.h"
+
+// The inputs of channels and banks. A file spans a channel's tenants, so only those see it who see all of them.
+namespace reckon::operations {
+
+struct VisibleImport : store::Import {
+  // As its rows are stored. For a bank's file, the first channel that pays into that bank.
+  const store::Channel* channel = nullptr;
+};
+
+// All of these throw NotFound or Forbidden. They also serve a channel that awaits a rebuild.
+std::vector<VisibleImport> ImportsOfChannel(Resources& resources, const Caller& caller, const std::string& channel,
+                                            store::ImportFilter filter);
+std::vector<VisibleImport> ImportsOfBank(Resources& resources, const Caller& caller, const std::string& bank,
+                                         store::ImportFilter filter);
+VisibleImport GetImport(Resources& resources, const Caller& caller, int64_t id);
+
+// "import 7 (day.csv)"
+std::string Describe(const store::Import& import);
+
+}  // namespace reckon::operations
