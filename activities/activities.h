@@ -24,7 +24,7 @@ StageResult RejudgeChannel(const Call& call, const messages::StageRequest& reque
 StageResult RepairChannel(const Call& call, const messages::StageRequest& request);
 
 // rebuild.cc: the next step of the channel's rebuild. It is `waiting` if there are more.
-StageResult RebuildStep(const Call& call, const messages::ChannelRequest& request);
+StageResult RebuildStep(Environment& environment, temporal::ActivityContext& activity, const std::string& channel_name);
 
 // bookkeeping.cc
 messages::OpenedDay OpenDay(const Call& call, const messages::DayRequest& request);

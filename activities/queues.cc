@@ -73,7 +73,11 @@ temporal::TaskQueue MakeQueue(Queue which, Environment& environment) {
       activities.Add(workflows::kPlanDay, PlanDay);
       activities.Add(Stage::kParse);
       activities.Add(Stage::kImport);
-      activities.Add(workflows::kRebuildStep, RebuildStep);
+      queue.AddActivity<messages::ChannelRequest>(
+          workflows::kRebuildStep,
+          [&environment](temporal::ActivityContext& activity, const messages::ChannelRequest& request) {
+            return RebuildStep(environment, activity, request.channel());
+          });
       activities.Add(workflows::kFetchBankStatements, FetchBankStatements);
       break;
     case Queue::kMatch:

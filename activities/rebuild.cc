@@ -58,19 +58,21 @@ void TakeStep(const Rebuilding& rebuilding) {
 
 }  // namespace
 
-StageResult RebuildStep(const Call& call, const messages::ChannelRequest&) {
-  const auto rebuild = store::FindRebuild(*call.Db(), call.channel.id);
+StageResult RebuildStep(Environment& environment, temporal::ActivityContext& activity,
+                        const std::string& channel_name) {
+  Resources& resources = environment.resources;
+  const auto stored = store::FindStoredChannel(*resources.pool().Get(), channel_name);
+  const auto rebuild = stored ? store::FindRebuild(*resources.pool().Get(), stored->id) : std::nullopt;
   if (!rebuild || !rebuild->under_way()) return {};
-  if (rebuild->settings != StoredSettingsOf(call.config))
-    throw std::runtime_error("this worker has other settings for " + call.channel.name + " than its rebuild applies");
-  const store::RebuildAttempt attempt(*call.Db(), *rebuild, call.began());
+  const auto config = resources.config().channels.find(channel_name);
+  if (config == resources.config().channels.end() || rebuild->settings != StoredSettingsOf(config->second))
+    throw std::runtime_error("this worker has other settings for " + channel_name + " than its rebuild applies");
 
-  store::Channel channel = call.config.channel;
-  channel.id = call.channel.id;
-  const Rebuilding rebuilding{{call, channel, call.config},
-                              *rebuild,
-                              attempt,
-                              store::LayoutOf(channel.rules) != store::LayoutOf(call.channel.rules)};
+  store::Channel channel = config->second.channel;
+  channel.id = stored->id;
+  const Call call(environment, activity, channel, config->second);
+  const store::RebuildAttempt attempt(*call.Db(), *rebuild, call.began());
+  const Rebuilding rebuilding{call, *rebuild, attempt, store::LayoutOf(channel.rules) != stored->layout};
   try {
     TakeStep(rebuilding);
   } catch (const PermanentFailure& failure) {

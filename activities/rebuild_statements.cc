@@ -58,7 +58,7 @@ void ReadAgain(const Rebuilding& rebuilding, const Rereading& statement, std::op
   const ChannelConfig& present = rebuilding.call.config;
   const ChannelConfig config =
       statement.kept_settings ? WithKeptReadingOfStatements(present, *statement.kept_settings) : present;
-  const Call call(rebuilding.call, rebuilding.call.channel, config);
+  const Call call(rebuilding.call.environment, rebuilding.call.activity, rebuilding.call.channel, config);
   if (!draft) {
     const auto db = call.Db();
     store::Transact(*db, [&] {

@@ -13,7 +13,7 @@ namespace reckon::activities {
 
 struct Rebuilding {
   // Its channel has the new settings.
-  Call call;
+  const Call& call;
   const store::Rebuild& rebuild;
   const store::RebuildAttempt& attempt;
   // The keys or the zone change, so every row and record moves.

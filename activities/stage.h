@@ -16,9 +16,9 @@ using messages::StageResult;
 // One attempt of any activity.
 struct Call {
   Call(Environment& environment, temporal::ActivityContext& activity, const std::string& channel_name);
-  // The same attempt, under other settings.
-  Call(const Call& call, const store::Channel& channel, const ChannelConfig& config)
-      : environment(call.environment), activity(call.activity), channel(channel), config(config) {}
+  Call(Environment& environment, temporal::ActivityContext& activity, const store::Channel& channel,
+       const ChannelConfig& config)
+      : environment(environment), activity(activity), channel(channel), config(config) {}
 
   Environment& environment;
   temporal::ActivityContext& activity;
