@@ -59,6 +59,7 @@ Routes PayoutRoutes();
 Routes JournalRoutes();
 Routes WalletRoutes();
 Routes CloseRoutes();
+Routes ImportRoutes();
 
 inline Response Ok(const Json& json) { return {200, json.text(), "application/json"}; }
 inline Response Done() { return Ok(Json::Object({{"ok", true}})); }

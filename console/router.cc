@@ -46,6 +46,7 @@ const Routes& AllRoutes() {
              JournalRoutes,
              WalletRoutes,
              CloseRoutes,
+             ImportRoutes,
          }) {
       std::ranges::copy(make(), std::back_inserter(all));
     }

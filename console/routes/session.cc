@@ -5,6 +5,7 @@
 #include "console/router.h"
 #include "console/views.h"
 #include "operations/credentials.h"
+#include "store/rebuilds.h"
 
 namespace reckon::console {
 namespace {
@@ -42,6 +43,23 @@ Json ShowUncheckedChannels(Resources& resources, const operations::Caller& calle
   });
 }
 
+Json ShowHeldChannels(Resources& resources, const operations::Caller& caller, const operations::Channels& channels) {
+  const auto db = resources.pool().Get();
+  // The counts span tenants, and the cause of a failure may quote a record.
+  const auto unless_limited = [&](const Json& value) { return caller.SeesWholeChannels() ? value : Json(); };
+  std::vector<Json> held;
+  for (const store::Channel* channel : channels) {
+    const auto rebuild = store::FindRebuild(*db, channel->id);
+    if (!rebuild || !rebuild->holds_channel) continue;
+    held.push_back(Json::Object({{"name", channel->name},
+                                 {"step", rebuild->step},
+                                 {"done", unless_limited(rebuild->done)},
+                                 {"total", unless_limited(rebuild->total)},
+                                 {"message", unless_limited(store::HoldOfRebuild(*db, *channel))}}));
+  }
+  return Json::Array(held);
+}
+
 Response ShowSession(const Call& call, const User& user, const std::string& session) {
   const auto show_channel = [&](const store::Channel* channel) {
     const ChannelConfig& config = call.resources.config().Channel(channel->name);
@@ -52,10 +70,12 @@ Response ShowSession(const Call& call, const User& user, const std::string& sess
                          {"can_repair", config.repair.has_value()}});
   };
   const operations::Caller caller = operations::AsCaller(user);
+  const operations::Channels channels = operations::VisibleChannels(call.resources, caller);
   return Ok(Json::Object({{"user", ShowUser(user)},
                           {"csrf_token", session.empty() ? "" : CsrfTokenOf(session)},
-                          {"channels", Json::List(operations::VisibleChannels(call.resources, caller), show_channel)},
+                          {"channels", Json::List(channels, show_channel)},
                           {"unchecked_channels", ShowUncheckedChannels(call.resources, caller)},
+                          {"held_channels", ShowHeldChannels(call.resources, caller, channels)},
                           {"sees_runs", caller.SeesWholeChannels()},
                           {"version", RECKON_VERSION}}));
 }

@@ -29,6 +29,8 @@ export const runStates = vocabulary<Api["RunState"] | "BILL_MISSING">({
   BILL_DOWNLOADING: ["Getting statement", "busy"],
   RECONCILING: ["Reconciling", "busy"],
   AUTO_REPAIRING: ["Repairing", "busy"],
+  REBUILDING: ["Rebuilding", "busy"],
+  WITHDRAWN: "Withdrawn",
   NOT_RUN: "Not run",
 });
 
@@ -64,6 +66,7 @@ export const diffStates = vocabulary<Api["DiffStatus"]>({
   AUTO_REPAIR_FAILED: ["Repair failed", "bad"],
   FIXED: ["Fixed", "good"],
   IGNORED: "Ignored",
+  VOID: "Void",
 });
 
 export const diffTypes = vocabulary({
@@ -138,6 +141,8 @@ export const actions = vocabulary<Api["Action"] | "attach">({
   attach: "Attach evidence",
 });
 
+export const repairActionName = (action: string) => actions.name(action.toLowerCase().replace("_", "-"));
+
 export const repairStates = vocabulary<Api["Repair"]["state"]>({
   PENDING: ["Outcome unknown", "busy"],
   APPLIED: ["Applied", "good"],
@@ -169,6 +174,8 @@ export const auditEvents = vocabulary({
   settle_by_hand: "Settled by hand",
   ignore: "Ignored",
   annotate: "Annotated",
+  void: "Made void",
+  restore_decision: "Decision restored",
   request_approval: "Approval requested",
   approve: "Approved",
   reject: "Rejected",
@@ -183,6 +190,14 @@ export const auditEvents = vocabulary({
   resume_schedule: "Schedule resumed",
   declare_coverage: "Records declared complete",
   prune: "Old rows pruned",
+  undo_import: "Import undone",
+  batch_withdraw: "Revision withdrawn",
+  rebuild_channel: "Rebuild started",
+  batch_rebuild: "Revision rebuilt",
+  channel_rebuilt: "Channel rebuilt",
+  rebuild_failed: "Rebuild failed",
+  rename_channel: "Channel renamed",
+  remove_channel: "Channel removed",
   import_bank_file: "Bank file imported",
   read_bank_file_again: "Bank file read again",
   match_payout: "Payout matched by hand",

@@ -21,7 +21,12 @@ export function App() {
   // Draws everything again when the language changes.
   usePreferences();
   const [path] = useLocation();
-  const query = useQuery({ queryKey: SESSION, queryFn: readSession });
+  const query = useQuery({
+    queryKey: SESSION,
+    queryFn: readSession,
+    // For the notices above the pages.
+    refetchInterval: ({ state }) => (state.data ? (state.data.held_channels.length ? 3000 : 30_000) : false),
+  });
   if (path === "/setup") return <SetPassword />;
   // Once someone is signed in, each page reports its own failures.
   if (!query.data) return <Loaded query={query}>{() => <SignIn />}</Loaded>;

@@ -8,6 +8,7 @@ import { Audit } from "../pages/Audit";
 import { Closes } from "../pages/closing/Closes";
 import { Difference } from "../pages/difference/Difference";
 import { Differences } from "../pages/differences/Differences";
+import { Imports } from "../pages/imports/Imports";
 import { Journals } from "../pages/journals/Journals";
 import { Overview } from "../pages/overview/Overview";
 import { Payout } from "../pages/payouts/Payout";
@@ -24,6 +25,7 @@ export const Pages = () => (
     <Route path="/" component={Overview} />
     <Route path="/runs" component={Runs} />
     <Route path="/runs/:channel/:date">{({ channel, date }) => <Run channel={channel} date={date} />}</Route>
+    <Route path="/imports" component={Imports} />
     <Route path="/diffs" component={Differences} />
     <Route path="/diffs/:id">{({ id }) => <Difference id={Number(id)} />}</Route>
     <Route path="/search" component={Search} />

@@ -8,6 +8,7 @@ import { Icon } from "../ui/Icon";
 import { Notice } from "../ui/states";
 import { Toasts } from "../ui/toast";
 import { useKeys } from "../ui/useKeys";
+import { HeldChannels } from "./HeldChannels";
 import { Pages } from "./Pages";
 import { Sidebar } from "./Sidebar";
 import { UncheckedChannels } from "./UncheckedChannels";
@@ -79,6 +80,7 @@ export function Shell() {
       <Sidebar onNavigate={() => setMenuOpen(false)} />
       <main className="page">
         <UncheckedChannels />
+        <HeldChannels />
         <Boundary key={path}>
           <Pages />
         </Boundary>

@@ -37,9 +37,14 @@ export function Sidebar({ onNavigate }: { onNavigate: () => void }) {
           {t("Overview")}
         </Item>
         {sees_runs && (
-          <Item href="/runs" icon="runs">
-            {t("Runs")}
-          </Item>
+          <>
+            <Item href="/runs" icon="runs">
+              {t("Runs")}
+            </Item>
+            <Item href="/imports" icon="imports">
+              {t("Imports")}
+            </Item>
+          </>
         )}
         <Item href="/diffs" icon="differences">
           {t("Differences")}

@@ -1,6 +1,7 @@
 const PATHS = {
   overview: "M4 4h7v7H4zM15 4h5v4h-5zM15 12h5v8h-5zM4 15h7v5H4z",
   runs: "M3 12h4l3-7 4 14 3-7h4",
+  imports: "M12 3v9M8 8l4 4 4-4M4 13v7h16v-7M4 16h16",
   differences: "M5 9h14M5 15h14M16 4 8 20",
   approvals: "M12 3 5 6v6c0 4 3 7 7 9 4-2 7-5 7-9V6zM9 12l2 2 4-4",
   users: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM4 20c1-3 4-5 8-5s7 2 8 5",

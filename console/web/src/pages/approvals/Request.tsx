@@ -10,12 +10,14 @@ import { FormButton } from "../../ui/dialogs";
 import { Reason } from "../../ui/fields";
 import { toast } from "../../ui/toast";
 import { Money, Quote, State } from "../../ui/values";
+import { ImportToUndo, UndoWarning } from "./UndoRequest";
 
 const otherRequests = vocabulary({
   "publish-journal": "Publish a journal",
   "match-payout": "Match a payout by hand",
   "exclude-return": "Exclude a return from a payout",
   "accept-open": "Accept open differences",
+  "undo-import": "Undo an import",
 });
 
 function Decide({ approval }: { approval: Api["Approval"] }) {
@@ -53,6 +55,7 @@ function Decide({ approval }: { approval: Api["Approval"] }) {
           done={() => toast(t("Approved."))}
         >
           {subject}
+          {approval.kind === "undo" && <UndoWarning approval={approval} />}
           <p className="muted">{t("Your approval carries out exactly this, at once.")}</p>
           <Reason label={t("Remark")} required={false} />
         </FormButton>
@@ -82,6 +85,12 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
         {approval.state === "PENDING" && <Decide approval={approval} />}
       </header>
       <p className="muted">{approval.summary}</p>
+      {approval.kind === "undo" && (
+        <>
+          <ImportToUndo approval={approval} />
+          <UndoWarning approval={approval} />
+        </>
+      )}
       <Quote text={approval.reason} by={approval.requested_by} at={approval.requested_at} channel={channel} />
       {decided_by && (
         <Quote

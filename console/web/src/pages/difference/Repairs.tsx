@@ -1,6 +1,6 @@
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
-import { actions, repairStates } from "../../i18n/terms";
+import { repairActionName, repairStates } from "../../i18n/terms";
 import { Card, Fact, Facts } from "../../ui/layout";
 import { Code, Money, State, Time } from "../../ui/values";
 
@@ -27,7 +27,7 @@ export const Repairs = ({ details: { repairs, diff } }: { details: Api["DiffDeta
         {repairs.map((repair) => (
           <li key={repair.repair_no} className="stack">
             <div className="row">
-              <h3>{actions.name(repair.action.toLowerCase().replace("_", "-"))}</h3>
+              <h3>{repairActionName(repair.action)}</h3>
               <Money value={repair.amount} />
               <State of={repairStates} code={repair.state} />
             </div>

@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { Link } from "wouter";
 
+import { withQuery } from "../../addresses";
 import { answer, api } from "../../api/client";
 import { useSession } from "../../api/session";
 import type { Api } from "../../api/types";
@@ -44,6 +46,9 @@ function Details({ run }: { run: Api["Run"] }) {
       }
       actions={
         <>
+          <Link className="button" href={withQuery("/imports", { channel, from: date, to: date })}>
+            {t("Imports of this day")}
+          </Link>
           {run.temporal_url && (
             <a className="button" href={run.temporal_url} target="_blank" rel="noreferrer">
               Temporal <Icon name="external" />
@@ -64,9 +69,13 @@ function Details({ run }: { run: Api["Run"] }) {
         </Notice>
       )}
       {state === "NOT_RUN" && !run.running ? (
-        <div className="card">
-          <Empty title={t("This day has not been run")} />
-        </div>
+        <>
+          <div className="card">
+            <Empty title={t("This day has not been run")} />
+          </div>
+          {/* A day whose statement was undone can still have some. */}
+          {run.differences.length > 0 && <Findings run={run} />}
+        </>
       ) : (
         <>
           <div className="with-aside">

@@ -1,0 +1,43 @@
+import type { Api } from "../../api/types";
+import { vocabulary } from "../../i18n/vocabulary";
+import { FileLink } from "../../ui/FileLink";
+import { None, Time } from "../../ui/values";
+
+export interface ImportProps {
+  input: Api["Import"];
+}
+
+export const importKinds = vocabulary<Api["Import"]["kind"]>({
+  EXPORT: "Export of our records",
+  PARTIAL: "Some of our records",
+  FEED: "Batch of a live feed",
+  STATEMENT: "Channel's statement",
+  EMPTY_DAY: "Day declared empty",
+  BANK: "Bank's statement",
+});
+
+export const ImportedFile = ({ input: { file, can_download } }: ImportProps) =>
+  file ? <FileLink file={file} href={can_download ? `/api/files/${file.id}` : undefined} /> : <None />;
+
+export function ImportedDays({ input: { covers, days, vouches, channel } }: ImportProps) {
+  if (vouches) {
+    return (
+      <>
+        <Time value={vouches.from} channel={channel} /> – <Time value={vouches.until} channel={channel} />
+      </>
+    );
+  }
+  const shown = covers ?? days;
+  if (!shown) return <None />;
+  return (
+    <>
+      <time>{shown.from}</time>
+      {shown.to !== shown.from && (
+        <>
+          {" – "}
+          <time>{shown.to}</time>
+        </>
+      )}
+    </>
+  );
+}
