@@ -62,6 +62,10 @@ Approval RequestApproval(Connection& db, const Caller& caller, const ApprovalReq
 std::vector<Approval> FindApprovals(Resources& resources, Connection& db, const Caller& caller,
                                     const store::ApprovalFilter& filter) {
   auto found = store::FindApprovals(db, VisibilityOf(resources, caller), caller.name, filter);
+  std::erase_if(found, [&](const Approval& approval) {
+    const auto is_visible = KindOf(approval).is_visible;
+    return is_visible != nullptr && !is_visible(resources, caller, approval);
+  });
   for (Approval& approval : found) {
     if (approval.state != ApprovalState::kPending || KindOf(approval).stands(resources, db, approval)) continue;
     store::EndPendingApproval(db, approval.id, ApprovalState::kStale, std::nullopt, "what it is about has changed");

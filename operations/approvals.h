@@ -24,6 +24,8 @@ struct ApprovalKind {
   void (*follow_up)(Resources&, const Runs&, const Approval&);
   // The named lock to hold around that transaction. May be null.
   std::optional<std::string> (*lock_name)(Resources&, const Approval&) = nullptr;
+  // For a kind that can reach beyond its own channel. May be null.
+  bool (*is_visible)(Resources&, const Caller&, const Approval&) = nullptr;
 };
 
 // Joins the transaction of `db`. Throws Unauthenticated unless the caller is signed in.

@@ -15,10 +15,6 @@ void RequireWholeChannels(const Caller& caller) {
     throw Forbidden("an import spans all tenants, and " + caller.name + " sees only some");
 }
 
-bool SeesBank(const Caller& caller, const BankConfig& bank) {
-  return std::ranges::all_of(bank.channels, [&](const std::string& name) { return caller.SeesChannel(name); });
-}
-
 std::vector<VisibleImport> List(Resources& resources, const store::Channel& channel,
                                 const store::ImportFilter& filter) {
   return Pluck(store::FindImports(*resources.pool().Get(), filter),
@@ -26,6 +22,10 @@ std::vector<VisibleImport> List(Resources& resources, const store::Channel& chan
 }
 
 }  // namespace
+
+bool SeesBank(const Caller& caller, const BankConfig& bank) {
+  return std::ranges::all_of(bank.channels, [&](const std::string& name) { return caller.SeesChannel(name); });
+}
 
 std::vector<VisibleImport> ImportsOfChannel(Resources& resources, const Caller& caller, const std::string& channel,
                                             store::ImportFilter filter) {

@@ -15,7 +15,10 @@ struct VisibleImport : store::Import {
   const store::Channel* channel = nullptr;
 };
 
-// All of these throw NotFound or Forbidden. They also serve a channel that awaits a rebuild.
+// All the channels that pay into it.
+bool SeesBank(const Caller& caller, const BankConfig& bank);
+
+// These three throw NotFound or Forbidden. They also serve a channel that awaits a rebuild.
 std::vector<VisibleImport> ImportsOfChannel(Resources& resources, const Caller& caller, const std::string& channel,
                                             store::ImportFilter filter);
 std::vector<VisibleImport> ImportsOfBank(Resources& resources, const Caller& caller, const std::string& bank,

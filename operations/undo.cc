@@ -32,6 +32,12 @@ std::optional<store::Settling> SettlingFor(Resources& resources, const VisibleIm
   return SettlingOf(resources, *import.channel);
 }
 
+// The payouts of all channels of a bank are judged together, so the outcome counts the others' differences too.
+bool SeesAllThatItChanges(const Config& config, const Caller& caller, const VisibleImport& import) {
+  const auto& settlement = config.Channel(import.channel->name).settlement;
+  return import.is_of_records() || !settlement || !settlement->bank || SeesBank(caller, *settlement->bank);
+}
+
 store::UndoRequest RequestFor(Resources& resources, const VisibleImport& import, std::string actor, std::string reason,
                               const std::function<void()>& keep_going) {
   const ChannelConfig& config = resources.config().Channel(import.channel->name);
@@ -122,6 +128,10 @@ Approval AskForApproval(Resources& resources, Connection& db, const Caller& call
         ", takes two people, since that is over the write-off limit. Prove who you are: set "
         "RECKON_TOKEN to your API token, or give --by NAME --password-stdin (`reckon users add` makes a user)");
   }
+  // Nobody could find the request.
+  if (const auto problem = resources.ProblemWith(outcome.import.channel->name))
+    throw UsageError(
+        fmt::format("to {}, takes two people, and so needs the settings as they were: {}", summary, *problem));
   ApprovalRequest request{.kind = std::string(kUndoApproval.name),
                           .channel = outcome.import.channel,
                           .action = "undo-import",
@@ -164,6 +174,12 @@ void FollowUp(Resources& resources, const Runs&, const Approval& approval) {
   RefreshStates(resources, ImportOf(resources, approval));
 }
 
+bool IsVisible(Resources& resources, const Caller& caller, const Approval& approval) {
+  if (caller.channels.empty()) return true;
+  const auto import = store::FindImport(*resources.pool().Get(), static_cast<uint32_t>(ImportIdOf(approval)));
+  return SeesAllThatItChanges(resources.config(), caller, {import.value(), approval.channel});
+}
+
 std::optional<std::string> LockName(Resources& resources, const Approval& approval) {
   const auto settling = SettlingFor(resources, ImportOf(resources, approval));
   return settling ? std::optional(settling->LockName()) : std::nullopt;
@@ -171,7 +187,7 @@ std::optional<std::string> LockName(Resources& resources, const Approval& approv
 
 }  // namespace
 
-const ApprovalKind kUndoApproval{"undo", Stands, CarryOutApproved, FollowUp, LockName};
+const ApprovalKind kUndoApproval{"undo", Stands, CarryOutApproved, FollowUp, LockName, IsVisible};
 
 UndoOutcome UndoImport(Resources& resources, const Caller& caller, int64_t id, const UndoOptions& options,
                        const std::function<void()>& keep_going) {
@@ -179,6 +195,11 @@ UndoOutcome UndoImport(Resources& resources, const Caller& caller, int64_t id, c
   caller.Require(Role::kOperator);
   if (!options.dry_run) RequireText("a reason", options.reason);
   const VisibleImport import = GetImport(resources, caller, id);
+  if (!SeesAllThatItChanges(resources.config(), caller, import)) {
+    throw Forbidden(
+        fmt::format("{} shares its bank with channels outside your limits, whose payouts this undo would judge again",
+                    import.channel->name));
+  }
   RequireWritable(resources);
   const store::UndoRequest request = RequestFor(resources, import, caller.name, options.reason, keep_going);
 
@@ -190,7 +211,7 @@ UndoOutcome UndoImport(Resources& resources, const Caller& caller, int64_t id, c
     // Only doing it shows exactly what it does.
     store::Transact(*db, [&] {
       outcome = CarryOut(resources, *db, import, request, "");
-      const bool needs_confirming = !options.confirmed && (!outcome.repairs.empty() || !outcome.journals.empty());
+      const bool needs_confirming = std::ssize(outcome.repairs) + std::ssize(outcome.journals) > options.confirmed;
       outcome.result = options.dry_run            ? Result::kDryRun
                        : needs_confirming         ? Result::kNeedsConfirming
                        : outcome.takes_two_people ? Result::kAwaitsApproval

@@ -19,8 +19,8 @@ struct UndoOptions {
   std::string reason;
   // Only says what would happen. It needs no reason.
   bool dry_run = false;
-  // The caller knows that repairs or journals cannot be taken back.
-  bool confirmed = false;
+  // How many repairs and journals that cannot be taken back the caller accepts.
+  int64_t confirmed = 0;
 };
 
 struct UndoOutcome {

@@ -1,7 +1,6 @@
 #include "operations/imports.h"
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
 
 #include "config/feed_config.h"
 #include "config/run_kind.h"
@@ -17,10 +16,6 @@ using operations::UndoOutcome;
 using operations::VisibleImport;
 
 constexpr int64_t kPage = 100;
-
-bool SeesBank(const Call& call, const BankConfig& bank) {
-  return std::ranges::all_of(bank.channels, [&](const std::string& name) { return call.caller.SeesChannel(name); });
-}
 
 // Also true of a channel that is misconfigured only because it awaits a rebuild.
 bool IsReadable(const Call& call, const std::string& channel) {
@@ -41,7 +36,7 @@ Response ListSources(const Call& call) {
   }
   std::vector<Json> banks;
   for (const auto& [name, bank] : config.banks) {
-    if (!bank->channels.empty() && SeesBank(call, *bank)) banks.emplace_back(name);
+    if (!bank->channels.empty() && operations::SeesBank(call.caller, *bank)) banks.emplace_back(name);
   }
   return Ok(Json::Object({{"channels", Json::Array(channels)}, {"banks", Json::Array(banks)}}));
 }
@@ -152,25 +147,15 @@ Json ShowOutcome(const Call& call, const UndoOutcome& outcome) {
                        {"approval", outcome.request ? ShowApproval(call.caller, *outcome.request) : Json()}});
 }
 
-// The payouts of all channels of a bank are judged together, so the outcome would count their differences too.
-void RequireSightOfPayouts(const Call& call, const VisibleImport& import) {
-  const auto& settlement = call.resources.config().Channel(import.channel->name).settlement;
-  if (import.is_of_records() || !settlement || !settlement->bank || SeesBank(call, *settlement->bank)) return;
-  throw operations::Forbidden(
-      fmt::format("{} shares its bank with channels outside your limits, whose payouts this undo would judge again",
-                  import.channel->name));
-}
-
 Response RunUndo(const Call& call, const operations::UndoOptions& options) {
-  RequireSightOfPayouts(call, operations::GetImport(call.resources, call.caller, call.Id()));
   return Ok(ShowOutcome(call, operations::UndoImport(call.resources, call.caller, call.Id(), options, [] {})));
 }
 
 Response PreviewUndo(const Call& call) { return RunUndo(call, {.dry_run = true}); }
 
 Response Undo(const Call& call) {
-  return RunUndo(call,
-                 {.reason = call.body.RequiredText("reason"), .confirmed = call.body.Flag("confirm").value_or(false)});
+  return RunUndo(call, {.reason = call.body.RequiredText("reason"),
+                        .confirmed = call.body.Integer("confirmed", 0, INT64_MAX).value_or(0)});
 }
 
 }  // namespace

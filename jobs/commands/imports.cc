@@ -84,7 +84,7 @@ void PrintOutcome(OutputFormat format, const UndoOutcome& outcome) {
 
 Exit Undo(const Invocation& call) {
   const operations::UndoOptions options{call.Text("--reason").value_or(""), call.Has("--dry-run"),
-                                        call.Has("--confirm")};
+                                        call.Has("--confirm") ? INT64_MAX : 0};
   if (!options.dry_run && !call.Has("--reason")) throw UsageError("give --reason, or --dry-run");
   const int64_t id = *call.Integer("id", 1, UINT32_MAX);
   const auto resources = OpenDatabase(call);

@@ -329,6 +329,27 @@ def test_a_wrong_bank_file_is_undone_and_the_issue_before_counts_again(reckon):
     assert (reckon.json("bank", "statements", "--bank", "main"), trail.payouts()[0]["state"]) == ([], "AWAITED")
 
 
+def test_a_reviewer_who_sees_only_some_channels_of_a_bank_takes_no_part_in_its_undo(reckon):
+    trail = Trail(reckon, run_at="never")
+    trail.top["channels"] = {"other": dict(trail.settings)}
+    trail.configure()
+    trail.payment(0, "M1", 100_000)
+    trail.arrives(0, 1, short_by=20_000)
+    trail.write_bank(1)
+    trail.run(0)
+    trail.settle()
+    reckon.add_user("finance", "operator")
+    reckon.add_user("limited", "reviewer", "--channels", "adyen")
+    statement = imports(reckon, "STATEMENT", "adyen")[0]["id"]
+    assert (
+        "outside your limits" in reckon.signed_in("limited", "imports", "undo", statement, "--dry-run", status=2).stderr
+    )
+    reckon.signed_in(
+        "finance", "imports", "undo", reckon.json("imports", "--bank", "main")[0]["id"], "--reason", "wrong"
+    )
+    assert "there is no request" in approve(reckon, "limited", status=2).stderr
+
+
 def test_two_people_undo_and_import_at_once(reckon, untouched):
     books = Books(days=2, clean=30)
     for deployment in (reckon, untouched):

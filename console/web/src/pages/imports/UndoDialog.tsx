@@ -15,13 +15,9 @@ import { Effects, Irreversibles, irreversiblesOf, sentencesOf } from "./Effects"
 type Outcome = Api["UndoOutcome"];
 
 /** The tick vouches only for what was shown. If more has become irreversible since, nothing is undone. */
-async function undo(id: number, reason: string, shown: Outcome) {
-  const send = (confirm: boolean) =>
-    answer(api.POST("/api/imports/{id}/undo", { params: { path: { id } }, body: { reason, confirm } }));
-  const outcome = await send(false);
-  const ticked = new Set(irreversiblesOf(shown));
-  const confirmed = outcome.result === "NEEDS_CONFIRMING" && irreversiblesOf(outcome).every((one) => ticked.has(one));
-  return confirmed ? send(true) : outcome;
+function undo(id: number, reason: string, shown: Outcome) {
+  const body = { reason, confirmed: irreversiblesOf(shown).length };
+  return answer(api.POST("/api/imports/{id}/undo", { params: { path: { id } }, body }));
 }
 
 const gistOf = (outcome: Outcome) =>
