@@ -72,7 +72,7 @@ StageResult SettlePayouts(const Call& call, const messages::ChannelRequest&) {
     result.set_detail("payouts are not checked, because " + *problem);
     return result;
   }
-  if (bank != nullptr) ReadBankFilesAgain(resources.pool(), call.files(), *bank, call.KeepGoing());
+  if (bank != nullptr) ReadBankFilesAgain(*resources.pool().Get(), call.files(), *bank, call.KeepGoing());
   const auto counts = store::RunSettlement(resources.pool(), SettlingOf(resources, call.channel),
                                            call.files().ScratchFolder(), call.KeepGoing());
   result.set_detail(fmt::format("{} payouts judged; differences: {} opened, {} closed, {} changed", counts.groups,

@@ -57,18 +57,11 @@ class AccountStatements final : public statements::BankListener {
   size_t entry_count_ = 0;
 };
 
-std::vector<BookedStatement> ReadAsConfigured(const FileStore& files, const BankConfig& bank, const SourceFile& file,
-                                              const std::function<void()>& keep_going) {
-  AccountStatements account(bank.account);
-  account.Read(files, bank, bank.format, file, keep_going);
-  return std::move(account.read);
-}
-
 // Since the file came, the bank may have moved to another format, and with it to another spelling of the account.
 std::vector<BookedStatement> ReadKeptFile(const FileStore& files, const BankConfig& bank, const SourceFile& file,
                                           const std::function<void()>& keep_going) {
   try {
-    return ReadAsConfigured(files, bank, file, keep_going);
+    return ReadStoredBankFile(files, bank, file, keep_going);
   } catch (const InputRefused&) {
     AccountStatements accounts(std::nullopt);
     accounts.Read(files, bank, nullptr, file, keep_going);
@@ -78,26 +71,33 @@ std::vector<BookedStatement> ReadKeptFile(const FileStore& files, const BankConf
 
 }  // namespace
 
+std::vector<BookedStatement> ReadStoredBankFile(const FileStore& files, const BankConfig& bank, const SourceFile& file,
+                                                const std::function<void()>& keep_going) {
+  AccountStatements account(bank.account);
+  account.Read(files, bank, bank.format, file, keep_going);
+  return std::move(account.read);
+}
+
 store::BankImportResult ImportStoredBankFile(store::Pool& pool, const FileStore& files, const BankConfig& bank,
                                              const SourceFile& file, std::string_view actor,
                                              const std::function<void()>& keep_going) {
-  auto statements = ReadAsConfigured(files, bank, file, keep_going);
+  auto statements = ReadStoredBankFile(files, bank, file, keep_going);
   // Only statements that one parser read can be known as the same.
-  ReadBankFilesAgain(pool, files, bank, keep_going);
+  ReadBankFilesAgain(*pool.Get(), files, bank, keep_going);
   return store::StoreBankStatements(*pool.Get(), bank.name, file, std::move(statements), bank.format->parser_version,
                                     actor);
 }
 
-void ReadBankFilesAgain(store::Pool& pool, const FileStore& files, const BankConfig& bank,
+void ReadBankFilesAgain(store::Connection& db, const FileStore& files, const BankConfig& bank,
                         const std::function<void()>& keep_going) {
   const int version = bank.format->parser_version;
-  const auto outdated = store::OutdatedBankFiles(*pool.Get(), bank.name, version);
+  const auto outdated = store::OutdatedBankFiles(db, bank.name, version);
   for (const SourceFile& file : outdated) {
     try {
       const auto read = ReadKeptFile(files, bank, file, keep_going);
-      store::ReplaceBankReading(*pool.Get(), bank.name, bank.channels, file, read, version, keep_going);
+      store::ReplaceBankReading(db, bank.name, bank.channels, file, read, version, keep_going);
     } catch (const PermanentFailure& failure) {
-      store::MarkBankFileUnread(*pool.Get(), bank.name, file, version, failure.what());
+      store::MarkBankFileUnread(db, bank.name, file, version, failure.what());
     }
   }
 }

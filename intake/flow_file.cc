@@ -9,16 +9,20 @@
 
 namespace reckon {
 
+void ReadStoredFlowFile(const FileStore& files, const ReadConfig& how, engine::Delivery& delivery,
+                        const std::function<void(const RecordView&)>& take) {
+  delivery.file.read_with = how.fingerprint;
+  delivery.on_conflict = [name = delivery.file.name](const RecordView& record, const std::string& cause) {
+    throw InputRefused(fmt::format("{}: line {}: {}", name, record.line, cause));
+  };
+  ReadFlows(*ReadAhead(files.Open(delivery.file.sha256)), delivery.file.name, how.options, take);
+}
+
 engine::ImportResult ImportStoredFlowFile(store::Pool& pool, const FileStore& files, const store::Channel& channel,
                                           const ReadConfig& how, engine::Delivery delivery,
                                           const std::function<void()>& keep_going) {
   store::RecordImport import(channel, files.ScratchFolder());
-  const SourceFile& file = delivery.file;
-  delivery.file.read_with = how.fingerprint;
-  delivery.on_conflict = [&](const RecordView& record, const std::string& cause) {
-    throw InputRefused(fmt::format("{}: line {}: {}", file.name, record.line, cause));
-  };
-  ReadFlows(*ReadAhead(files.Open(file.sha256)), file.name, how.options, [&](const RecordView& record) {
+  ReadStoredFlowFile(files, how, delivery, [&](const RecordView& record) {
     keep_going();
     import.Add(record);
   });

@@ -6,21 +6,22 @@
 
 #include "domain/errors.h"
 #include "intake/bank_file.h"
+#include "intake/local_files.h"
 #include "resources/shared_banks.h"
 
 namespace reckon::operations {
 
-store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
-                                       std::string_view actor, const std::function<void()>& keep_going) {
+const BankConfig& UsableBank(Resources& resources, const std::string& bank) {
   const BankConfig& config = BankNamed(resources.config(), bank);
   if (const auto problem = ProblemWithBank(resources, &config)) throw UsageError(*problem);
-  const StoredFile stored = resources.files().Put(file);
-  const auto result = ImportStoredBankFile(resources.pool(), resources.files(), config,
-                                           {.sha256 = stored.sha256,
-                                            .size = stored.size,
-                                            .name = file.filename(),
-                                            .location = std::filesystem::absolute(file)},
-                                           actor, keep_going);
+  return config;
+}
+
+store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
+                                       std::string_view actor, const std::function<void()>& keep_going) {
+  const BankConfig& config = UsableBank(resources, bank);
+  const SourceFile stored = PutLocalFile(resources.files(), file);
+  const auto result = ImportStoredBankFile(resources.pool(), resources.files(), config, stored, actor, keep_going);
   if (result.added > 0) {
     store::Audit(*resources.pool().Get(), resources.Channel(config.channels.front()).id, actor, "import_bank_file",
                  fmt::format("{} statements of {} from {}", result.added, bank, stored.sha256));

@@ -4,10 +4,14 @@
 #include <functional>
 #include <vector>
 
+#include "config/settlement_config.h"
 #include "resources/resources.h"
 #include "store/bank_statements.h"
 
 namespace reckon::operations {
+
+// Throws UsageError if the bank is not configured, or its payouts cannot be judged.
+const BankConfig& UsableBank(Resources& resources, const std::string& bank);
 
 // Keeps the file and imports it, whole or not at all. Afterwards a channel of the bank needs a Runs::Settle.
 store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,

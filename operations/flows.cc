@@ -5,12 +5,12 @@
 #include "config/run_kind.h"
 #include "domain/errors.h"
 #include "intake/flow_file.h"
+#include "intake/local_files.h"
 #include "operations/writable.h"
 
 namespace reckon::operations {
 
-engine::ImportResult ImportFlowFile(Resources& resources, const FlowFile& file, std::string_view actor,
-                                    const std::function<void()>& keep_going) {
+engine::Delivery AcceptFlowFile(Resources& resources, FileStore& files, const FlowFile& file, std::string_view actor) {
   const store::Channel& channel = resources.Channel(file.channel);
   if (const RunTraits& traits = TraitsOf(resources.config().Channel(file.channel)); !traits.takes_records)
     throw UsageError(fmt::format("{} is {}, which has no payment records", file.channel, traits.noun));
@@ -22,15 +22,16 @@ engine::ImportResult ImportFlowFile(Resources& resources, const FlowFile& file, 
         "records of later days than it covers",
         FormatDate(file.covers->last), channel.rules.zone.name(), FormatDate(today - 1)));
   }
-  const StoredFile stored = resources.files().Put(file.path);
-  engine::Delivery delivery{.file = {.sha256 = stored.sha256,
-                                     .size = stored.size,
-                                     .name = file.path.filename(),
-                                     .location = std::filesystem::absolute(file.path)},
-                            .replace = file.replace,
-                            .actor = std::string(actor)};
+  engine::Delivery delivery{
+      .file = PutLocalFile(files, file.path), .replace = file.replace, .actor = std::string(actor)};
   if (file.covers) delivery.as_export = {.covers = *file.covers};
-  return ImportStoredFlowFile(resources.pool(), resources.files(), channel,
+  return delivery;
+}
+
+engine::ImportResult ImportFlowFile(Resources& resources, const FlowFile& file, std::string_view actor,
+                                    const std::function<void()>& keep_going) {
+  const engine::Delivery delivery = AcceptFlowFile(resources, resources.files(), file, actor);
+  return ImportStoredFlowFile(resources.pool(), resources.files(), resources.Channel(file.channel),
                               resources.config().Channel(file.channel).flows, delivery, keep_going);
 }
 

@@ -17,6 +17,9 @@ struct FlowFile {
   bool replace = false;
 };
 
+// Refuses what can be refused without reading the file, and puts it into `files`.
+engine::Delivery AcceptFlowFile(Resources& resources, FileStore& files, const FlowFile& file, std::string_view actor);
+
 // Keeps the file and imports it, whole or not at all. Afterwards the channel needs a Runs::Refresh.
 engine::ImportResult ImportFlowFile(Resources& resources, const FlowFile& file, std::string_view actor,
                                     const std::function<void()>& keep_going);

@@ -32,9 +32,13 @@ Sql IsIssueOf(const std::string& bank, const BankStatement& s) {
       s.first_day};
 }
 
-int64_t ReplaceOtherIssues(Connection& db, const std::string& bank, const BankStatement& s, uint32_t file_id) {
-  return db.Execute({"UPDATE recon_bank_statement SET counts = FALSE WHERE ? AND counts AND file_id <> ?",
-                     IsIssueOf(bank, s), file_id});
+void ReplaceOtherIssues(Connection& db, const std::string& bank, const BankStatement& s, uint32_t file_id,
+                        BankImportResult& result) {
+  const int64_t replaced =
+      db.Execute({"UPDATE recon_bank_statement SET counts = FALSE WHERE ? AND counts AND file_id <> ?",
+                  IsIssueOf(bank, s), file_id});
+  result.replaced += replaced;
+  result.outcomes.push_back(replaced > 0 ? BankStatementOutcome::kReplaces : BankStatementOutcome::kAdded);
 }
 
 // A file that brings nothing new is listed too, since its statements stay if the file that brought them is undone.
@@ -44,6 +48,7 @@ void ListBankImport(Connection& db, Import import, std::span<const BookedStateme
       db, {"i.channel_id = 0 AND source = ? AND sha256 = ? AND undone_at IS NULL", import.source, import.file.sha256});
   if (result.added == 0 && !same.empty()) {
     result.import_id = same.back().id;
+    result.repeated = true;
     return;
   }
   result.import_id = import.id = import.id != 0 ? import.id : AddSourceFile(db, Channel(), std::nullopt, import.file);
@@ -102,15 +107,16 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
         const auto replaced_in =
             db.Scalar<uint32_t>({"SELECT file_id FROM recon_bank_statement WHERE ? AND NOT counts", same});
         if (replaced_in) {
-          result.replaced += ReplaceOtherIssues(db, bank, s, *replaced_in);
+          ReplaceOtherIssues(db, bank, s, *replaced_in, result);
           result.added += db.Execute({"UPDATE recon_bank_statement SET counts = TRUE WHERE ?", same});
         } else {
           ++result.unchanged;
+          result.outcomes.push_back(BankStatementOutcome::kUnchanged);
         }
         continue;
       }
       if (!file_id) file_id = AddSourceFile(db, Channel(), std::nullopt, file);
-      result.replaced += ReplaceOtherIssues(db, bank, s, *file_id);
+      ReplaceOtherIssues(db, bank, s, *file_id, result);
       const int64_t id = db.Insert(
           {"INSERT INTO recon_bank_statement (bank, content_sha256, counts, number, currency, first_day, last_day,"
            " opening_minor, closing_minor, file_id, line_no, opened_on, parser_version)"

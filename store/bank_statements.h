@@ -8,6 +8,9 @@
 
 namespace reckon::store {
 
+enum class BankStatementOutcome : uint8_t { kAdded, kReplaces, kUnchanged };
+constexpr auto NamesOf(BankStatementOutcome) { return Names("ADDED", "REPLACES", "UNCHANGED"); }
+
 struct BankImportResult {
   int64_t added = 0;
   // Those among the added that take the place of an earlier issue.
@@ -16,7 +19,13 @@ struct BankImportResult {
   int64_t entries = 0;
   // That of the earlier import, if the file only repeats one.
   uint32_t import_id = 0;
+  bool repeated = false;
+  // One for each statement of the file.
+  std::vector<BankStatementOutcome> outcomes;
 };
+
+// Whoever changes an account's statements, or reads them with their entries, holds the named lock of this name.
+inline std::string BankLockName(const std::string& bank) { return "bank/" + bank; }
 
 // Stores a file's statements, whole or not at all. One that is stored already, from whatever file, is left as it is.
 BankImportResult StoreBankStatements(Connection& db, const std::string& bank, const SourceFile& file,

@@ -14,11 +14,12 @@ constexpr uint64_t kDeletionTag = 1;
 
 }  // namespace
 
-void RecordImport::Add(RecordView record) {
+ReconDate RecordImport::Add(RecordView record) {
   record.date = engine::DayOfRecord(record, channel_.rules);
   dates_.insert(record.date);
   by_id_.Add(record.payment_id, record);
   ++count_;
+  return record.date;
 }
 
 void RecordImport::AddDeletion(std::string_view payment_id, std::optional<int64_t> version) {
@@ -29,11 +30,20 @@ void RecordImport::AddDeletion(std::string_view payment_id, std::optional<int64_
   ++count_;
 }
 
-void RecordImport::Prepare(Connection& db) const {
+std::set<ReconDate> RecordImport::UnsealedDates(Connection& db) const {
   const engine::SealedDays sealed = ReadSealedDays(db);
   std::set<ReconDate> dates = dates_;
   std::erase_if(dates, [&](ReconDate date) { return sealed.Contains(date); });
+  return dates;
+}
+
+void RecordImport::Prepare(Connection& db) const { EnsurePartitions(db, Side::kInternal, UnsealedDates(db)); }
+
+void RecordImport::PrepareTrial(Connection& db, const std::function<bool(ReconDate)>& needed) {
+  std::set<ReconDate> dates = UnsealedDates(db);
+  std::erase_if(dates, std::not_fn(needed));
   EnsurePartitions(db, Side::kInternal, dates);
+  days_without_rows_ = DaysWithoutPartition(db, Side::kInternal, dates_);
 }
 
 engine::ImportResult RecordImport::Commit(Connection& db, const engine::Delivery& delivery) {
@@ -43,8 +53,8 @@ engine::ImportResult RecordImport::Commit(Connection& db, const engine::Delivery
   };
   engine::ImportResult result;
   Transact(db, [&] {
-    result = engine::ImportRecords(*OpenVersionStore(db, channel_, scratch_), channel_.rules, delivery,
-                                   {count_, dates_, for_each});
+    const auto versions = OpenVersionStore(db, channel_, scratch_, VersionWriter::kImport, days_without_rows_);
+    result = engine::ImportRecords(*versions, channel_.rules, delivery, {count_, dates_, for_each});
   });
   // A person who imports is shown the notes themselves.
   if (delivery.actor.empty() && result.sealed > 0) {

@@ -17,19 +17,26 @@ class RecordImport {
       : channel_(std::move(channel)), scratch_(scratch), by_id_(scratch) {}
 
   // Versions of one payment_id count in the order in which they are added. Throws InputRefused for an absurd time.
-  void Add(RecordView record);
+  // Returns the day that it is stored under.
+  ReconDate Add(RecordView record);
   void AddDeletion(std::string_view payment_id, std::optional<int64_t> version);
 
   // Call it outside any transaction, before Commit.
   void Prepare(Connection& db) const;
+  // In its place, if Commit will be rolled back. A new partition would stay, so it adds only those for days that are
+  // `needed`. Commit counts the records of the other days, but stores no rows where there is no partition.
+  void PrepareTrial(Connection& db, const std::function<bool(ReconDate)>& needed);
   // May be part of a larger transaction, in which a live feed also stores its offsets. An export's days become covered.
   engine::ImportResult Commit(Connection& db, const engine::Delivery& delivery);
 
  private:
+  std::set<ReconDate> UnsealedDates(Connection& db) const;
+
   Channel channel_;
   std::filesystem::path scratch_;
   RecordSorter by_id_;
   std::set<ReconDate> dates_;
+  std::set<ReconDate> days_without_rows_;
   int64_t count_ = 0;
 };
 

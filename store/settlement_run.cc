@@ -212,14 +212,18 @@ std::string Settling::LockName() const {
   return "settle/" + std::ranges::min(Pluck(channels, [](const SettlingChannel& c) { return c.channel->name; }));
 }
 
+engine::JudgementCounts JudgePayouts(Connection& db, Pool& pool, const Settling& settling,
+                                     const std::filesystem::path& scratch, const std::function<void()>& keep_going) {
+  return SettlementRun(db, pool, settling.channels, nullptr).Run(settling.bank, scratch, keep_going);
+}
+
 engine::JudgementCounts RunSettlement(Pool& pool, const Settling& settling, const std::filesystem::path& scratch,
                                       const std::function<void()>& keep_going) {
   const auto db = pool.Get();
   // Whoever holds it reads the newest evidence, so an attempt that has timed out can do no harm.
   const NamedLock lock(*db, settling.LockName(), keep_going);
   engine::JudgementCounts counts;
-  db->Transact(
-      [&] { counts = SettlementRun(*db, pool, settling.channels, nullptr).Run(settling.bank, scratch, keep_going); });
+  db->Transact([&] { counts = JudgePayouts(*db, pool, settling, scratch, keep_going); });
   for (const SettlingChannel& settled : settling.channels) RefreshBatchStates(*db, *settled.channel);
   return counts;
 }
@@ -229,7 +233,7 @@ engine::CorrectionEffects CorrectSettlement(Connection& db, Pool& pool, const Se
                                             const std::filesystem::path& scratch,
                                             const std::function<void()>& keep_going) {
   // Time alone changes payouts, and that must not be put down to the correction.
-  SettlementRun(db, pool, settling.channels, nullptr).Run(settling.bank, scratch, keep_going);
+  JudgePayouts(db, pool, settling, scratch, keep_going);
   const auto before =
       Pluck(settling.channels, [&](const SettlingChannel& c) { return PayoutsOfClosedDays(db, *c.channel); });
   const engine::Correction correction = correct();

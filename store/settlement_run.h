@@ -35,6 +35,10 @@ struct Settling {
 engine::JudgementCounts RunSettlement(Pool& pool, const Settling& settling, const std::filesystem::path& scratch,
                                       const std::function<void()>& keep_going);
 
+// The same inside a transaction, and under the named lock.
+engine::JudgementCounts JudgePayouts(Connection& db, Pool& pool, const Settling& settling,
+                                     const std::filesystem::path& scratch, const std::function<void()>& keep_going);
+
 // Inside a transaction, and under the named lock: judges them before and after `correct`, which makes the changes of an
 // undo or a rebuild. Throws InputRefused if those change a closed day's payouts.
 engine::CorrectionEffects CorrectSettlement(Connection& db, Pool& pool, const Settling& settling,

@@ -2,8 +2,9 @@
 #include "jobs/commands/commands.h"
 #include "jobs/interruption.h"
 #include "jobs/payout_views.h"
+#include "jobs/preview_views.h"
 #include "jobs/session.h"
-#include "operations/bank_statements.h"
+#include "operations/bank_preview.h"
 
 namespace reckon::jobs {
 namespace {
@@ -26,9 +27,53 @@ Fields EntryFields(const BankLine& e) {
   return fields;
 }
 
+Fields CountFields(const store::BankImportResult& result) {
+  return {{"statements_added", result.added},
+          {"statements_replaced", result.replaced},
+          {"statements_unchanged", result.unchanged},
+          {"entries", result.entries},
+          {"import_id", result.import_id != 0 ? Cell(result.import_id) : Cell()}};
+}
+
+Fields PayoutChangeFields(const operations::PayoutChange& change) {
+  const store::StoredPayout& p = change.payout;
+  return {{"channel", change.channel}, {"reference", p.reference},
+          {"paid_on", p.paid_on},      {"amount_minor", Amount{p.amount_minor, p.currency}},
+          {"currency", p.currency},    {"state_now", change.state_now},
+          {"state_after", p.state}};
+}
+
+Exit Preview(const Invocation& call, const std::filesystem::path& file) {
+  const auto resources = OpenDatabase(call);
+  const auto preview =
+      operations::PreviewBankFile(*resources, *call.Text("--bank"), file, call.Actor(), ThrowIfInterrupted);
+  Part days{"days"};
+  for (const auto& [key, moved] : preview.entries) {
+    const auto& [day, currency] = key;
+    days.rows.push_back({{"booked_on", day},
+                         {"currency", currency},
+                         {"credits", moved.in.count},
+                         {"money_in_minor", Amount{moved.in.amount_minor, currency}},
+                         {"debits", moved.out.count},
+                         {"money_out_minor", Amount{moved.out.amount_minor, currency}}});
+  }
+  Part statements{"statements", Pluck(preview.statements, StatementFields)};
+  for (size_t i = 0; i < statements.rows.size(); ++i)
+    statements.rows[i].emplace_back("outcome", preview.result.outcomes.at(i));
+  Fields counts = CountFields(preview.result);
+  const int64_t confirmed = std::ranges::count(preview.payouts, PayoutState::kReceived,
+                                               [](const auto& change) { return change.payout.state; });
+  counts.emplace_back("payouts_confirmed", confirmed);
+  PrintPreview(call.output, counts, {days, statements, {"payouts", Pluck(preview.payouts, PayoutChangeFields)}},
+               preview.judged, preview.differences);
+  PrintProgress("nothing was stored");
+  return Exit::kDone;
+}
+
 Exit Import(const Invocation& call) {
   const std::filesystem::path file = *call.Text("file");
   if (!std::filesystem::exists(file)) throw UsageError("there is no file " + file.string());
+  if (call.Has(kTryImportOption.name)) return Preview(call, file);
   Session session(call);
   const Config& config = session.resources().config();
   const BankConfig& bank = BankNamed(config, *call.Text("--bank"));
@@ -36,11 +81,7 @@ Exit Import(const Invocation& call) {
   const auto result =
       operations::ImportBankFile(session.resources(), bank.name, file, call.Actor(), ThrowIfInterrupted);
   const auto settling = session.runs().Settle(bank.channels.front());
-  PrintDocument(call.output, {{"statements_added", result.added},
-                              {"statements_replaced", result.replaced},
-                              {"statements_unchanged", result.unchanged},
-                              {"entries", result.entries},
-                              {"import_id", result.import_id}});
+  PrintDocument(call.output, CountFields(result));
   if (call.Has(kNoWorkerOption.name)) return Exit::kDone;
   session.Await(settling);
   session.DeliverEvents();
@@ -73,7 +114,11 @@ Commands BankCommand() {
       {"bank entries", "List the booked entries", WithRangeOptions({kBankOption}), ListEntries},
       {"bank import",
        "Load a camt.053, MT940 or BAI2 file; the payouts are then judged again",
-       {{"file", "FILE", "The bank's file", Option::kRequired}, kBankOption, kByOption, kNoWorkerOption},
+       {{"file", "FILE", "The bank's file", Option::kRequired},
+        kBankOption,
+        kTryImportOption,
+        kByOption,
+        kNoWorkerOption},
        Import}};
 }
 

@@ -62,6 +62,12 @@ void EnsurePartitions(Connection& db, Side side, const std::set<ReconDate>& date
   if (const Sql partitions = missing(); !partitions.empty()) AlterRowTable(db, side, {"ADD PARTITION (?)", partitions});
 }
 
+std::set<ReconDate> DaysWithoutPartition(Connection& db, Side side, std::set<ReconDate> dates) {
+  const auto known = PartitionNumbers(db, side);
+  std::erase_if(dates, [&](ReconDate date) { return known.contains(PartitionNumberOf(date)); });
+  return dates;
+}
+
 std::set<absl::CivilMonth> MonthsWithPartitions(Connection& db) {
   std::set<absl::CivilMonth> months;
   for (const Side side : kSides) {

@@ -11,6 +11,7 @@ namespace reckon::store {
 
 // Adds the partitions that rows of these days need.
 void EnsurePartitions(Connection& db, Side side, const std::set<ReconDate>& dates);
+std::set<ReconDate> DaysWithoutPartition(Connection& db, Side side, std::set<ReconDate> dates);
 
 // In either table.
 std::set<absl::CivilMonth> MonthsWithPartitions(Connection& db);

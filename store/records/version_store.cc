@@ -44,8 +44,14 @@ std::string SourceOf(const engine::Delivery& delivery) {
 
 class MysqlVersionStore final : public engine::VersionStore {
  public:
-  MysqlVersionStore(Connection& db, const Channel& channel, const std::filesystem::path& scratch, VersionWriter writer)
-      : db_(db), channel_(channel), scratch_(scratch), writer_(writer), by_place_(scratch) {}
+  MysqlVersionStore(Connection& db, const Channel& channel, const std::filesystem::path& scratch, VersionWriter writer,
+                    std::set<ReconDate> days_without_rows)
+      : db_(db),
+        channel_(channel),
+        scratch_(scratch),
+        writer_(writer),
+        days_without_rows_(std::move(days_without_rows)),
+        by_place_(scratch) {}
 
   engine::SealedDays HoldSealedDays() override { return store::HoldSealedDays(Db()); }
 
@@ -165,7 +171,7 @@ class MysqlVersionStore final : public engine::VersionStore {
               v.version, static_cast<int>(v.kind), v.settled, v.unfinished, v.deleted, v.content, place.file_id,
               UnlessZero(place.withdrawn_by), UnlessZero(place.restored_by));
     rows_.EndRow();
-    if (added.record == nullptr) return;
+    if (added.record == nullptr || days_without_rows_.contains(added.record->date)) return;
 
     RecordView record = *added.record;
     record.file_id = added.record_file_id;
@@ -214,6 +220,7 @@ class MysqlVersionStore final : public engine::VersionStore {
   const Channel& channel_;
   const std::filesystem::path scratch_;
   const VersionWriter writer_;
+  const std::set<ReconDate> days_without_rows_;
   // That of this delivery.
   int64_t position_ = 0;
   int64_t notes_stored_ = 0;
@@ -226,8 +233,9 @@ class MysqlVersionStore final : public engine::VersionStore {
 }  // namespace
 
 std::unique_ptr<engine::VersionStore> OpenVersionStore(Connection& db, const Channel& channel,
-                                                       const std::filesystem::path& scratch, VersionWriter writer) {
-  return std::make_unique<MysqlVersionStore>(db, channel, scratch, writer);
+                                                       const std::filesystem::path& scratch, VersionWriter writer,
+                                                       std::set<ReconDate> days_without_rows) {
+  return std::make_unique<MysqlVersionStore>(db, channel, scratch, writer, std::move(days_without_rows));
 }
 
 }  // namespace reckon::store

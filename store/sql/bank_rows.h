@@ -10,9 +10,6 @@
 // How a bank's statements and entries lie in their tables. The conditions are on the statement `s` and the entry `e`.
 namespace reckon::store {
 
-// Whoever changes an account's statements, or reads them with their entries, holds the named lock of this name.
-inline std::string BankLockName(const std::string& bank) { return "bank/" + bank; }
-
 // A digest that is the same for a statement in whatever file it comes.
 std::string ContentOf(const BookedStatement& read);
 // Gives each entry its identity.
