@@ -43,6 +43,7 @@ void RecordImport::PrepareTrial(Connection& db, const std::function<bool(ReconDa
   std::set<ReconDate> dates = UnsealedDates(db);
   std::erase_if(dates, std::not_fn(needed));
   EnsurePartitions(db, Side::kInternal, dates);
+  is_trial_ = true;
   days_without_rows_ = DaysWithoutPartition(db, Side::kInternal, dates_);
 }
 
@@ -53,7 +54,8 @@ engine::ImportResult RecordImport::Commit(Connection& db, const engine::Delivery
   };
   engine::ImportResult result;
   Transact(db, [&] {
-    const auto versions = OpenVersionStore(db, channel_, scratch_, VersionWriter::kImport, days_without_rows_);
+    const auto versions = OpenVersionStore(
+        db, channel_, scratch_, is_trial_ ? VersionWriter::kTrial : VersionWriter::kImport, days_without_rows_);
     result = engine::ImportRecords(*versions, channel_.rules, delivery, {count_, dates_, for_each});
   });
   // A person who imports is shown the notes themselves.

@@ -36,6 +36,7 @@ class RecordImport {
   std::filesystem::path scratch_;
   RecordSorter by_id_;
   std::set<ReconDate> dates_;
+  bool is_trial_ = false;
   std::set<ReconDate> days_without_rows_;
   int64_t count_ = 0;
 };

@@ -57,7 +57,7 @@ class MysqlVersionStore final : public engine::VersionStore {
 
   engine::FeedPosition LockFeed() override {
     store::LockFeed(Db(), channel_.id);
-    if (writer_ == VersionWriter::kImport) RequireNoRebuild(Db(), channel_);
+    if (writer_ != VersionWriter::kRebuild) RequireNoRebuild(Db(), channel_);
     engine::FeedPosition present;
     Db().Query({"SELECT position, last_flow_no FROM recon_feed WHERE channel_id = ?", channel_.id},
                [&](mysql::Row& row) { row.Read(present.position, present.last_flow_no); });
@@ -114,14 +114,10 @@ class MysqlVersionStore final : public engine::VersionStore {
 
   void Apply(const engine::VersionChanges& changes) override {
     EndSuperseded(changes);
-    for (const auto& [file_id, names] : changes.ended)
-      ChangeVersions({"UPDATE payment_flow_version FORCE INDEX (PRIMARY) SET withdrawn_by = ?", UnlessZero(file_id)},
-                     names);
-    ChangeVersions(DeleteByKeyFrom("payment_flow_version"), changes.forgotten);
     if (!changes.notes.empty()) AddImportNotes(Db(), channel_, changes, notes_stored_);
     notes_stored_ += std::ssize(changes.notes);
-    for (const engine::NewVersion& added : changes.versions) AddVersion(added);
-    StartLoad(LoadVersionRows);
+    for (const engine::NewVersion& added : changes.versions) AddRecord(added);
+    if (writer_ != VersionWriter::kTrial) StoreVersions(changes);
   }
 
   void Finish(engine::FeedChange change) override {
@@ -164,6 +160,15 @@ class MysqlVersionStore final : public engine::VersionStore {
     load_ = std::async(std::launch::async, load, std::ref(db), loading_rows_.text());
   }
 
+  void StoreVersions(const engine::VersionChanges& changes) {
+    for (const auto& [file_id, names] : changes.ended)
+      ChangeVersions({"UPDATE payment_flow_version FORCE INDEX (PRIMARY) SET withdrawn_by = ?", UnlessZero(file_id)},
+                     names);
+    ChangeVersions(DeleteByKeyFrom("payment_flow_version"), changes.forgotten);
+    for (const engine::NewVersion& added : changes.versions) AddVersion(added);
+    StartLoad(LoadVersionRows);
+  }
+
   void AddVersion(const engine::NewVersion& added) {
     const RecordVersion& v = added.version;
     const VersionPlace& place = added.place;
@@ -171,8 +176,11 @@ class MysqlVersionStore final : public engine::VersionStore {
               v.version, static_cast<int>(v.kind), v.settled, v.unfinished, v.deleted, v.content, place.file_id,
               UnlessZero(place.withdrawn_by), UnlessZero(place.restored_by));
     rows_.EndRow();
-    if (added.record == nullptr || days_without_rows_.contains(added.record->date)) return;
+  }
 
+  void AddRecord(const engine::NewVersion& added) {
+    if (added.record == nullptr || days_without_rows_.contains(added.record->date)) return;
+    const VersionPlace& place = added.place;
     RecordView record = *added.record;
     record.file_id = added.record_file_id;
     std::string order;

@@ -9,10 +9,12 @@
 namespace reckon::store {
 
 // A rebuild stores at the feed's next position in many transactions, and moves the feed there only when it ends.
-enum class VersionWriter : uint8_t { kImport, kRebuild };
+// A trial is an import that will be rolled back, which takes longer than storing does. So it leaves out the versions,
+// which only later deliveries read.
+enum class VersionWriter : uint8_t { kImport, kRebuild, kTrial };
 
 // For one delivery, inside a transaction of `db`. It must end before that does. It sorts in `scratch`.
-// `days_without_rows` is for a delivery that will be rolled back: of their records it stores only the versions.
+// `days_without_rows` is for a trial, which leaves out the records of these days too.
 std::unique_ptr<engine::VersionStore> OpenVersionStore(Connection& db, const Channel& channel,
                                                        const std::filesystem::path& scratch,
                                                        VersionWriter writer = VersionWriter::kImport,
