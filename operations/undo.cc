@@ -12,6 +12,7 @@
 #include "resources/shared_banks.h"
 #include "store/journals.h"
 #include "store/repairs.h"
+#include "store/trial.h"
 #include "store/users.h"
 
 namespace reckon::operations {
@@ -19,9 +20,6 @@ namespace {
 
 using store::Connection;
 using Result = UndoOutcome::Result;
-
-// Ends the transaction of an undo that was only tried.
-struct RollBack : std::exception {};
 
 // The merchant's records have no bearing on payouts.
 std::optional<store::Settling> SettlingFor(Resources& resources, const VisibleImport& import) {
@@ -205,25 +203,22 @@ UndoOutcome UndoImport(Resources& resources, const Caller& caller, int64_t id, c
 
   const auto db = resources.pool().Get();
   UndoOutcome outcome;
-  try {
-    std::optional<store::NamedLock> lock;
-    if (request.settling) lock.emplace(*db, request.settling->LockName(), keep_going);
-    // Only doing it shows exactly what it does.
-    store::Transact(*db, [&] {
-      outcome = CarryOut(resources, *db, import, request, "");
-      const bool needs_confirming = std::ssize(outcome.repairs) + std::ssize(outcome.journals) > options.confirmed;
-      outcome.result = options.dry_run            ? Result::kDryRun
-                       : needs_confirming         ? Result::kNeedsConfirming
-                       : outcome.takes_two_people ? Result::kAwaitsApproval
-                                                  : Result::kUndone;
-      if (outcome.result != Result::kUndone) throw RollBack();
-    });
-  } catch (const RollBack&) {
-    if (outcome.result == Result::kAwaitsApproval)
-      outcome.request = AskForApproval(resources, *db, caller, outcome, options.reason);
-    return outcome;
-  }
-  RefreshStates(resources, import);
+  std::optional<store::NamedLock> lock;
+  if (request.settling) lock.emplace(*db, request.settling->LockName(), keep_going);
+  // Only doing it shows exactly what it does.
+  store::CommitOnlyIf(*db, [&] {
+    outcome = CarryOut(resources, *db, import, request, "");
+    const bool needs_confirming = std::ssize(outcome.repairs) + std::ssize(outcome.journals) > options.confirmed;
+    outcome.result = options.dry_run            ? Result::kDryRun
+                     : needs_confirming         ? Result::kNeedsConfirming
+                     : outcome.takes_two_people ? Result::kAwaitsApproval
+                                                : Result::kUndone;
+    return outcome.result == Result::kUndone;
+  });
+  lock.reset();
+  if (outcome.result == Result::kUndone) RefreshStates(resources, import);
+  if (outcome.result == Result::kAwaitsApproval)
+    outcome.request = AskForApproval(resources, *db, caller, outcome, options.reason);
   return outcome;
 }
 
