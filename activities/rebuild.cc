@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "activities/activities.h"
+#include "activities/rebuild_feeds.h"
 #include "activities/rebuilding.h"
 #include "config/feed_config.h"
 #include "config/kept_settings.h"
@@ -26,6 +27,8 @@ void Commit(const Rebuilding& rebuilding) {
                               .imports_read_again = ImportsWithNewMapping(rebuilding),
                               .scratch = call.files().ScratchFolder(),
                               .keep_going = call.KeepGoing()};
+  const auto shortfall = BatchesOfRebuild(rebuilding).FindShortfall();
+  commit.imports_read_again[std::string(BatchesOfRebuild::kReadBeforeRebuild)] = shortfall.without_rows;
   for (const auto& feed : call.config.feeds) {
     if (std::holds_alternative<FileFeed>(feed->from)) commit.sources_of_days.push_back(feed->name);
   }
@@ -37,7 +40,7 @@ void Commit(const Rebuilding& rebuilding) {
   std::optional<store::NamedLock> lock;
   if (commit.settling) lock.emplace(*db, commit.settling->LockName(), call.KeepGoing());
   store::Transact(*db, [&] {
-    const std::string outcome = store::CommitRebuild(*db, resources.pool(), call.channel, commit);
+    const std::string outcome = store::CommitRebuild(*db, resources.pool(), call.channel, commit) + shortfall.advice;
     rebuilding.attempt.Succeed(*db, outcome);
     store::Audit(*db, call.channel.id, kSystemActor, "channel_rebuilt", outcome);
     store::RefreshBatchStates(*db, call.channel);

@@ -76,7 +76,8 @@ void ReadFileFeed(const Section& section, FeedConfig& feed) {
 
 void ReadRowRules(const Section& section, const MatchRules& rules, FeedConfig& feed) {
   feed.mapping = ReadRowMapping(section);
-  feed.read_with = HexDigest(DigestKind::kSha256, MappingOf(section));
+  feed.settings = MappingOf(section);
+  feed.read_with = HexDigest(DigestKind::kSha256, feed.settings);
   // Programs write these rows, so "1.230" is no thousand.
   feed.mapping.decimal_mark = feed.mapping.decimal_mark.value_or('.');
   Checking(section, "time_format", [&] { const statements::TimeReader check(feed.zone, feed.mapping.time_format); });
@@ -92,6 +93,13 @@ void ReadRowRules(const Section& section, const MatchRules& rules, FeedConfig& f
 }
 
 }  // namespace
+
+FeedConfig KeptRowRules(std::string_view settings, const MatchRules& rules) {
+  const Section section = Section::OfExcerpt(settings);
+  FeedConfig feed{.zone = ReadZone(section).value_or(rules.zone)};
+  ReadRowRules(section, rules, feed);
+  return feed;
+}
 
 std::shared_ptr<const FeedConfig> ReadFeed(const std::string& name, const Section& section, const MatchRules& rules) {
   RequirePlainName(name, section);

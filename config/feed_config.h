@@ -87,6 +87,11 @@ struct FeedConfig {
   std::string origin;
   // A hash of the settings that turn its rows or files into records.
   std::string read_with;
+  // Of a live feed: those settings, as TOML.
+  std::string settings;
 };
+
+// From the `settings` of a live feed: all that it takes to read its rows.
+FeedConfig KeptRowRules(std::string_view settings, const MatchRules& rules);
 
 }  // namespace reckon

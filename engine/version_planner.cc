@@ -107,7 +107,8 @@ void VersionPlanner::DecideOn(std::string_view payment_id, const RecordHistory& 
     for (size_t i = 0; i < records.size(); ++i) LeaveOutAsSealed(records[i], versions[i].deleted);
     return;
   }
-  const VersionPlan plan = PlanVersions(history.versions, history.current, versions, arrival_);
+  VersionPlan plan = PlanVersions(history.versions, history.current, versions, arrival_);
+  if (!plan.conflicts.empty()) plan = other_readings_.Overrule(history, versions, arrival_).value_or(plan);
   for (const auto& [index, cause] : plan.conflicts) {
     const bool may_replace = !history.versions.empty() && !delivery_.actor.empty() && !delivery_.replace;
     delivery_.on_conflict(records[index],

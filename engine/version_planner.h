@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/other_readings.h"
 #include "engine/version_store.h"
 
 namespace reckon::engine {
@@ -49,6 +50,7 @@ class VersionPlanner {
   VersionTable& store_;
   const KeyRules& keys_;
   const Delivery& delivery_;
+  OtherReadings other_readings_{store_, delivery_};
   const VersionArrival arrival_;
   const SealedDays& sealed_;
   ImportResult& result_;

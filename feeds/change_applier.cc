@@ -131,9 +131,9 @@ void ChangeApplier::ApplyRow(const ChangeEvent& event, const ChangeEvent::Images
   fault.version = numbered ? new_row_.Version().value_or(0) : change.rank.latest;
   if (!is_ours || new_row_.IsSoftDeleted()) return remove(id, fault.version, is_ours || was_ours);
   RecordView record = new_row_.Record();
-  if (!numbered) return delivery.Put(fault.item, record, change);
+  if (!numbered) return delivery.Put(fault.item, record, new_row_.UsedPart(), change);
   record.version = fault.version;
-  delivery.Put(fault.item, record);
+  delivery.Put(fault.item, record, new_row_.UsedPart());
 }
 
 }  // namespace reckon::feeds

@@ -6,6 +6,7 @@
 #include "domain/errors.h"
 #include "domain/record_versions.h"
 #include "feeds/source_state.h"
+#include "store/feed_batches.h"
 #include "store/records/histories.h"
 
 namespace reckon::feeds {
@@ -47,13 +48,6 @@ bool NumberAsLatest(RecordView& record, const Current& current) {
   return true;
 }
 
-RecordView Deletion(std::string_view payment_id, std::optional<int64_t> version) {
-  RecordView record;
-  record.payment_id = payment_id;
-  record.version = version;
-  return record;
-}
-
 }  // namespace
 
 void Tally::Add(const engine::ImportResult& result) {
@@ -63,7 +57,9 @@ void Tally::Add(const engine::ImportResult& result) {
   withdrawn += result.withdrawn;
 }
 
-engine::Delivery DeliveryOf(const Feed& feed) { return {.file = {.name = "feed " + feed.config.name}}; }
+engine::Delivery DeliveryOf(const Feed& feed) {
+  return {.file = {.name = "feed " + feed.config.name, .read_with = feed.config.read_with}};
+}
 
 std::vector<Reject> RejectsOf(std::span<const Delivery::Fault> faults,
                               const std::function<Evidence(uint32_t)>& evidence_of) {
@@ -74,21 +70,21 @@ std::vector<Reject> RejectsOf(std::span<const Delivery::Fault> faults,
 }
 
 void Delivery::Delete(std::string_view payment_id, std::optional<int64_t> version) {
-  Add(Action::kDelete, 0, Deletion(payment_id, version));
+  AddDeletion(Action::kDelete, payment_id, version);
 }
 
 void Delivery::Withdraw(std::string_view payment_id, std::optional<int64_t> version) {
-  Add(Action::kWithdraw, 0, Deletion(payment_id, version));
+  AddDeletion(Action::kWithdraw, payment_id, version);
 }
 
-void Delivery::Put(uint32_t item, RecordView record, const RowChange& change) {
+void Delivery::Put(uint32_t item, RecordView record, const TableRow& row, const RowChange& change) {
   record.version = change.rank.own + 1;
-  Put(item, record);
+  Put(item, record, row);
   RankLast(change);
 }
 
 void Delivery::Delete(std::string_view payment_id, const RowChange& change, bool even_if_unknown) {
-  Add(even_if_unknown ? Action::kDelete : Action::kWithdraw, 0, Deletion(payment_id, change.rank.own));
+  AddDeletion(even_if_unknown ? Action::kDelete : Action::kWithdraw, payment_id, change.rank.own);
   RankLast(change);
 }
 
@@ -99,15 +95,23 @@ void Delivery::RankLast(const RowChange& change) {
   old_rows_.Add(*change.before);
 }
 
-void Delivery::Add(Action action, uint32_t item, RecordView record) {
+void Delivery::AddDeletion(Action action, std::string_view payment_id, std::optional<int64_t> version) {
+  RecordView record;
+  record.payment_id = payment_id;
+  record.version = version;
+  Add(action, 0, record, {{ColumnOfPaymentId(feed_.config)}, {payment_id}});
+}
+
+void Delivery::Add(Action action, uint32_t item, RecordView record, const TableRow& row) {
   if (action == Action::kPut || action == Action::kPutPresent) engine::DayOfRecord(record, feed_.channel.rules);
   record.line = item;
   records_.Add(record);
+  rows_.Add(row);
   actions_.push_back(action);
   ranks_.emplace_back();
 }
 
-void Delivery::Fill(Connection& db, store::RecordImport& import) {
+Delivery::Choices Delivery::Fill(Connection& db, store::RecordImport& import) {
   const auto records = records_.records();
   CurrentById by_id;
   for (size_t i = 0; i < records.size(); ++i) {
@@ -116,6 +120,7 @@ void Delivery::Fill(Connection& db, store::RecordImport& import) {
   }
   ReadCurrent(db, feed_, by_id);
 
+  Choices handed;
   for (size_t i = 0; i < records.size(); ++i) {
     RecordView record = records[i];
     const auto found = by_id.find(record.payment_id);
@@ -138,6 +143,7 @@ void Delivery::Fill(Connection& db, store::RecordImport& import) {
     } else {
       import.Add(record);
     }
+    handed.push_back({i, {record.line, record.version, deleted}});
     if (current == nullptr) continue;
     const RecordVersion added = VersionOf(record, deleted);
     current->numbered.Add(added);
@@ -150,22 +156,41 @@ void Delivery::Fill(Connection& db, store::RecordImport& import) {
                   std::move(current->numbered)};
     }
   }
+  return handed;
+}
+
+void Delivery::KeepRows(Connection& db, uint32_t import_id, Choices handed, const std::set<Conflict>& conflicts) const {
+  std::erase_if(handed, [&](const RowCollector::Choice& choice) {
+    if (conflicts.empty()) return false;
+    RecordView record = records_.records()[choice.row];
+    record.version = choice.use.version;
+    return conflicts.contains(Conflict(record.line, record.payment_id, ContentHash(record)));
+  });
+  store::KeepSettings(db, feed_.config.read_with, feed_.config.settings);
+  store::KeepRowsOfBatch(db, feed_.channel, import_id, feed_.config.read_with, rows_.Pack(handed));
 }
 
 engine::ImportResult Delivery::Store(Connection& db, std::string_view place,
                                      const std::function<void(std::span<const Fault>)>& finish) {
   store::RecordImport import(feed_.channel, feed_.resources.files().ScratchFolder());
-  Fill(db, import);
+  const Choices handed = Fill(db, import);
   import.Prepare(db);
   engine::ImportResult result;
   store::Transact(db, [&] {
     std::vector<Fault> faults = faults_;
+    std::set<Conflict> conflicts;
     engine::Delivery delivery = DeliveryOf(feed_);
     delivery.file.location = place;
     delivery.on_conflict = [&](const RecordView& record, const std::string& cause) {
       faults.push_back({record.line, cause, std::string(record.payment_id), record.version});
+      conflicts.emplace(record.line, record.payment_id, ContentHash(record));
     };
     result = import.Commit(db, delivery);
+    feed_.RequireMayStore(db);
+    if (result.import_id) KeepRows(db, *result.import_id, handed, conflicts);
+    if (declared_)
+      store::DeclareWithBatch(db, feed_.channel,
+                              {feed_.config.name, delivery.file, result.import_id, *declared_, kClockSkew});
     finish(faults);
   });
   return result;

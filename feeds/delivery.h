@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "domain/record_set.h"
 #include "feeds/change_rank.h"
+#include "feeds/kept_rows.h"
 #include "feeds/rejects.h"
 #include "store/record_import.h"
 
@@ -35,19 +38,23 @@ class Delivery {
 
   explicit Delivery(const Feed& feed) : feed_(feed) {}
 
-  // One version among others, which may come in any order.
-  void Put(uint32_t item, const RecordView& record) { Add(Action::kPut, item, record); }
+  // One version among others, which may come in any order. `row` is the part of the row that it was read from.
+  void Put(uint32_t item, const RecordView& record, const TableRow& row) { Add(Action::kPut, item, record, row); }
   // The record as it is now, whatever came before.
-  void PutPresent(uint32_t item, const RecordView& record) { Add(Action::kPutPresent, item, record); }
+  void PutPresent(uint32_t item, const RecordView& record, const TableRow& row) {
+    Add(Action::kPutPresent, item, record, row);
+  }
   void Delete(std::string_view payment_id, std::optional<int64_t> version);
   // Deletes the record only if it is known. Without `version`, the deletion follows all known versions.
   void Withdraw(std::string_view payment_id, std::optional<int64_t> version = std::nullopt);
   // These take their numbers from the versions that are stored by then. `change.after` is filled in here.
-  void Put(uint32_t item, RecordView record, const RowChange& change);
+  void Put(uint32_t item, RecordView record, const TableRow& row, const RowChange& change);
   void Delete(std::string_view payment_id, const RowChange& change, bool even_if_unknown);
   void Refuse(Fault fault) { faults_.push_back(std::move(fault)); }
   // Open events about this subject no longer matter.
   void Mend(std::string subject) { mended_.push_back(std::move(subject)); }
+  // The source says that it has now given all records of this time.
+  void Declare(Span complete) { declared_ = complete; }
 
   // Stores the records and calls `finish` in one transaction, which holds the feed's lock. `finish` gets the items
   // that could not be read or that contradict stored records, and may throw to store nothing.
@@ -59,6 +66,9 @@ class Delivery {
  private:
   enum class Action : uint8_t { kPut, kPutPresent, kDelete, kWithdraw };
 
+  // A record that the import has left out: its item, payment_id and content.
+  using Conflict = std::tuple<uint32_t, std::string, uint64_t>;
+
   struct Ranked {
     ChangeRank rank;
     bool was_absent = false;
@@ -67,17 +77,25 @@ class Delivery {
     bool became_current = false;
   };
 
-  void Add(Action action, uint32_t item, RecordView record);
+  using Choices = std::vector<RowCollector::Choice>;
+
+  void Add(Action action, uint32_t item, RecordView record, const TableRow& row);
+  void AddDeletion(Action action, std::string_view payment_id, std::optional<int64_t> version);
   void RankLast(const RowChange& change);
-  void Fill(Connection& db, store::RecordImport& import);
+  // Returns what it has handed to the import.
+  Choices Fill(Connection& db, store::RecordImport& import);
+  void KeepRows(Connection& db, uint32_t import_id, Choices handed, const std::set<Conflict>& conflicts) const;
 
   const Feed& feed_;
   RecordSet records_;
+  // One for each record.
+  RowCollector rows_;
   std::vector<Action> actions_;
   std::vector<std::optional<Ranked>> ranks_;
   RecordSet old_rows_;
   std::vector<Fault> faults_;
   std::vector<std::string> mended_;
+  std::optional<Span> declared_;
 };
 
 std::vector<Reject> RejectsOf(std::span<const Delivery::Fault> faults,

@@ -15,9 +15,18 @@ struct Feed {
   Resources& resources;
   const store::Channel& channel;
   const FeedConfig& config;
+  // RebuildsEnded, as of when this process took the feed up.
+  int rebuilds_before = 0;
 
   std::string Label() const { return channel.name + "/" + config.name; }
   store::SourceKey Key() const { return {channel.id, config.name}; }
+
+  // With the channel as it is stored now. Throws UsageError if that cannot be used, and as RequireMayStore does.
+  Feed AtPresent() const;
+  // Throws store::HeldByRebuild during a rebuild, and after one that applied other settings than this process has.
+  void RequireMayStore(Connection& db) const;
 };
+
+int RebuildsEnded(Connection& db, const store::Channel& channel);
 
 }  // namespace reckon::feeds

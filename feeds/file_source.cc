@@ -1,11 +1,14 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include <set>
+
 #include "adapters/transfer/transfer.h"
 #include "domain/errors.h"
 #include "feeds/source.h"
 #include "intake/flow_file.h"
 #include "intake/source_file.h"
+#include "store/imports.h"
 
 namespace reckon::feeds {
 namespace {
@@ -36,6 +39,18 @@ engine::ImportResult ImportDay(const Feed& feed, ReconDate day, engine::Delivery
                               std::get<FileFeed>(feed.config.from).read, std::move(delivery), keep_going);
 }
 
+// Those whose latest file was undone.
+std::set<ReconDate> DaysUndone(Connection& db, const Feed& feed) {
+  std::set<ReconDate> days;
+  for (const store::Import& import :
+       store::FindImports(db, {.channel_id = feed.channel.id, .source = feed.config.name})) {
+    if (!import.covers) continue;
+    days.erase(import.covers->first);
+    if (!import.in_force()) days.insert(import.covers->first);
+  }
+  return days;
+}
+
 class FileSource : public Source {
  public:
   FileSource(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going)
@@ -52,6 +67,7 @@ class FileSource : public Source {
     if (!next_day_) {
       next_day_ = rules.start_date;
       waiting_for_.clear();
+      days_undone_ = DaysUndone(db, feed_);
     }
     std::erase_if(watched_, [&](const auto& entry) { return entry.second.since + from_.recheck_for < now; });
     std::erase_if(fetched_, [&](const auto& entry) { return entry.second.at + kFetchAgainAfter < now; });
@@ -61,9 +77,9 @@ class FileSource : public Source {
     // A file that is there before its day has ended cannot hold all of it.
     while (reading.caught_up && *next_day_ < DateOf(now, rules.zone)) {
       const ReconDate day = (*next_day_)++;
-      if (covered.Covers(SpanOf(day, rules.zone)) && !watched_.contains(day)) continue;
+      if (covered.Covers(SpanOf(day, rules.zone)) && !watched_.contains(day) && !days_undone_.contains(day)) continue;
       keep_going_();
-      reading.caught_up = !ReadDay(day, now, delivery, reading);
+      reading.caught_up = !ReadDay(db, day, now, delivery, reading);
     }
     if (reading.caught_up) next_day_.reset();
 
@@ -87,13 +103,17 @@ class FileSource : public Source {
   };
 
   // Returns whether there is anything to store.
-  bool ReadDay(ReconDate day, Instant now, Delivery& delivery, Reading& reading) {
+  bool ReadDay(Connection& db, ReconDate day, Instant now, Delivery& delivery, Reading& reading) {
     const auto wait = [&](const std::string& reason) {
       if (waiting_for_.empty() && !watched_.contains(day)) waiting_for_ = reason;
       return false;
     };
     const ProbeResult probe = Probe(from_.source, day);
     if (probe.readiness != Readiness::kReady) return wait(probe.reason);
+    const auto was_undone = [&](const std::string& sha256) {
+      return store::WasUndone(db, feed_.channel, feed_.config.name, day, sha256);
+    };
+    if (days_undone_.contains(day) && watched_.contains(day) && was_undone(watched_[day].sha256)) fetched_.erase(day);
     if (const auto known = fetched_.find(day); known != fetched_.end() && known->second.size == probe.size)
       return false;
 
@@ -101,6 +121,13 @@ class FileSource : public Source {
     try {
       const DownloadedFile file =
           Download(from_.source, day, feed_.resources.files(), [&](auto, auto) { keep_going_(); });
+      if (was_undone(file.sha256)) {
+        // Watched from now on, so that its correction is taken however long that takes.
+        watched_[day] = {now, file.sha256};
+        waiting_for_ =
+            fmt::format("the import of {} was undone; waiting for a file with other content", probe.location);
+        return false;
+      }
       refused_.content = std::string(kRefusedFile) + file.sha256;
       Watched watched = watched_.contains(day) ? watched_[day] : Watched{now};
       if (watched.sha256 != file.sha256) {
@@ -124,6 +151,7 @@ class FileSource : public Source {
   const KeepGoing keep_going_;
   std::map<ReconDate, Watched> watched_;
   std::map<ReconDate, Fetched> fetched_;
+  std::set<ReconDate> days_undone_;
   std::optional<ReconDate> next_day_;
   std::string waiting_for_;
   Evidence refused_;

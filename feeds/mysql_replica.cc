@@ -74,7 +74,7 @@ void DeliverPresentRow(RowReader& reader, const TableRow& row, uint32_t item, De
     if (!ours && !reader.HasPaymentId()) return;
     id = reader.PaymentId();
     if (ours) {
-      delivery.PutPresent(item, reader.Record());
+      delivery.PutPresent(item, reader.Record(), reader.UsedPart());
     } else {
       delivery.Withdraw(id);
     }

@@ -72,7 +72,7 @@ Json ReadBatch(std::string_view json, const FeedConfig& config, Delivery& delive
     ReadRow(list, records++, item, reader, [&] {
       if (!reader.IsOurs()) return delivery.Withdraw(reader.PaymentId(), reader.Version());
       if (reader.IsSoftDeleted()) return delivery.Delete(reader.PaymentId(), reader.Version());
-      delivery.Put(records, reader.Record());
+      delivery.Put(records, reader.Record(), reader.UsedPart());
     });
   });
   CheckKeys(batch);
@@ -96,13 +96,13 @@ engine::ImportResult StoreBatch(const Feed& feed, std::string_view json) {
   Delivery delivery(feed);
   const Json batch = ReadBatch(json, feed.config, delivery);
   const auto db = feed.resources.pool().Get();
-  const auto claim = ClaimOf(batch, feed.config, store::Now(*db));
+  if (const auto claim = ClaimOf(batch, feed.config, store::Now(*db))) delivery.Declare(*claim);
   const std::string name = "the batch with SHA-256 " + HexDigest(DigestKind::kSha256, json);
   return delivery.Store(*db, name, [&](auto faults) {
     if (!faults.empty()) Refuse("records[{}]: {}", faults.front().item - 1, faults.front().cause);
     const int64_t revision = ReadSourceState(*db, feed).revision;
+    // It vouches for nothing here, or ReleaseCoverage would bring back a declaration that was undone.
     SaveProgress(*db, feed, revision, {.position = fmt::format("batch {}", revision + 1)});
-    if (claim) store::DeclareCoverage(*db, feed.channel, feed.config.name, *claim);
   });
 }
 

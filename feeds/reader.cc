@@ -71,16 +71,25 @@ Reader::Reader(const Feed& feed, KeepGoing keep_going) : feed_(feed), keep_going
 
 Reader::~Reader() = default;
 
-Reader::Outcome Reader::Step() {
-  // The channel may have been renamed or removed since this process began.
-  if (const auto problem = feed_.resources.ProblemWith(feed_.channel.name)) {
+// The channel may have been renamed, removed or rebuilt since this process began.
+void Reader::FollowChannel() {
+  try {
+    const Feed present = feed_->AtPresent();
+    if (&present.channel == &feed_->channel) return;
     claim_.reset();
-    throw UsageError(*problem);
+    feed_.emplace(present);
+  } catch (const std::exception&) {
+    claim_.reset();
+    throw;
   }
+}
+
+Reader::Outcome Reader::Step() {
+  FollowChannel();
   // After a fail-over, the lock that counts is the new primary's.
   if (claim_ && !store::IsWritable(*claim_->db)) claim_.reset();
   try {
-    if (!claim_) claim_ = std::make_unique<Claim>(feed_);
+    if (!claim_) claim_ = std::make_unique<Claim>(*feed_);
   } catch (const LockIsTaken&) {
     return Outcome::kReadElsewhere;
   }
@@ -89,7 +98,7 @@ Reader::Outcome Reader::Step() {
   } catch (const std::exception& error) {
     const auto ended = std::move(claim_);
     keep_going_();
-    if (store::IsWritable(*ended->db)) store::StoreSourceProblem(*ended->db, feed_.Key(), error.what());
+    if (store::IsWritable(*ended->db)) store::StoreSourceProblem(*ended->db, feed_->Key(), error.what());
     throw;
   }
 }
@@ -103,33 +112,33 @@ void Reader::KeepLock() {
 
 Reader::Outcome Reader::ReadAndStore() {
   Connection& db = *claim_->db;
-  if (const int64_t open = store::CountOpenRejects(db, feed_.Key()); open >= kMostOpenRejects) {
+  if (const int64_t open = store::CountOpenRejects(db, feed_->Key()); open >= kMostOpenRejects) {
     throw InputRefused(fmt::format("reading has paused at {} unreadable events; retry or dismiss them", open));
   }
-  if (const SourceState state = ReadSourceState(db, feed_); !claim_->source || state.revision != claim_->revision) {
+  if (const SourceState state = ReadSourceState(db, *feed_); !claim_->source || state.revision != claim_->revision) {
     claim_->revision = state.revision;
-    claim_->source = Open(feed_, state.progress.bookmark, [this] {
+    claim_->source = Open(*feed_, state.progress.bookmark, [this] {
       keep_going_();
       KeepLock();
     });
   }
   Source& source = *claim_->source;
-  Delivery delivery(feed_);
+  Delivery delivery(*feed_);
   const Source::Reading reading = source.Read(db, delivery);
   std::vector<Reject> rejects;
   tally_.Add(reading.imported);
   tally_.Add(delivery.Store(db, "up to " + reading.progress.position, [&](auto faults) {
-    SaveProgress(db, feed_, claim_->revision, reading.progress);
-    const int64_t open_before = store::CountOpenRejects(db, feed_.Key());
+    SaveProgress(db, *feed_, claim_->revision, reading.progress);
+    const int64_t open_before = store::CountOpenRejects(db, feed_->Key());
     rejects = RejectsOf(faults, [&](uint32_t item) { return source.EvidenceOf(item); });
-    KeepRejects(db, feed_, rejects);
+    KeepRejects(db, *feed_, rejects);
     delivery.ResolveOvertaken(db);
-    if (store::CountOpenRejects(db, feed_.Key()) <= open_before) rejects.clear();
-    ReleaseCoverage(db, feed_);
+    if (store::CountOpenRejects(db, feed_->Key()) <= open_before) rejects.clear();
+    ReleaseCoverage(db, *feed_);
   }));
   ++claim_->revision;
   if (!rejects.empty()) {
-    spdlog::warn("feed {}: cannot read {}: {}; see `reckon feeds unreadable`", feed_.Label(),
+    spdlog::warn("feed {}: cannot read {}: {}; see `reckon feeds unreadable`", feed_->Label(),
                  rejects.back().evidence.place, rejects.back().cause);
   }
   return reading.caught_up ? Outcome::kCaughtUp : Outcome::kMore;

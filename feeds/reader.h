@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 
 #include "feeds/source.h"
 
@@ -28,9 +29,11 @@ class Reader {
  private:
   struct Claim;
 
+  void FollowChannel();
   Outcome ReadAndStore();
 
-  const Feed feed_;
+  // Never empty. A rebuild gives it another channel.
+  std::optional<Feed> feed_;
   const KeepGoing keep_going_;
   std::unique_ptr<Claim> claim_;
   Tally tally_;

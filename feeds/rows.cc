@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "domain/lists.h"
 #include "domain/money.h"
 
 namespace reckon::feeds {
@@ -25,11 +26,24 @@ TableRow RowOf(const Json& object) {
   return row;
 }
 
+std::vector<std::string> ColumnsLookedFor(const FeedConfig& config) {
+  auto names = statements::RowMapper::ColumnsOf(config.mapping);
+  if (!config.deleted_column.empty()) names.push_back(config.deleted_column);
+  for (const auto& entry : config.filter) names.push_back(entry.first);
+  return names;
+}
+
+std::string_view ColumnOfPaymentId(const FeedConfig& config) {
+  const auto named = config.mapping.columns.find(Field::kPaymentId);
+  return named != config.mapping.columns.end() ? std::string_view(named->second) : Name(Field::kPaymentId);
+}
+
 void RowReader::Look(const TableRow& row) {
   cells_ = row.cells;
   if (names_ && std::ranges::equal(*names_, row.names)) return;
   names_.reset();
   mapper_.reset();
+  used_places_.reset();
   header_ = statements::Header(row.names);
   id_ = ColumnOf(Field::kPaymentId);
   version_ = ColumnOf(Field::kVersion);
@@ -46,16 +60,28 @@ Column RowReader::ColumnOf(Field field) const {
   return config_.mapping.constants.contains(field) ? Column{std::string(Name(field))} : header_.Find(Name(field));
 }
 
-std::vector<std::string> RowReader::UsedColumns() const {
-  auto wanted = statements::RowMapper::ColumnsOf(config_.mapping);
-  if (deleted_) wanted.push_back(deleted_.name);
-  for (const auto& entry : config_.filter) wanted.push_back(entry.first);
-  std::vector<std::string> used;
-  for (const std::string& name : wanted) {
+std::vector<size_t> RowReader::UsedPlaces() const {
+  std::vector<size_t> used;
+  for (const std::string& name : ColumnsLookedFor(config_)) {
     const Column column = header_.Find(name);
-    if (column && std::ranges::count(used, (*names_)[column.index]) == 0) used.push_back((*names_)[column.index]);
+    if (column && std::ranges::count(used, column.index) == 0) used.push_back(column.index);
   }
   return used;
+}
+
+std::vector<std::string> RowReader::UsedColumns() const {
+  return Pluck(UsedPlaces(), [this](size_t place) { return (*names_)[place]; });
+}
+
+const TableRow& RowReader::UsedPart() {
+  if (!used_places_) used_places_ = UsedPlaces();
+  used_part_.names.clear();
+  used_part_.cells.clear();
+  for (const size_t place : *used_places_) {
+    used_part_.names.emplace_back((*names_)[place]);
+    used_part_.cells.push_back(cells_[place]);
+  }
+  return used_part_;
 }
 
 std::string_view RowReader::Needed(const Column& column) const {

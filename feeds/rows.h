@@ -21,6 +21,10 @@ struct TableRow {
 // Throws InputRefused unless it is an object.
 TableRow RowOf(const Json& object);
 
+// Every column that the settings use if a row has it.
+std::vector<std::string> ColumnsLookedFor(const FeedConfig& config);
+std::string_view ColumnOfPaymentId(const FeedConfig& config);
+
 // Applies a feed's mapping and filter to rows that name their own columns. Everything may throw InputRefused.
 class RowReader {
  public:
@@ -44,8 +48,11 @@ class RowReader {
   statements::Column ColumnOf(statements::Field field) const;
   // The columns of this row that play a part.
   std::vector<std::string> UsedColumns() const;
+  // The row with only those columns. It lasts until the next Look.
+  const TableRow& UsedPart();
 
  private:
+  std::vector<size_t> UsedPlaces() const;
   std::string_view Needed(const statements::Column& column) const;
 
   const FeedConfig& config_;
@@ -57,6 +64,8 @@ class RowReader {
   statements::Column deleted_;
   std::vector<std::pair<statements::Column, const std::vector<std::string>*>> filter_;
   std::optional<statements::RowMapper> mapper_;
+  std::optional<std::vector<size_t>> used_places_;
+  TableRow used_part_;
 };
 
 }  // namespace reckon::feeds

@@ -5,6 +5,7 @@
 #include "jobs/bearer_token.h"
 #include "jobs/output.h"
 #include "operations/feeds.h"
+#include "store/rebuilds.h"
 
 namespace reckon::jobs {
 namespace {
@@ -28,13 +29,16 @@ std::optional<HttpServer::Response> RefuseStranger(const feeds::Feed& feed, cons
 
 HttpServer::Response Receive(const feeds::Feed& feed, const HttpServer::Request& request) {
   if (auto refusal = RefuseStranger(feed, request)) return *std::move(refusal);
-  if (const auto problem = feed.resources.ProblemWith(feed.channel.name)) return Answer(503, {{"error", *problem}});
   try {
-    const auto result = feeds::StoreBatch(feed, request.body);
+    const auto result = feeds::StoreBatch(feed.AtPresent(), request.body);
     return Answer(200, {{"added", result.added},
                         {"updated", result.updated},
                         {"outdated", result.outdated},
                         {"feed_position", result.position}});
+  } catch (const store::HeldByRebuild& hold) {
+    return Answer(503, {{"error", hold.what()}});
+  } catch (const UsageError& problem) {
+    return Answer(503, {{"error", problem.what()}});
   } catch (const InputRefused& error) {
     return Answer(422, {{"error", error.what()}});
   }
@@ -57,14 +61,15 @@ void AddRoutesOfMisconfigured(HttpServer& server, const ChannelConfig& config) {
 
 void AddFeedRoutes(HttpServer& server, Resources& resources) {
   for (const auto& [name, config] : resources.config().channels) {
-    if (resources.ProblemWith(name)) AddRoutesOfMisconfigured(server, config);
-  }
-  for (const feeds::Feed& feed : operations::FindFeeds(resources)) {
-    if (!std::holds_alternative<HttpFeed>(feed.config.from)) continue;
-    server.Post(
-        "/feeds/" + feed.Label(), feeds::kLargestBatchBytes,
-        [feed](const HttpServer::Request& request) { return RefuseStranger(feed, request); },
-        [feed](const HttpServer::Request& request) { return Receive(feed, request); });
+    const std::vector<feeds::Feed> found = operations::FeedsToServe(resources, name);
+    if (found.empty()) AddRoutesOfMisconfigured(server, config);
+    for (const feeds::Feed& feed : found) {
+      if (!std::holds_alternative<HttpFeed>(feed.config.from)) continue;
+      server.Post(
+          "/feeds/" + feed.Label(), feeds::kLargestBatchBytes,
+          [feed](const HttpServer::Request& request) { return RefuseStranger(feed, request); },
+          [feed](const HttpServer::Request& request) { return Receive(feed, request); });
+    }
   }
 }
 

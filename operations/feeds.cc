@@ -1,11 +1,13 @@
 #include "operations/feeds.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "domain/errors.h"
 #include "feeds/day_check.h"
 #include "feeds/reader.h"
 #include "store/feed_position.h"
+#include "store/rebuilds.h"
 #include "store/records/day_lookups.h"
 
 namespace reckon::operations {
@@ -29,27 +31,28 @@ struct FeedMark {
 // and what one that died did not announce.
 class Follower {
  public:
-  Follower(Resources& resources, const Runs& runs, const store::Channel& channel)
-      : resources_(resources), runs_(runs), channel_(channel) {}
+  Follower(Resources& resources, const Runs& runs, std::string channel)
+      : resources_(resources), runs_(runs), name_(std::move(channel)) {}
 
   void Look() {
-    if (resources_.ProblemWith(channel_.name)) return;
+    if (resources_.ProblemWith(name_)) return;
+    const store::Channel& channel = resources_.Channel(name_);
     const auto db = resources_.pool().Get();
-    const auto last_day = store::LastDayRun(*db, channel_);
+    const auto last_day = store::LastDayRun(*db, channel);
     if (!last_day) return;
-    const store::FeedState feed = store::ReadFeedState(*db, channel_);
-    const Coverage coverage = feed.CoverageOf(channel_);
+    const store::FeedState feed = store::ReadFeedState(*db, channel);
+    const Coverage coverage = feed.CoverageOf(channel);
     const FeedMark all{feed.position, coverage.spans()};
 
     // A change to the days that were run is judged at once. Records of later days matter only to the rare groups that
     // span days, and a busy feed brings them without pause, so they wait for the next periodic refresh.
-    const Span run_days{Instant(), channel_.rules.WindowAround(SpanOf(*last_day, channel_.rules.zone).end).end};
-    const auto changed = store::LastChangeThrough(*db, channel_, *last_day);
+    const Span run_days{Instant(), channel.rules.WindowAround(SpanOf(*last_day, channel.rules.zone).end).end};
+    const auto changed = store::LastChangeThrough(*db, channel, *last_day);
     const FeedMark of_run_days{changed.value_or(0), coverage.Intersection(Coverage(run_days)).spans()};
     if (of_run_days == of_run_days_ && (all == all_ || Clock::now() < next_refresh_)) return;
 
-    runs_.WakeWaitingRuns(channel_.name);
-    runs_.Refresh(channel_.name);
+    runs_.WakeWaitingRuns(channel.name);
+    runs_.Refresh(channel.name);
     of_run_days_ = of_run_days;
     all_ = all;
     next_refresh_ = Clock::now() + kRefreshOtherwiseEvery;
@@ -58,7 +61,7 @@ class Follower {
  private:
   Resources& resources_;
   const Runs& runs_;
-  const store::Channel& channel_;
+  const std::string name_;
   // As of the last refresh.
   std::optional<FeedMark> of_run_days_;
   FeedMark all_;
@@ -69,25 +72,56 @@ BackgroundLoop::Step Reading(const feeds::Feed& feed, const std::atomic<bool>& s
   const auto reader = std::make_shared<feeds::Reader>(feed, [&stopping] {
     if (stopping) throw std::runtime_error("stopped in the middle of a read");
   });
-  return [reader, poll = feed.config.poll, due = Clock::time_point()]() mutable -> Duration {
+  return [reader, due = Clock::time_point(), feed, paused_for = std::string()]() mutable -> Duration {
     if (Clock::now() < due) {
       reader->KeepLock();
       return 1s;
     }
-    const auto outcome = reader->Step();
-    if (outcome == feeds::Reader::Outcome::kCaughtUp) due = Clock::now() + poll;
+    auto outcome = feeds::Reader::Outcome::kMore;
+    const auto pause = [&](const std::exception& cause) -> Duration {
+      if (std::exchange(paused_for, cause.what()) != cause.what())
+        spdlog::warn("feed {} pauses: {}", feed.Label(), cause.what());
+      return kLookEvery;
+    };
+    try {
+      outcome = reader->Step();
+    } catch (const store::HeldByRebuild& hold) {
+      return pause(hold);
+    } catch (const UsageError& problem) {
+      if (!feed.resources.ProblemWith(feed.channel.name)) throw;
+      return pause(problem);
+    }
+    paused_for.clear();
+    if (outcome == feeds::Reader::Outcome::kCaughtUp) due = Clock::now() + feed.config.poll;
     return outcome == feeds::Reader::Outcome::kMore ? 0s : 1s;
   };
 }
 
+std::vector<feeds::Feed> FeedsOf(Resources& resources, const store::Channel& channel) {
+  const auto& configured = resources.config().Channel(channel.name).feeds;
+  if (configured.empty()) return {};
+  const int rebuilds = feeds::RebuildsEnded(*resources.pool().Get(), channel);
+  std::vector<feeds::Feed> found;
+  for (const auto& feed : configured) found.push_back({resources, channel, *feed, rebuilds});
+  return found;
+}
+
 }  // namespace
+
+std::vector<feeds::Feed> FeedsToServe(Resources& resources, const std::string& channel) {
+  try {
+    return FeedsOf(resources, resources.ChannelAsStored(channel));
+  } catch (const UsageError&) {
+    return {};
+  }
+}
 
 std::vector<feeds::Feed> FindFeeds(Resources& resources, const std::optional<std::string>& channel,
                                    const std::optional<std::string>& name) {
   std::vector<feeds::Feed> found;
   for (const store::Channel* owner : channel ? std::vector{&resources.Channel(*channel)} : resources.UsableChannels()) {
-    for (const auto& feed : resources.config().Channel(owner->name).feeds) {
-      if (!name || *name == feed->name) found.push_back({resources, *owner, *feed});
+    for (const feeds::Feed& feed : FeedsOf(resources, *owner)) {
+      if (!name || *name == feed.config.name) found.push_back(feed);
     }
   }
   if (name && found.empty()) throw UsageError(fmt::format("no feed \"{}\" is configured", *name));
@@ -128,12 +162,16 @@ std::optional<std::string> ObjectionFromFeeds(Resources& resources, const std::s
 }
 
 LiveFeeds::LiveFeeds(Resources& resources, const Runs& runs) {
-  const store::Channel* followed = nullptr;
-  for (const feeds::Feed& feed : FindFeeds(resources)) {
-    if (feeds::IsPulled(feed)) loops_.emplace_back("feed " + feed.Label(), Reading(feed, stopping_));
-    if (std::exchange(followed, &feed.channel) == &feed.channel) continue;
-    loops_.emplace_back("following the feed of " + feed.channel.name,
-                        [follower = Follower(resources, runs, feed.channel)]() mutable {
+  // This logs the channels that are left out for now.
+  resources.UsableChannels();
+  for (const auto& entry : resources.config().channels) {
+    const std::vector<feeds::Feed> found = FeedsToServe(resources, entry.first);
+    if (found.empty()) continue;
+    for (const feeds::Feed& feed : found) {
+      if (feeds::IsPulled(feed)) loops_.emplace_back("feed " + feed.Label(), Reading(feed, stopping_));
+    }
+    loops_.emplace_back("following the feed of " + entry.first,
+                        [follower = Follower(resources, runs, entry.first)]() mutable {
                           follower.Look();
                           return kLookEvery;
                         });

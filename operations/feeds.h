@@ -15,6 +15,8 @@ namespace reckon::operations {
 // All of them, or one channel's, or the one with that name. Throws UsageError for a name that none has.
 std::vector<feeds::Feed> FindFeeds(Resources& resources, const std::optional<std::string>& channel = std::nullopt,
                                    const std::optional<std::string>& name = std::nullopt);
+// For a process that goes on running: also those of a channel that awaits a rebuild. None if it has another problem.
+std::vector<feeds::Feed> FeedsToServe(Resources& resources, const std::string& channel);
 
 // The channel's `mysql` feeds whose tables should still hold the day. Throws UsageError if one lacks a secret.
 std::vector<feeds::Feed> FeedsThatCanBeChecked(Resources& resources, const std::string& channel, ReconDate day);

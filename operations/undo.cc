@@ -6,6 +6,7 @@
 
 #include "config/console_config.h"
 #include "config/run_kind.h"
+#include "feeds/kept_batches.h"
 #include "intake/kept_records.h"
 #include "messages/value.h"
 #include "operations/writable.h"
@@ -46,10 +47,15 @@ store::UndoRequest RequestFor(Resources& resources, const VisibleImport& import,
   if (!import.in_force())
     throw InputRefused(fmt::format("{} was undone already, by {}", Describe(import), *import.undone_by));
   RequireNotHeld(resources, *import.channel);
-  const auto read_again = [&resources, &config, zone = import.channel->rules.zone](const store::Import& later,
-                                                                                   const auto& visit) {
-    if (later.kind == store::ImportKind::kFeed) return false;
-    ReadRecordsAgain(resources.files(), later, SettingsOfLastReading(resources.pool(), config, later), zone, visit);
+  const auto read_again = [&resources, &config, channel = import.channel,
+                           batches = std::shared_ptr<feeds::KeptBatches>()](const store::Import& later,
+                                                                            const auto& visit) mutable {
+    if (later.kind == store::ImportKind::kFeed) {
+      if (!batches) batches = std::make_shared<feeds::KeptBatches>(resources.pool(), *channel, config);
+      return batches->ReadAsLastTime(later, visit);
+    }
+    ReadRecordsAgain(resources.files(), later, SettingsOfLastReading(resources.pool(), config, later),
+                     channel->rules.zone, visit);
     return true;
   };
   return {.import = import,

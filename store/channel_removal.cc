@@ -39,7 +39,7 @@ constexpr auto kOtherTables =
           "recon_diff_count", "recon_repair_record", "recon_approval", "recon_subject", "recon_settlement",
           "recon_payout", "recon_payout_entry", "recon_payout_choice", "recon_export", "recon_import_note",
           "recon_flow_page", "recon_flow_paging", "recon_day_in_payout", "recon_day_in_batch", "recon_day",
-          "recon_backfill_day", "recon_import", "recon_rebuild");
+          "recon_backfill_day", "recon_feed_rows", "recon_import", "recon_rebuild");
 
 // Dependents go first, since they are found only through the rows that they refer to.
 void DeleteFamily(Connection& db, const Family& family, int channel_id, const std::function<void()>& keep_going) {

@@ -87,9 +87,10 @@ std::vector<Import> ImportsOfStatements(Connection& db, const Channel& channel, 
                             channel.id, std::array{kStatement, kEmptyDay}, days.first, days.last});
 }
 
-bool WasUndone(Connection& db, const Channel& channel, std::string_view feed, std::string_view sha256) {
+bool WasUndone(Connection& db, const Channel& channel, std::string_view feed, ReconDate day, std::string_view sha256) {
   const auto latest = SelectImports(
-      db, {"i.channel_id = ? AND source = ? AND sha256 = ? ORDER BY i.id DESC LIMIT 1", channel.id, feed, sha256});
+      db, {"i.channel_id = ? AND kind = ? AND source = ? AND covers_from = ? AND sha256 = ? ORDER BY i.id DESC LIMIT 1",
+           channel.id, kExport, feed, day, sha256});
   return !latest.empty() && !latest.front().in_force();
 }
 

@@ -70,8 +70,8 @@ std::optional<Import> FindImport(Connection& db, uint32_t id);
 std::vector<Import> ImportsOfRecordsAfter(Connection& db, const Channel& channel, uint32_t id);
 // Those in force, in the order in which they came.
 std::vector<Import> ImportsOfStatements(Connection& db, const Channel& channel, engine::DateRange days);
-// Whether the latest import of this file from that feed was undone.
-bool WasUndone(Connection& db, const Channel& channel, std::string_view feed, std::string_view sha256);
+// Whether the latest import of this file from that feed, as the file of that day, was undone.
+bool WasUndone(Connection& db, const Channel& channel, std::string_view feed, ReconDate day, std::string_view sha256);
 
 // Its file, and the days that it covers, must be stored under `import.id` already.
 void AddImport(Connection& db, const Import& import);

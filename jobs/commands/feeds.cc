@@ -12,6 +12,7 @@
 #include "jobs/interruption.h"
 #include "jobs/judge_again.h"
 #include "jobs/session.h"
+#include "store/rebuilds.h"
 
 namespace reckon::jobs {
 namespace {
@@ -61,7 +62,7 @@ Exit List(const Invocation& call) {
     const absl::TimeZone zone = feed.channel.rules.zone;
     listing.Add({feed.channel.name, feed.config.name, feed.config.type, state.progress.position, TimeText(from, zone),
                  TimeText(until, zone), lag, store::CountOpenRejects(*db, feed.Key()), TimeText(state.read_at, zone),
-                 state.progress.problem});
+                 store::HoldOfRebuild(*db, feed.channel).value_or(state.progress.problem)});
   }
   listing.Finish("No feeds are configured.");
   return FinishForAllChannels(call, *resources);
@@ -92,7 +93,7 @@ Exit Pull(const Invocation& call) {
     listing.Add({feed.channel.name, feed.config.name, tally.added, tally.updated, tally.outdated,
                  store::CountOpenRejects(*db, feed.Key()),
                  problem.value_or(feeds::ReadSourceState(*db, feed).progress.problem), tally.withdrawn});
-    channels.insert(feed.channel.name);
+    if (!store::HoldOfRebuild(*db, feed.channel)) channels.insert(feed.channel.name);
   }
   listing.Finish("No feeds to pull from are configured.");
   JudgeChannelsAgain(call, *resources, channels);

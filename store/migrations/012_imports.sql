@@ -23,7 +23,22 @@ CREATE TABLE IF NOT EXISTS recon_import (
   undone_by VARBINARY(255),
   undone_at DATETIME(3),
   undo_reason BLOB,
-  KEY (channel_id, kind, source)
+  KEY (channel_id, kind, source),
+  KEY by_declaration (channel_id, vouches_until)
+);
+
+-- The rows of a live feed's batch, with only the columns that its mapping used. They are compressed, then cut into parts.
+CREATE TABLE IF NOT EXISTS recon_feed_rows (
+  import_id INT UNSIGNED NOT NULL,
+  part SMALLINT UNSIGNED NOT NULL,
+  channel_id SMALLINT UNSIGNED NOT NULL,
+  -- That mapping, in recon_kept_settings.
+  kept_with VARCHAR(64) NOT NULL,
+  -- Of all parts, before compression.
+  size_bytes BIGINT NOT NULL,
+  content MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (import_id, part),
+  KEY (channel_id)
 );
 
 -- The statements in a bank's file, with those that an earlier file had brought.

@@ -45,12 +45,12 @@ void AddExport(Connection& db, const Channel& channel, uint32_t file_id, const E
 std::map<uint32_t, engine::Delivery> ReadDeliveries(Connection& db, std::span<const uint32_t> ids) {
   std::map<uint32_t, engine::Delivery> deliveries;
   InSlices(ids, [&](auto file_ids) {
-    db.Query({"SELECT f.id, f.sha256, f.name, e.feed, e.covers_from, e.covers_to FROM recon_source_file f"
+    db.Query({"SELECT f.id, f.sha256, f.name, f.read_with, e.feed, e.covers_from, e.covers_to FROM recon_source_file f"
               " LEFT JOIN recon_export e ON e.file_id = f.id WHERE f.id IN (?)",
               file_ids},
              [&](mysql::Row& row) {
                engine::Delivery& delivery = deliveries[row.Next<uint32_t>()];
-               row.Read(delivery.file.sha256, delivery.file.name);
+               row.Read(delivery.file.sha256, delivery.file.name, delivery.file.read_with);
                if (!row.rest().front()) return;
                Export& as_export = delivery.as_export.emplace();
                row.Read(as_export.feed, as_export.covers.first, as_export.covers.last);

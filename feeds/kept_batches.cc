@@ -1,0 +1,111 @@
+#include "feeds/kept_batches.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "domain/errors.h"
+#include "feeds/kept_rows.h"
+
+namespace reckon::feeds {
+namespace {
+
+// Whether two words that meant the same no longer do.
+template <class Meaning>
+bool SplitsWords(const std::map<std::string, Meaning>& now, const std::map<std::string, Meaning>& before) {
+  std::map<Meaning, Meaning> became;
+  for (const auto& [word, meant] : before) {
+    const auto found = now.find(word);
+    if (found != now.end() && became.try_emplace(meant, found->second).first->second != found->second) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+KeptBatches::KeptBatches(store::Pool& pool, const store::Channel& channel, const ChannelConfig& config)
+    : pool_(pool), channel_(channel), config_(config), batches_(store::BatchesWithKeptRows(*pool.Get(), channel)) {
+  for (const auto& [id, batch] : batches_) {
+    const FeedConfig* present = PresentSettingsOf({.source = batch.feed});
+    if (present != nullptr && present->filter != Kept(batch.kept_with).filter)
+      feeds_with_new_filter_.insert(batch.feed);
+  }
+}
+
+const FeedConfig* KeptBatches::PresentSettingsOf(const store::Import& batch) const {
+  for (const auto& feed : config_.feeds) {
+    if (feed->name == batch.source && !std::holds_alternative<FileFeed>(feed->from)) return feed.get();
+  }
+  return nullptr;
+}
+
+const FeedConfig& KeptBatches::Kept(const std::string& read_with) {
+  if (const auto known = kept_settings_.find(read_with); known != kept_settings_.end()) return known->second;
+  const std::string settings = store::KeptSettings(*pool_.Get(), read_with).value();
+  return kept_settings_[read_with] = KeptRowRules(settings, channel_.rules);
+}
+
+void KeptBatches::Read(const store::Import& batch, const FeedConfig& settings,
+                       const engine::IncomingRecords::Visit& visit) {
+  const bool filter_is_new =
+      feeds_with_new_filter_.contains(batch.source) || settings.filter != FirstSettingsOf(batch).filter;
+  RowReader records(settings);
+  RowReader deletions(settings);
+  const auto read = [&](const TableRow& row, const RowUse& use) {
+    RowReader& reader = use.deleted ? deletions : records;
+    reader.Look(row);
+    RecordView record;
+    record.payment_id = reader.PaymentId();
+    const bool is_ours = use.deleted || reader.IsOurs();
+    if (filter_is_new && !use.deleted) {
+      const size_t id = std::hash<std::string_view>()(record.payment_id);
+      // A row that leaves the filter is deleted, but one that never passed it says nothing.
+      if (!is_ours && !passed_.contains(id)) return;
+      passed_.insert(id);
+    }
+    const bool deleted = use.deleted || !is_ours || reader.IsSoftDeleted();
+    if (!deleted) record = reader.Record();
+    record.version = use.version;
+    record.line = use.item;
+    visit(record, deleted);
+  };
+  try {
+    const std::string rows = store::KeptRowsOfBatch(*pool_.Get(), batch.id);
+    ForEachKeptRow(rows, read);
+  } catch (const InputRefused& refusal) {
+    throw InputRefused(fmt::format("import {} ({}, {}) cannot be read again: {}", batch.id, batch.file.name,
+                                   batch.file.location, refusal.what()));
+  }
+}
+
+bool KeptBatches::ReadAsLastTime(const store::Import& batch, const engine::IncomingRecords::Visit& visit) {
+  // Whether a row has left a new filter shows only in the batches before it, which an undo does not read.
+  if (!HasRowsOf(batch) || LastSettingsOf(batch).filter != FirstSettingsOf(batch).filter) return false;
+  Read(batch, LastSettingsOf(batch), visit);
+  return true;
+}
+
+std::optional<std::string> NewColumnOf(const FeedConfig& now, const FeedConfig& before) {
+  if (now.read_with == before.read_with) return std::nullopt;
+  const std::vector<std::string> names = ColumnsLookedFor(before);
+  const statements::Header known(std::vector<std::string_view>(names.begin(), names.end()));
+  for (const std::string& name : ColumnsLookedFor(now)) {
+    if (!known.Has(name)) return name;
+  }
+  return std::nullopt;
+}
+
+bool SeesMoreThan(const FeedConfig& now, const FeedConfig& before) {
+  for (const auto& [column, values] : before.filter) {
+    const auto test = now.filter.find(column);
+    if (test == now.filter.end()) return true;
+    for (const std::string& value : test->second) {
+      if (std::ranges::count(values, value) == 0) return true;
+    }
+  }
+  return (!before.deleted_column.empty() && now.deleted_column != before.deleted_column) ||
+         SplitsWords(now.mapping.statuses, before.mapping.statuses) ||
+         SplitsWords(now.mapping.kinds, before.mapping.kinds);
+}
+
+}  // namespace reckon::feeds
