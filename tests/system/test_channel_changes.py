@@ -71,8 +71,8 @@ def audited(reckon, action):
         (
             {"match_on": "channel_ref", "timezone": "UTC"},
             "stored with match_on = merchant_ref, but configured with match_on = channel_ref; and stored with "
-            "timezone = Asia/Shanghai, but configured with timezone = UTC. Put that back, or delete the data with "
-            "`reckon channel remove --channel wechat`",
+            "timezone = Asia/Shanghai, but configured with timezone = UTC. Put that back, or apply it with "
+            "`reckon channel rebuild --channel wechat --reason TEXT`",
         ),
         ({"shards": 0}, "channels.wechat.shards must be from 1 to 256"),
         ({"time_zone": "UTC"}, "channels.wechat.time_zone is not a known setting"),
@@ -342,7 +342,8 @@ def test_a_removal_that_is_killed_goes_on_and_leaves_only_evidence(reckon_on_eac
 
     reckon(*removal("other"))
     kept = {"recon_audit", "recon_audit_link", "recon_channel", "recon_schema", "recon_sequence", "recon_source_file"}
-    assert {table for table, count in row_counts(reckon).items() if count} <= kept | {"outbox_event", "recon_audit_gap"}
+    kept |= {"outbox_event", "recon_audit_gap", "recon_kept_settings"}
+    assert {table for table, count in row_counts(reckon).items() if count} <= kept
     reconcile(reckon, lost())
     assert len(reckon.diffs()) == 1
     reckon("audit", "verify")
