@@ -5,6 +5,7 @@
 #include <set>
 
 #include "domain/errors.h"
+#include "engine/undo_scope.h"
 #include "store/closes.h"
 #include "store/feed.h"
 #include "store/sealed_days.h"
@@ -44,10 +45,7 @@ class Commit {
  private:
   engine::Correction Switch() {
     const std::string stored_layout = ReadStoredChannel(db_, channel_.id).layout;
-    engine::Correction correction{.cause = "a rebuild",
-                                  .of_records = true,
-                                  .holds_waiting_repairs = true,
-                                  .regroups = stored_layout != LayoutOf(channel_.rules)};
+    engine::Correction correction = engine::CorrectionForRebuild(stored_layout != LayoutOf(channel_.rules));
     if (correction.regroups) {
       db_.Execute({"UPDATE recon_channel SET layout = ? WHERE id = ?", LayoutOf(channel_.rules), channel_.id});
       MoveCoverage(WithLayout(channel_.rules, stored_layout).zone);
@@ -69,12 +67,8 @@ class Commit {
   void MoveCoverage(absl::TimeZone old_zone) {
     FeedState feed = ReadFeedState(db_, channel_);
     for (const std::string& source : commit_.sources_of_days) {
-      Coverage moved;
-      for (const Span& span : feed.coverage_by_source[source].spans()) {
-        const CoveredDays days{DateOf(span.begin, old_zone), DateOf(span.end - Duration(1), old_zone)};
-        moved.Add(days.In(channel_.rules.zone));
-      }
-      SetCoverage(db_, channel_, source, moved);
+      SetCoverage(db_, channel_, source,
+                  engine::MoveToZone(feed.coverage_by_source[source], old_zone, channel_.rules.zone));
     }
   }
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <string>
 
+#include "adapters/mysql/connection.h"
+#include "domain/lists.h"
 #include "store/feed_position.h"
+#include "store/past_import.h"
 #include "store/records/histories.h"
 #include "store/records/partitions.h"
 #include "store/records/version_store.h"
@@ -64,26 +67,41 @@ std::vector<Import> RecordReplay::SelectRecords(Connection& db) {
         imports, [&](const Import& i) { return i.reach && replay_.sealed.ContainsAll(i.reach->first, i.reach->last); });
     return imports;
   }
-  // A file that has one of the records has it on one of these days. An export that holds it for another day is
-  // replaced by the exports of that one.
-  engine::DateRange near = days_;
-  for (const Import& earlier : FindImports(db, {.channel_id = channel_.id})) {
-    if (!earlier.covers || !earlier.MayHaveRecordsOf(days_)) continue;
-    near.Include(earlier.covers->first);
-    near.Include(earlier.covers->last);
-  }
+  const engine::DateRange near =
+      engine::DaysOfFilesAbout(days_, Pluck(FindImports(db, {.channel_id = channel_.id}),
+                                            [this](const Import& file) { return PastOf(file, channel_.rules); }));
   std::erase_if(imports, [&](const Import& i) { return selected_ == 0 || !i.MayHaveRecordsOf(near); });
   return imports;
 }
 
 void RecordReplay::Read(const Import& import, const ReadAgain& read_again) {
+  engine::DateRange days;
   const auto add = [&](RecordView record, bool deleted) {
     keep_going_();
     record.file_id = import.id;
-    if (!deleted) new_days_.insert(record.date = engine::DayOfRecord(record, channel_.rules));
+    if (!deleted) {
+      record.date = engine::DayOfRecord(record, channel_.rules);
+      new_days_.insert(record.date);
+      days.Include(record.date);
+    }
     by_id_.Add(record.payment_id, record, uint64_t{import.id} * 2 + (deleted ? 1 : 0));
   };
   if (read_again(import, add)) replay_.read_again[import.id] = import.AsDelivery();
+  if (import.reach && !days.empty() && (days.first < import.reach->first || days.last > import.reach->last))
+    wider_reach_[import.id] = days;
+}
+
+// Later exports and undos find a file's records by these days.
+void RecordReplay::WidenReach(Connection& db) const {
+  for (const auto& [id, days] : wider_reach_) {
+    db.Execute(
+        {"UPDATE recon_export SET first_date = LEAST(first_date, ?), last_date = GREATEST(last_date, ?)"
+         " WHERE file_id = ?",
+         days.first, days.last, id});
+    db.Execute(
+        {"UPDATE recon_import SET first_day = LEAST(first_day, ?), last_day = GREATEST(last_day, ?) WHERE id = ?",
+         days.first, days.last, id});
+  }
 }
 
 void RecordReplay::ForEachPart(size_t records_per_part, const std::function<void(const Part&)>& visit) {
@@ -146,6 +164,7 @@ void RecordReplay::Stage(Connection& db, const std::function<void(int64_t)>& bef
       const auto store = OpenVersionStore(db, channel_, scratch_, VersionWriter::kRebuild);
       engine::ReplayOutput output{.change = BeginChange(*store)};
       before_part(done);
+      if (done == 0) WidenReach(db);
       Replay(*store, part, output);
       store->Finish(std::move(output.change));
     });

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "engine/record_replay.h"
@@ -46,6 +47,7 @@ class RecordReplay {
 
  private:
   struct Part;
+  void WidenReach(Connection& db) const;
   void ForEachPart(size_t records_per_part, const std::function<void(const Part&)>& visit);
   void Replay(engine::VersionTable& store, const Part& part, engine::ReplayOutput& output) const;
 
@@ -57,6 +59,8 @@ class RecordReplay {
   int64_t selected_ = 0;
   engine::DateRange days_;
   std::set<ReconDate> new_days_;
+  // By import: the days of its records, where they lie beyond those that it is stored with.
+  std::map<uint32_t, engine::DateRange> wider_reach_;
 };
 
 }  // namespace reckon::store

@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "domain/errors.h"
+#include "domain/lists.h"
+#include "engine/undo_scope.h"
 #include "store/bank_statements.h"
 #include "store/closes.h"
 #include "store/feed.h"
 #include "store/feed_position.h"
+#include "store/past_import.h"
 #include "store/sealed_days.h"
 #include "store/second_level.h"
 #include "store/sql/batches.h"
@@ -46,11 +49,8 @@ class Undo {
   const Channel& channel() const { return *request_.channel; }
 
   engine::Correction Withdraw() {
-    engine::Correction correction{.cause = fmt::format("the undoing of import {}", import_.id),
-                                  .since = StartOfMistake(),
-                                  .file_ids = {import_.id},
-                                  .latest_word_until = LatestWordUntil(),
-                                  .of_records = import_.is_of_records()};
+    alike_ = ImportsLikeIt();
+    engine::Correction correction = engine::CorrectionForUndo(PastOf(import_, rules_), alike_, rules_.start_date);
     if (!MarkUndone(db_, import_.id, request_.actor, request_.reason))
       throw InputRefused(fmt::format("import {} is undone already", import_.id));
     if (import_.kind == ImportKind::kBank) {
@@ -64,40 +64,16 @@ class Undo {
   }
 
   // The other imports of its sort, from the same source.
-  Sql IsLikeIt() const {
+  std::vector<engine::PastImport> ImportsLikeIt() const {
     using enum ImportKind;
     const auto kinds = import_.is_statement()    ? std::vector{kStatement, kEmptyDay}
                        : import_.is_of_records() ? std::vector{kExport, kPartial, kFeed}
                                                  : std::vector{kBank};
-    return {"i.channel_id = ? AND kind IN (?) AND source = ? AND i.id <> ?", import_.channel_id, kinds, import_.source,
-            import_.id};
-  }
-
-  // If a wrong file came twice, the second may have kept a difference open when the first was undone.
-  Instant StartOfMistake() const {
-    Instant start = import_.imported_at;
-    for (const Import& other :
-         SelectImports(db_, {"? AND undone_at IS NOT NULL ORDER BY imported_at DESC", IsLikeIt()})) {
-      const bool same_days = !import_.reach || other.MayHaveRecordsOf({import_.reach->first, import_.reach->last});
-      if (same_days && other.undone_at >= start) start = std::min(start, other.imported_at);
-    }
-    return start;
-  }
-
-  std::map<ReconDate, Instant> LatestWordUntil() const {
-    std::map<ReconDate, Instant> until;
-    const auto own = import_.speaks_for();
-    if (!own) return until;
-    for (ReconDate day = std::max(own->first, channel().rules.start_date); day <= own->last; ++day)
-      until[day] = Instant::max();
-    for (const Import& later :
-         SelectImports(db_, {"? AND undone_at IS NULL AND imported_at >= ?", IsLikeIt(), import_.imported_at})) {
-      const auto days = later.speaks_for();
-      for (auto& [day, time] : until) {
-        if (days && days->Contains(day)) time = std::min(time, later.imported_at);
-      }
-    }
-    return until;
+    // A live feed has very many batches. Those in force matter only for the coverage that they declare.
+    const Sql matters = import_.vouches ? Sql("TRUE") : Sql("(kind <> ? OR undone_at IS NOT NULL)", kFeed);
+    return Pluck(SelectImports(db_, {"i.channel_id = ? AND kind IN (?) AND source = ? AND i.id <> ? AND ?",
+                                     import_.channel_id, kinds, import_.source, import_.id, matters}),
+                 [this](const Import& other) { return PastOf(other, rules_); });
   }
 
   void TakeBackStatement(engine::Correction& correction) {
@@ -138,40 +114,21 @@ class Undo {
     changed_days.merge(TakeBackCoverage());
     RequireNoneClosed(db_, channel(), changed_days);
 
-    correction.days = changed_days;
-    for (const auto& [day, until] : correction.latest_word_until) correction.days.insert(day);
-    // Later files may have replaced its records, but the differences that those had are still on these days.
-    for (const ReconDate day : DaysWithRecords(db_, channel())) {
-      if (replay.days().Contains(day)) correction.days.insert(day);
-    }
-  }
-
-  std::optional<Span> DeclaredBy(const Import& import) const {
-    return import.covers ? std::optional(import.covers->In(channel().rules.zone)) : import.vouches;
+    correction.days =
+        engine::DaysToJudgeAgain(correction, changed_days, replay.days(), DaysWithRecords(db_, channel()));
   }
 
   // Returns the days that have lost any.
   std::set<ReconDate> TakeBackCoverage() {
-    const auto declared = DeclaredBy(import_);
-    if (!declared) return {};
-    Coverage by_others;
-    for (const Import& other : SelectImports(db_, {"? AND undone_at IS NULL", IsLikeIt()})) {
-      if (const auto span = DeclaredBy(other)) by_others.Add(*span);
-    }
+    const Coverage its_own = engine::DeclaredOnlyBy(PastOf(import_, rules_), alike_);
+    if (its_own.spans().empty()) return {};
     FeedState feed = ReadFeedState(db_, channel());
     const Coverage before = feed.CoverageOf(channel());
     Coverage& of_source = feed.coverage_by_source[import_.source];
-    of_source = of_source.Without(Coverage(*declared).Without(by_others));
+    of_source = of_source.Without(its_own);
     SetCoverage(db_, channel(), import_.source, of_source);
 
-    std::set<ReconDate> days;
-    const MatchRules& rules = channel().rules;
-    const Coverage lost = before.Without(feed.CoverageOf(channel()));
-    for (const Span& span : lost.spans()) {
-      const ReconDate last = DateOf(span.end - Duration(1), rules.zone);
-      for (ReconDate day = std::max(DateOf(span.begin, rules.zone), rules.start_date - 1); day <= last; ++day)
-        days.insert(day);
-    }
+    std::set<ReconDate> days = engine::DaysTouchedBy(before.Without(feed.CoverageOf(channel())), rules_);
     for (const ReconDate day : days) sealed_.RequireOpen(day);
     return days;
   }
@@ -180,6 +137,8 @@ class Undo {
   Pool& pool_;
   const UndoRequest& request_;
   const Import& import_;
+  const MatchRules rules_ = request_.channel != nullptr ? request_.channel->rules : MatchRules();
+  std::vector<engine::PastImport> alike_;
   engine::SealedDays sealed_;
   UndoEffects effects_;
 };

@@ -1,6 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <tuple>
+#include <vector>
+
 #include "domain/batch_states.h"
+#include "domain/difference_states.h"
 #include "domain/difference_types.h"
 
 namespace reckon {
@@ -28,6 +32,33 @@ TEST(BatchStates, NothingIsFinishedUnreconciledOrFailsAfterItsSummary) {
   EXPECT_EQ(After({kFetch, kReconcile, kDifferencesClose}), std::nullopt);
   EXPECT_EQ(After({kFetch, kReconcile, kJudge, kFinish, kFail}), std::nullopt);
   EXPECT_EQ(After({kFetch, kReconcile, kJudge, kFinish, kFetch}), std::nullopt);
+}
+
+TEST(BatchStates, OnlyARevisionThatRanIsWithdrawnAndNothingFollows) {
+  using enum BatchEvent;
+  EXPECT_EQ(After({kFetch, kReconcile, kJudge, kFinish, kWithdraw}), BatchState::kWithdrawn);
+  EXPECT_EQ(After({kFetch, kReconcile, kJudge, kFail, kWithdraw}), BatchState::kWithdrawn);
+  EXPECT_EQ(After({kWithdraw}), std::nullopt);
+  for (size_t event = 0; event < NamesOf(BatchEvent{}).size(); ++event) {
+    const auto e = static_cast<BatchEvent>(event);
+    EXPECT_EQ(NextState(BatchState::kWithdrawn, e), std::nullopt) << Name(e);
+    EXPECT_EQ(NextState(BatchState::kRebuilding, e),
+              e == kRebuild ? std::optional(BatchState::kFinished) : std::nullopt)
+        << Name(e);
+  }
+}
+
+TEST(DifferenceStates, AVoidOneIsClosedUntilItsRecordsDifferAgain) {
+  using enum DiffStatus;
+  using enum DiffEvent;
+  const std::vector<std::tuple<DiffStatus, DiffEvent, std::optional<DiffStatus>>> cases = {
+      {kInit, kMakeVoid, kVoid},      {kWaitManualReview, kMakeVoid, kVoid},   {kFixed, kMakeVoid, kVoid},
+      {kIgnored, kMakeVoid, kVoid},   {kVoid, kMakeVoid, std::nullopt},        {kVoid, kReopen, kInit},
+      {kVoid, kAnnotate, kVoid},      {kVoid, kClaim, std::nullopt},           {kVoid, kRequestRepair, std::nullopt},
+      {kVoid, kIgnore, std::nullopt}, {kFixed, kRestoreDecision, std::nullopt}};
+  for (const auto& [from, event, to] : cases)
+    EXPECT_EQ(NextStatus(from, event), to) << Name(from) << " " << Name(event);
+  EXPECT_FALSE(IsOpen(kVoid));
 }
 
 // Stored fingerprints and bundles rest on these.

@@ -11,7 +11,7 @@ TEST(Simulation, ThousandsOfHistoriesKeepEveryPromise) {
   Counts counts;
   for (uint64_t seed = 1; seed <= 20'000; ++seed) {
     const Simulated simulated = Simulate(RandomHistory(seed), OpenMemoryDeployment);
-    ASSERT_FALSE(simulated.fault) << ReportFailure(seed, OpenMemoryDeployment);
+    ASSERT_FALSE(simulated.fault) << ReportFailure(seed, RandomHistory(seed), OpenMemoryDeployment);
     counts += simulated.counts;
   }
   // Or the histories would show nothing.
@@ -20,9 +20,13 @@ TEST(Simulation, ThousandsOfHistoriesKeepEveryPromise) {
   EXPECT_GT(counts.differences, 3'000);
   EXPECT_GT(counts.decisions, 200);
   EXPECT_GT(counts.repairs, 500);
+  EXPECT_GT(counts.undos, 10'000);
+  EXPECT_GT(counts.rebuilds, 5'000);
+  EXPECT_GT(counts.void_differences, 1'000);
+  EXPECT_GT(counts.version_checks, 30'000);
 }
 
-// Each is one history in tens of thousands. A change of RandomHistory needs new seeds for them.
+// Each is one history in tens of thousands. A change of the generator needs new seeds for them.
 TEST(Simulation, RareHistoriesKeepEveryPromise) {
   const std::map<uint64_t, const char*> rare = {
       {2'285, "a keyless record's host is an unpaid attempt that the first level settled"},
@@ -39,9 +43,9 @@ TEST(Simulation, RareHistoriesKeepEveryPromise) {
       {524'987, "a repaired row comes back on the next day, in another group"},
   };
   for (const auto& [seed, what] : rare) {
-    EXPECT_FALSE(Simulate(RandomHistory(seed), OpenMemoryDeployment).fault)
-        << what << "\n"
-        << ReportFailure(seed, OpenMemoryDeployment);
+    const History history = HistoryWithoutCorrections(seed);
+    EXPECT_FALSE(Simulate(history, OpenMemoryDeployment).fault) << what << "\n"
+                                                                << ReportFailure(seed, history, OpenMemoryDeployment);
   }
 }
 
@@ -53,7 +57,7 @@ TEST(Simulation, AFailureIsShrunkToItsCause) {
   payment.date = kFirstDay;
   Record refund = payment;
   refund.kind = Kind::kRefund;
-  History history = RandomHistory(1);
+  History history = HistoryWithoutCorrections(1);
   history.steps.insert(history.steps.begin() + 1,
                        {.act = Act::kPartialFile, .entries = {{payment}, {payment}, {refund}}});
   ASSERT_TRUE(Simulate(history, OpenMemoryDeployment).fault);

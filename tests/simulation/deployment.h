@@ -5,6 +5,7 @@
 
 #include "domain/totals.h"
 #include "engine/delivery.h"
+#include "engine/record_history.h"
 #include "engine/repair_store.h"
 #include "tests/simulation/history.h"
 
@@ -24,6 +25,9 @@ struct Observed {
   std::vector<std::string> repair_events;
 };
 
+// The records of an imported file, read again. Empty for the batch of a live feed.
+using ReadAgain = std::function<std::optional<std::vector<Incoming>>(uint32_t import_id)>;
+
 // One channel in one kind of store. Each call is a transaction, as in a worker.
 class Deployment {
  public:
@@ -36,15 +40,27 @@ class Deployment {
   // In place of any draft that the day has, and at the feed's present position. Returns its batch id.
   virtual uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) = 0;
   virtual void RunShards(uint32_t batch_id) = 0;
+  // Empty if the day has no current revision.
+  virtual std::optional<uint32_t> CurrentBatch(ReconDate date) = 0;
   virtual void RunSecondLevel(std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) = 0;
 
   virtual engine::ImportResult Import(const engine::Delivery& delivery, const std::vector<Incoming>& records) = 0;
+  // As a live feed does.
   virtual void DeclareComplete(Span span) = 0;
+
+  // That of the day's current revision.
+  virtual uint32_t ImportOfStatement(ReconDate date) = 0;
+  virtual void Undo(uint32_t import_id, const ReadAgain& read_again, const std::function<void()>& keep_going) = 0;
+  // A rebuild stores beside the results, and then commits. Once it has stored, nothing but a rebuild may follow.
+  virtual void StageRebuild(const MatchRules& rules, const ReadAgain& read_again,
+                            const std::function<void()>& keep_going) = 0;
+  virtual void CommitRebuild(const MatchRules& rules, const std::function<void()>& keep_going) = 0;
 
   virtual void MatchByHand(const DiffChange& one, const DiffChange& other) = 0;
   virtual std::unique_ptr<engine::RepairStore> OpenRepairStore() = 0;
 
   virtual std::vector<Difference> Differences() = 0;
+  virtual engine::RecordHistories Versions() = 0;
   virtual Observed Observe() = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tests/simulation/dice.h"
+#include "tests/simulation/settings.h"
 
 namespace reckon::simulation {
 namespace {
@@ -147,6 +148,38 @@ class Generator {
   History history_;
 };
 
+// Each source numbers its versions, or does not.
+void ShareIds(History& history, Dice& dice) {
+  const bool feed_has_numbers = dice.Percent(60);
+  const bool files_have_numbers = dice.Percent(40);
+  for (Step& step : history.steps) {
+    if (step.act == Act::kStatement) continue;
+    for (auto& [record, deleted] : step.entries) {
+      const bool of_feed = record.version.has_value();
+      record.payment_id.front() = 'S';
+      if (of_feed && !feed_has_numbers) record.version.reset();
+      if (!of_feed && files_have_numbers) record.version = 1 + dice.Below(5);
+    }
+  }
+}
+
+// Often the input then comes again, or a repair pass looks at what has changed.
+void AddCorrection(std::vector<Step>& steps, Dice& dice) {
+  const int size = static_cast<int>(steps.size());
+  const int at = 1 + std::max(dice.Below(size), dice.Below(size));
+  const bool undoes = dice.Percent(70);
+  std::vector<Step> added{{.act = undoes ? Act::kUndo : Act::kRebuild,
+                           .choice = static_cast<uint32_t>(undoes && dice.Percent(40) ? 0 : dice.Below(1000)),
+                           .option = dice.Percent(15),
+                           .crash_at = dice.Percent(20) ? 1 + dice.Below(dice.OneOf({5, 20, 80})) : 0}};
+  if (dice.Percent(30)) added.push_back({.act = Act::kRepairPass, .choice = static_cast<uint32_t>(dice.Below(1000))});
+  if (dice.Percent(40)) {
+    const Step& earlier = steps[dice.Below(at)];
+    added.insert(added.end(), {earlier, {.act = Act::kSecondLevel, .day = earlier.day}});
+  }
+  steps.insert(steps.begin() + at, added.begin(), added.end());
+}
+
 std::string DetailsOf(const Step& step) {
   using enum Act;
   const auto option = [&](const char* meaning) { return step.option ? meaning : ""; };
@@ -165,13 +198,24 @@ std::string DetailsOf(const Step& step) {
     case kRepairPass:
       return fmt::format(", luck {}{}{}", step.choice, option(", unconfirmed repairs are overdue"),
                          step.entries.empty() ? "" : "; while the channel is asked, these come:");
+    case kUndo: return fmt::format(", pick {}{}", step.choice, option(", with no second level before"));
+    case kRebuild:
+      return fmt::format(" with {}{}", Describe(SettingsFor(step.choice)), option(", after one that was given up"));
     default: return "";
   }
 }
 
 }  // namespace
 
-History RandomHistory(uint64_t seed) { return Generator(seed).Run(); }
+History HistoryWithoutCorrections(uint64_t seed) { return Generator(seed).Run(); }
+
+History RandomHistory(uint64_t seed) {
+  History history = HistoryWithoutCorrections(seed);
+  Dice dice(~seed);
+  if (dice.Percent(20)) ShareIds(history, dice);
+  for (int count = dice.Below(5); count > 0; --count) AddCorrection(history.steps, dice);
+  return history;
+}
 
 std::string Describe(const Record& r) {
   return fmt::format("{}{} {} {}/{} {} {} fee {} at {}", r.payment_id, r.version ? fmt::format(" v{}", *r.version) : "",

@@ -38,10 +38,15 @@ enum class Act : uint8_t {
   kRepairPass,
   // The merchant's records show the repairs that were applied.
   kRecordsCatchUp,
+  // `choice` counts back among the imports in force.
+  kUndo,
+  // `choice` gives the settings.
+  kRebuild,
 };
 constexpr auto NamesOf(Act) {
   return Names("statement", "retry shards", "second level", "live feed", "partial file", "export", "declare complete",
-               "change fees", "ignore", "match by hand", "ask for repair", "repair pass", "records catch up");
+               "change fees", "ignore", "match by hand", "ask for repair", "repair pass", "records catch up", "undo",
+               "rebuild");
 }
 
 // It means the same whatever came before it, so that any steps can be left out of a history.
@@ -51,7 +56,8 @@ struct Step {
   ReconDate last_day = kFirstDay;
   std::vector<Incoming> entries;
   uint32_t choice = 0;
-  // A statement lists only payments; an export is told to replace; a repair pass gives up on unconfirmed repairs.
+  // A statement lists only payments; an export is told to replace; a repair pass gives up on unconfirmed repairs; no
+  // second level runs before an undo; a rebuild follows one under other settings that was given up.
   bool option = false;
   // The process dies at this call of the step, counted from one. Zero for never.
   int crash_at = 0;
@@ -63,7 +69,11 @@ struct History {
   std::vector<Step> steps;
 };
 
-// The same for a seed on every machine.
+// An id by which files and the live feed both know a record.
+inline bool IsShared(std::string_view payment_id) { return payment_id.starts_with('S'); }
+
+// Both are the same for a seed on every machine. The second adds undos, rebuilds and shared ids to the first.
+History HistoryWithoutCorrections(uint64_t seed);
 History RandomHistory(uint64_t seed);
 
 std::string Describe(const Record& record);

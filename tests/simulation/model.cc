@@ -5,9 +5,70 @@
 
 namespace reckon::simulation {
 
-void Model::SetStatement(ReconDate date, std::vector<Record> rows, KindSet covered_kinds) {
-  statements_[date] = std::move(rows);
-  completeness_.statements[date] = covered_kinds;
+void Model::Add(Input input) { Take(inputs_.emplace_back(std::move(input))); }
+
+void Model::DeclareComplete(Span span) {
+  declared_.Add(span);
+  completeness_.feed.Add(span);
+}
+
+void Model::Withdraw(uint32_t import_id) {
+  const auto withdrawn = std::ranges::find(inputs_, import_id, &Input::import_id);
+  records_were_corrected_ |= std::holds_alternative<RecordsInput>(withdrawn->content);
+  inputs_.erase(withdrawn);
+  StartAgain();
+}
+
+void Model::Apply(const Settings& settings) {
+  settings_ = settings;
+  records_were_corrected_ = true;
+  StartAgain();
+}
+
+void Model::TakeSharedRecords(const std::vector<Record>& records) {
+  shared_ = records;
+  std::erase_if(shared_, [](const Record& r) { return !IsShared(r.payment_id); });
+}
+
+void Model::StartAgain() {
+  Model fresh;
+  fresh.settings_ = settings_;
+  fresh.records_were_corrected_ = records_were_corrected_;
+  for (const Span& span : declared_.spans()) fresh.DeclareComplete(span);
+  for (Input& input : inputs_) fresh.Add(std::move(input));
+  *this = std::move(fresh);
+}
+
+void Model::Take(const Input& input) {
+  if (const auto* statement = std::get_if<StatementInput>(&input.content)) {
+    statements_[statement->date] = statement->rows;
+    completeness_.statements[statement->date] = statement->covered_kinds;
+    return;
+  }
+  const auto& records = std::get<RecordsInput>(input.content);
+  std::vector<Incoming> entries = records.entries;
+  std::erase_if(entries, [](const Incoming& entry) { return IsShared(entry.record.payment_id); });
+  const auto& as_export = records.delivery.as_export;
+  if (records.is_file()) {
+    AddFile(settings_.ReadFile(entries), as_export ? std::optional(as_export->covers) : std::nullopt);
+  } else {
+    AddLiveEvents(settings_.ReadEvents(entries));
+  }
+  if (as_export) completeness_.feed.Add(as_export->covers.In(settings_.zone()));
+  std::ranges::copy_if(CurrentRecords(), std::back_inserter(ever_paid_),
+                       [](const Record& r) { return r.settled() && !IsShared(r.payment_id); });
+}
+
+std::vector<Incoming> Model::NewsAmong(const std::vector<Incoming>& events) const {
+  std::map<std::string, LiveRecord> known = live_;
+  std::vector<Incoming> news;
+  std::ranges::copy_if(events, std::back_inserter(news), [&](const Incoming& event) {
+    const Record& r = event.record;
+    if (IsShared(r.payment_id)) return false;
+    LiveRecord& live = known[r.payment_id];
+    return event.deleted ? live.deletions.insert(*r.version).second : live.by_version.emplace(*r.version, r).second;
+  });
+  return news;
 }
 
 // The highest version counts, as it first came, unless it was deleted.
@@ -15,12 +76,11 @@ void Model::AddLiveEvents(const std::vector<Incoming>& events) {
   for (const auto& [record, deleted] : events) {
     LiveRecord& live = live_[record.payment_id];
     if (deleted) {
-      live.deleted_through = std::max(live.deleted_through, *record.version);
+      live.deletions.insert(*record.version);
     } else {
       live.by_version.emplace(*record.version, record);
     }
   }
-  NotePaid();
 }
 
 // The last word counts, and an export takes back what exports said of its days.
@@ -30,18 +90,17 @@ void Model::AddFile(const std::vector<Incoming>& records, std::optional<CoveredD
   for (const auto& [record, deleted] : records) {
     from_files_.push_back({record, covers ? std::optional(covers->DayThatHolds(record.date)) : std::nullopt});
   }
-  NotePaid();
 }
-
-void Model::NotePaid() { std::ranges::copy_if(CurrentRecords(), std::back_inserter(ever_paid_), &Record::settled); }
 
 std::vector<Record> Model::CurrentRecords() const {
   std::map<std::string_view, const Record*> current;
   for (const FileRecord& r : from_files_) current[r.record.payment_id] = &r.record;
   for (const auto& [id, live] : live_) {
     const auto highest = live.by_version.rbegin();
-    if (highest != live.by_version.rend() && highest->first > live.deleted_through) current[id] = &highest->second;
+    if (highest != live.by_version.rend() && live.deletions.lower_bound(highest->first) == live.deletions.end())
+      current[id] = &highest->second;
   }
+  for (const Record& r : shared_) current[r.payment_id] = &r;
   return Pluck(current, [](const auto& entry) { return *entry.second; });
 }
 

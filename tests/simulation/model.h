@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "domain/totals.h"
 #include "engine/delivery.h"
-#include "tests/simulation/history.h"
+#include "tests/simulation/inputs.h"
+#include "tests/simulation/settings.h"
 
 namespace reckon::simulation {
 
@@ -18,12 +20,22 @@ struct Expected {
 // The inputs in force. Of the path that led to them, it knows only what was ever paid.
 class Model {
  public:
-  void SetStatement(ReconDate date, std::vector<Record> rows, KindSet covered_kinds);
-  void AddLiveEvents(const std::vector<Incoming>& events);
-  // `covers` is for an export.
-  void AddFile(const std::vector<Incoming>& records, std::optional<CoveredDays> covers);
-  void DeclareComplete(Span span) { completeness_.feed.Add(span); }
+  void Add(Input input);
+  void DeclareComplete(Span span);
+  // These two take the inputs that are then in force from scratch.
+  void Withdraw(uint32_t import_id);
+  void Apply(const Settings& settings);
+  // It has no rule for which source wins, so it is told the records with shared ids.
+  void TakeSharedRecords(const std::vector<Record>& records);
 
+  // The events that neither repeat nor contradict an earlier one. No other is kept, so no undo brings one back.
+  std::vector<Incoming> NewsAmong(const std::vector<Incoming>& events) const;
+
+  // Oldest first.
+  const std::vector<Input>& inputs() const { return inputs_; }
+  // Whether any records were withdrawn, or read again.
+  bool records_were_corrected() const { return records_were_corrected_; }
+  const Settings& settings() const { return settings_; }
   std::vector<Record> CurrentRecords() const;
   const std::map<ReconDate, std::vector<Record>>& statements() const { return statements_; }
   // Those that were current and settled after some delivery.
@@ -33,7 +45,7 @@ class Model {
  private:
   struct LiveRecord {
     std::map<int64_t, Record> by_version;
-    int64_t deleted_through = 0;
+    std::set<int64_t> deletions;
   };
 
   struct FileRecord {
@@ -42,8 +54,18 @@ class Model {
     std::optional<ReconDate> held_for;
   };
 
-  void NotePaid();
+  void StartAgain();
+  void Take(const Input& input);
+  void AddLiveEvents(const std::vector<Incoming>& events);
+  void AddFile(const std::vector<Incoming>& records, std::optional<CoveredDays> covers);
 
+  std::vector<Input> inputs_;
+  Settings settings_;
+  Coverage declared_;
+  bool records_were_corrected_ = false;
+  std::vector<Record> shared_;
+
+  // The rest follows from those.
   std::map<ReconDate, std::vector<Record>> statements_;
   Completeness completeness_;
   std::map<std::string, LiveRecord> live_;

@@ -23,16 +23,14 @@ std::string Describe(const Finding& f) {
                      FormatDate(f.date));
 }
 
-[[noreturn]] void Fail(std::string_view fault, const Finding& finding) {
-  throw BrokenPromise(fmt::format("{}: {}", fault, Describe(finding)));
-}
-
 bool IsTheSame(const Finding& a, const Finding& b) { return a.fingerprint == b.fingerprint && a.date == b.date; }
 
-// Of each group.
+// Of each group. A void successor leaves its place to its predecessor.
 std::vector<const Difference*> LatestDifferences(const Observed& seen) {
   std::map<int64_t, const Difference*> by_group;
   for (const Difference& d : seen.differences) {
+    if (d.status == DiffStatus::kVoid && d.closed_by_person) Fail("a void difference hides its finding", d.finding);
+    if (d.status == DiffStatus::kVoid && d.predecessor_id) continue;
     const Difference* before = std::exchange(by_group[d.group_id], &d);
     if (before != nullptr && IsOpen(before->status)) Fail("an open difference has a successor", before->finding);
   }
@@ -89,7 +87,10 @@ void CheckEvidenceOfRepairs(const Observed& seen, const std::vector<const Differ
     const bool flagged = d->finding.type == DiffType::kRepairEvidenceGone;
     if (surely_gone && !(flagged && (IsOpen(d->status) || d->closed_by_person)))
       Fail("a repair has lost its evidence unnoticed", d->finding);
-    if (surely_there && flagged && IsOpen(d->status)) Fail("a repair has its evidence after all", d->finding);
+    const bool sent_in_error =
+        model.records_were_corrected() && d->finding.explanation.find("since undone") != std::string::npos;
+    if (surely_there && flagged && IsOpen(d->status) && !sent_in_error)
+      Fail("a repair has its evidence after all", d->finding);
   }
 }
 
@@ -100,9 +101,14 @@ void CheckDecisions(const Observed& seen, const Expected& expected, std::vector<
              return d.group_id == decided.group_id && d.finding.type == DiffType::kRepairEvidenceGone;
            });
   };
+  // It holds again when the same records are back.
+  const auto is_only_set_aside = [&](const StandingDecision& decision) {
+    const Difference& now = *std::ranges::find(seen.differences, decision.difference.id, &Difference::id);
+    return now.status == DiffStatus::kVoid && !decision.other_id && !now.predecessor_id;
+  };
   std::set<int64_t> changed;
   for (const StandingDecision& decision : decisions) {
-    if (has_changed(decision.difference)) changed.insert(decision.difference.id);
+    if (has_changed(decision.difference) && !is_only_set_aside(decision)) changed.insert(decision.difference.id);
   }
   std::erase_if(decisions, [&](const StandingDecision& decision) {
     return changed.contains(decision.difference.id) || changed.contains(decision.other_id.value_or(0));
@@ -119,6 +125,10 @@ void CheckDecisions(const Observed& seen, const Expected& expected, std::vector<
 }
 
 }  // namespace
+
+void Fail(std::string_view fault, const Finding& finding) {
+  throw BrokenPromise(fmt::format("{}: {}", fault, Describe(finding)));
+}
 
 void CheckRecords(const Observed& seen, const Model& model) {
   const std::vector<Record> expected = model.CurrentRecords();

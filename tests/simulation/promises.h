@@ -22,6 +22,8 @@ struct StandingDecision {
 
 // Each throws BrokenPromise.
 
+[[noreturn]] void Fail(std::string_view fault, const Finding& finding);
+
 void CheckRecords(const Observed& seen, const Model& model);
 // For just after a second level. It drops the decisions whose records have changed.
 void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules,

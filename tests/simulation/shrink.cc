@@ -36,8 +36,8 @@ History Shrink(History history, const OpenDeployment& open) {
   }
 }
 
-std::string ReportFailure(uint64_t seed, const OpenDeployment& open) {
-  const History shrunken = Shrink(RandomHistory(seed), open);
+std::string ReportFailure(uint64_t seed, const History& history, const OpenDeployment& open) {
+  const History shrunken = Shrink(history, open);
   return fmt::format("seed {}: {}\n{}", seed, Simulate(shrunken, open).fault.value_or("no fault"), Describe(shrunken));
 }
 

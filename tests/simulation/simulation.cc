@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "domain/errors.h"
 #include "domain/fees.h"
 #include "domain/lists.h"
 #include "engine/repair_pass.h"
+#include "tests/simulation/correction_promises.h"
 #include "tests/simulation/merchant.h"
 #include "tests/simulation/promises.h"
 
@@ -27,6 +29,26 @@ std::string FingerprintOf(const std::vector<Incoming>& entries) {
   for (const auto& [record, deleted] : entries)
     content += fmt::format("{} {};", record.payment_id, ContentHash(View(record)));
   return fmt::format("{:064x}", std::hash<std::string>()(content));
+}
+
+bool HasSharedIds(const std::vector<Incoming>& entries) {
+  return std::ranges::any_of(entries, [](const Incoming& entry) { return IsShared(entry.record.payment_id); });
+}
+
+// The events with shared ids that the import has stored, in that order.
+std::vector<Incoming> StoredAmong(const std::vector<Incoming>& events, const engine::RecordHistories& histories,
+                                  uint32_t import_id) {
+  std::vector<Incoming> stored;
+  for (const auto& [id, history] : histories) {
+    for (size_t i = 0; i < history.versions.size(); ++i) {
+      if (!IsShared(id) || history.places[i].file_id != import_id) continue;
+      stored.push_back(*std::ranges::find_if(events, [&](const Incoming& event) {
+        return event.record.payment_id == id &&
+               VersionOf(View(event.record), event.deleted).SaysTheSameAs(history.versions[i]);
+      }));
+    }
+  }
+  return stored;
 }
 
 class Simulation {
@@ -53,6 +75,24 @@ class Simulation {
     KindSet covered_kinds;
   };
 
+  // How things stood just before an import.
+  struct Moment {
+    std::set<int64_t> differences;
+    std::vector<StandingDecision> decisions;
+    // Of the steps that no undo takes back.
+    int64_t lasting_steps = 0;
+  };
+
+  Moment Now() {
+    const auto ids = Pluck(deployment_->Differences(), &Difference::id);
+    return {{ids.begin(), ids.end()}, decisions_, lasting_steps_};
+  }
+
+  void AddInput(Input input, Moment before) {
+    before_import_[input.import_id] = std::move(before);
+    model_.Add(std::move(input));
+  }
+
   void TakeOrCrash(const Step& step) {
     ++result_.counts.steps;
     crashes_.Arm(step.crash_at);
@@ -68,13 +108,14 @@ class Simulation {
     switch (step.act) {
       case Act::kStatement: return AddStatement(step);
       case Act::kRetryShards:
-        if (current_batches_.contains(step.day)) deployment_->RunShards(current_batches_.at(step.day));
+        if (const auto batch_id = deployment_->CurrentBatch(step.day)) deployment_->RunShards(*batch_id);
         return;
       case Act::kSecondLevel: return RunSecondLevel(step.day);
       case Act::kLiveFeed: return Feed(step.entries);
       case Act::kPartialFile:
       case Act::kExport: return ImportFile(step);
       case Act::kDeclareComplete:
+        ++lasting_steps_;
         deployment_->DeclareComplete(SpanOfDays(step));
         return model_.DeclareComplete(SpanOfDays(step));
       case Act::kChangeFees: return ChangeFees(step.choice);
@@ -83,6 +124,8 @@ class Simulation {
       case Act::kAskForRepair: return AskForRepair(step.choice);
       case Act::kRepairPass: RunRepairPass(&step); return;
       case Act::kRecordsCatchUp: return Feed(merchant_.RepairedRecords());
+      case Act::kUndo: return Undo(step);
+      case Act::kRebuild: return Rebuild(step);
     }
   }
 
@@ -102,44 +145,163 @@ class Simulation {
   void RunSecondLevel(std::optional<ReconDate> day) {
     const auto draft = day ? drafts_.find(*day) : drafts_.end();
     const bool has_draft = draft != drafts_.end();
-    deployment_->RunSecondLevel(has_draft ? std::optional(draft->second.batch_id) : std::nullopt,
-                                [this] { crashes_.Tick(); });
+    Moment before = has_draft ? Now() : Moment();
+    deployment_->RunSecondLevel(has_draft ? std::optional(draft->second.batch_id) : std::nullopt, tick_);
     if (has_draft) {
-      model_.SetStatement(*day, draft->second.rows, draft->second.covered_kinds);
-      current_batches_[*day] = draft->second.batch_id;
+      AddInput(
+          {deployment_->ImportOfStatement(*day), StatementInput{*day, draft->second.rows, draft->second.covered_kinds}},
+          std::move(before));
       drafts_.erase(draft);
     }
-    CheckResults(deployment_->Observe(), model_, deployment_->rules(), decisions_);
+    CheckJudged(deployment_->Observe());
+  }
+
+  void CheckJudged(const Observed& seen) {
+    CheckResults(seen, model_, deployment_->rules(), decisions_);
+    held_.DropChanged(seen);
+  }
+
+  void CheckImported(const Observed& seen) {
+    model_.TakeSharedRecords(seen.records);
+    CheckRecords(seen, model_);
   }
 
   // A feed sets aside an event that contradicts another.
   void Feed(const std::vector<Incoming>& events) {
-    deployment_->Import({.file = {.name = "feed"}, .on_conflict = [](const RecordView&, const std::string&) {}},
-                        events);
-    model_.AddLiveEvents(events);
-    CheckRecords(deployment_->Observe(), model_);
+    const engine::Delivery delivery{.file = {.name = "feed"},
+                                    .on_conflict = [](const RecordView&, const std::string&) {}};
+    const auto import_id = deployment_->Import(delivery, model_.settings().ReadEvents(events)).import_id;
+    std::vector<Incoming> news = model_.NewsAmong(events);
+    if (import_id) {
+      if (HasSharedIds(events))
+        std::ranges::copy(StoredAmong(events, deployment_->Versions(), *import_id), std::back_inserter(news));
+      AddInput({*import_id, RecordsInput{delivery, news}}, Now());
+    } else if (!news.empty()) {
+      throw BrokenPromise("new events were not stored");
+    }
+    CheckImported(deployment_->Observe());
   }
 
   void ImportFile(const Step& step) {
     const auto covers = step.act == Act::kExport ? std::optional(CoveredDays{step.day, step.last_day}) : std::nullopt;
-    engine::Delivery delivery{
-        .file = {.sha256 = FingerprintOf(step.entries), .name = "records.csv"},
-        .replace = step.option,
-        .actor = std::string(kClerk),
-        .on_conflict = [](const RecordView&, const std::string& cause) { throw BrokenPromise(cause); }};
+    engine::Delivery delivery{.file = {.sha256 = FingerprintOf(step.entries), .name = "records.csv"},
+                              .replace = step.option,
+                              .actor = std::string(kClerk),
+                              .on_conflict = [](const RecordView& record, const std::string& cause) {
+                                if (IsShared(record.payment_id)) throw InputRefused(cause);
+                                throw BrokenPromise(cause);
+                              }};
     if (covers) delivery.as_export = {"", *covers};
     try {
-      deployment_->Import(delivery, step.entries);
-      model_.AddFile(step.entries, covers);
-      if (covers) model_.DeclareComplete(SpanOfDays(step));
+      const engine::ImportResult result = deployment_->Import(delivery, model_.settings().ReadFile(step.entries));
+      if (!result.repeated) AddInput({result.import_id.value(), RecordsInput{delivery, step.entries}}, Now());
     } catch (const InputRefused&) {
-      if (!covers || step.option) throw;
+      if ((!covers || step.option) && !HasSharedIds(step.entries)) throw;
       ++result_.counts.refused_exports;
     }
-    CheckRecords(deployment_->Observe(), model_);
+    CheckImported(deployment_->Observe());
+  }
+
+  ReadAgain ReadWith(const Settings& settings) const {
+    return [this, settings](uint32_t import_id) {
+      const auto& records =
+          std::get<RecordsInput>(std::ranges::find(model_.inputs(), import_id, &Input::import_id)->content);
+      return records.is_file() ? std::optional(settings.ReadFile(records.entries)) : std::nullopt;
+    };
+  }
+
+  // After a crash it is done again. Returns false if it is refused.
+  bool Correct(const std::function<void()>& correction) {
+    try {
+      correction();
+      crashes_.Arm(0);
+      return true;
+    } catch (const Crash&) {
+      ++result_.counts.crashes;
+      return Correct(correction);
+    } catch (const InputRefused&) {
+      const auto shares_ids = [](const Step& step) { return HasSharedIds(step.entries); };
+      if (std::ranges::none_of(history_.steps, shares_ids)) throw;
+      ++result_.counts.refused_corrections;
+      return false;
+    }
+  }
+
+  // So that all that changes from here on is the correction's doing.
+  Observed JudgeBefore(const Step& step) {
+    crashes_.Arm(0);
+    RunSecondLevel(std::nullopt);
+    crashes_.Arm(step.crash_at);
+    return deployment_->Observe();
+  }
+
+  void CheckStoredVersions() {
+    if (CheckVersions(deployment_->Versions(), model_, deployment_->rules())) ++result_.counts.version_checks;
+  }
+
+  Observed CheckCorrected() {
+    Observed seen = deployment_->Observe();
+    CheckImported(seen);
+    CheckStoredVersions();
+    CheckJudged(seen);
+    return seen;
+  }
+
+  void Undo(const Step& step) {
+    const std::vector<Input>& inputs = model_.inputs();
+    if (inputs.empty()) return;
+    const size_t later_inputs = step.choice % inputs.size();
+    const uint32_t import_id = inputs[inputs.size() - 1 - later_inputs].import_id;
+    const auto before = step.option ? std::nullopt : std::optional(JudgeBefore(step));
+    const ReadAgain read_again = ReadWith(model_.settings());
+    if (!Correct([&] { deployment_->Undo(import_id, read_again, tick_); })) return;
+    model_.Withdraw(import_id);
+    const bool is_first_correction = result_.counts.undos++ + result_.counts.rebuilds == 0;
+
+    const Moment& then = before_import_.at(import_id);
+    if (later_inputs > 0) ++lasting_steps_;
+    if (then.lasting_steps == lasting_steps_) {
+      decisions_ = then.decisions;
+    } else if (!before) {
+      // The undo has first judged what had come, which may have ended any of them unseen.
+      decisions_.clear();
+    }
+    if (!before) held_ = {};
+    const Observed after = CheckCorrected();
+    if (is_first_correction) CheckOlderAreNotVoid(after, then.differences);
+    if (!before) return;
+    CheckMistakesAreVoid(*before, after, then.differences);
+    held_.Add(*before, after);
+  }
+
+  void Rebuild(const Step& step) {
+    const Observed before = JudgeBefore(step);
+    const auto stage = [&](const Settings& settings) {
+      return Correct(
+          [&] { deployment_->StageRebuild(settings.AppliedTo(deployment_->rules()), ReadWith(settings), tick_); });
+    };
+    const bool holds_channel = step.option && stage(SettingsFor(step.choice + 1));
+    Settings settings = SettingsFor(step.choice);
+    crashes_.Arm(step.crash_at);
+    if (!stage(settings)) {
+      if (!holds_channel) return;
+      settings = model_.settings();
+      stage(settings);
+    }
+    crashes_.Arm(step.crash_at);
+    Correct([&] { deployment_->CommitRebuild(settings.AppliedTo(deployment_->rules()), tick_); });
+    model_.Apply(settings);
+    // Their runs start again from the file.
+    drafts_.clear();
+    ++result_.counts.rebuilds;
+    ++lasting_steps_;
+    const Observed after = CheckCorrected();
+    CheckMistakesAreVoid(before, after, {});
+    held_.Add(before, after);
   }
 
   void ChangeFees(uint32_t percent) {
+    ++lasting_steps_;
     const FeeRate rate{.percent = percent * PowerOfTen(kSettingExponent)};
     deployment_->SetFees(percent == 0 ? nullptr : std::make_shared<FeeSchedule>(std::vector{rate}, 0));
   }
@@ -157,6 +319,7 @@ class Simulation {
 
   void Decide(const DiffChange& change) {
     if (!engine::TryChange(*deployment_->OpenRepairStore(), change)) throw BrokenPromise("a decision was not stored");
+    ++lasting_steps_;
     ++result_.counts.decisions;
   }
 
@@ -177,6 +340,7 @@ class Simulation {
     deployment_->MatchByHand(Advance(*theirs, DiffEvent::kSettleByHand, "mistyped", kClerk),
                              Advance(*ours, DiffEvent::kSettleByHand, "mistyped", kClerk));
     decisions_.insert(decisions_.end(), {{*theirs, ours->id}, {*ours, theirs->id}});
+    ++lasting_steps_;
     ++result_.counts.decisions;
   }
 
@@ -196,6 +360,8 @@ class Simulation {
   engine::RepairPassResult RunRepairPass(const Step* step) {
     Merchant::Hooks hooks{.before_request = [this](const Difference& d, RepairAction action) {
       CheckRequest(d, action, model_, deployment_->rules());
+      held_.CheckRequest(d);
+      ++lasting_steps_;
     }};
     if (step != nullptr && !step->entries.empty()) {
       hooks.while_channel_is_asked = [&] {
@@ -218,7 +384,10 @@ class Simulation {
     }
     Feed(merchant_.RepairedRecords());
     RunSecondLevel(std::nullopt);
+    CheckStoredVersions();
     result_.seen = deployment_->Observe();
+    result_.counts.void_differences =
+        std::ranges::count(result_.seen.differences, DiffStatus::kVoid, &Difference::status);
     CheckRepairs(result_.seen, merchant_.Applied(), history_.most_repairs_a_day);
     result_.counts.differences = std::ssize(result_.seen.differences);
     result_.counts.repairs = std::ssize(result_.seen.repairs);
@@ -226,12 +395,15 @@ class Simulation {
 
   const History& history_;
   Crashes crashes_;
+  const std::function<void()> tick_ = [this] { crashes_.Tick(); };
   const std::unique_ptr<Deployment> deployment_;
   Merchant merchant_;
   RepairGuards guards_;
   Model model_;
   std::map<ReconDate, Draft> drafts_;
-  std::map<ReconDate, uint32_t> current_batches_;
+  std::map<uint32_t, Moment> before_import_;
+  int64_t lasting_steps_ = 0;
+  HeldDifferences held_;
   std::vector<StandingDecision> decisions_;
   Simulated result_;
 };
@@ -240,7 +412,8 @@ class Simulation {
 
 Counts& Counts::operator+=(const Counts& other) {
   for (const auto count : {&Counts::steps, &Counts::crashes, &Counts::refused_exports, &Counts::differences,
-                           &Counts::decisions, &Counts::repairs}) {
+                           &Counts::decisions, &Counts::repairs, &Counts::undos, &Counts::rebuilds,
+                           &Counts::refused_corrections, &Counts::void_differences, &Counts::version_checks}) {
     this->*count += other.*count;
   }
   return *this;

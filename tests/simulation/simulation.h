@@ -18,6 +18,13 @@ struct Counts {
   int64_t differences = 0;
   int64_t decisions = 0;
   int64_t repairs = 0;
+  int64_t undos = 0;
+  int64_t rebuilds = 0;
+  // Undos and rebuilds under which a file would contradict itself or the live feed.
+  int64_t refused_corrections = 0;
+  int64_t void_differences = 0;
+  // How often the stored versions were held against those of a second deployment.
+  int64_t version_checks = 0;
 
   Counts& operator+=(const Counts& other);
 };
@@ -38,6 +45,6 @@ Simulated Simulate(const History& history, const OpenDeployment& open);
 History Shrink(History history, const OpenDeployment& open);
 
 // The seed, the fault and the shrunken history.
-std::string ReportFailure(uint64_t seed, const OpenDeployment& open);
+std::string ReportFailure(uint64_t seed, const History& history, const OpenDeployment& open);
 
 }  // namespace reckon::simulation

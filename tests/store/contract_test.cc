@@ -135,16 +135,18 @@ std::vector<std::string> LinesOf(const Observed& seen) {
 
 TEST(StoreContracts, RandomHistoriesEndAlikeInBothStores) {
   // The rare ones are described in tests/engine.
-  std::vector<uint64_t> seeds = {2'285, 3'037, 18'771, 47'923, 80'388, 130'371, 524'987};
-  for (uint64_t seed = 1; seed <= 60; ++seed) seeds.push_back(seed);
-  for (const uint64_t seed : seeds) {
-    const History history = RandomHistory(seed);
-    SCOPED_TRACE(fmt::format("seed {}: {}", seed, Describe(history)));
+  std::vector<History> histories;
+  for (const uint64_t seed : {2'285, 3'037, 18'771, 47'923, 80'388, 130'371, 524'987})
+    histories.push_back(HistoryWithoutCorrections(seed));
+  for (uint64_t seed = 1; seed <= 60; ++seed) histories.push_back(RandomHistory(seed));
+  for (const History& history : histories) {
+    SCOPED_TRACE(Describe(history));
     const Simulated real = Simulate(history, InMysql);
     const Simulated in_memory = Simulate(history, InMemory);
     ASSERT_EQ(real.fault, std::nullopt);
     ASSERT_EQ(in_memory.fault, std::nullopt);
     EXPECT_EQ(real.counts.refused_exports, in_memory.counts.refused_exports);
+    EXPECT_EQ(real.counts.refused_corrections, in_memory.counts.refused_corrections);
     ASSERT_EQ(LinesOf(real.seen), LinesOf(in_memory.seen));
   }
 }

@@ -9,20 +9,35 @@
 #include "store/manual_matches.h"
 #include "store/outbox.h"
 #include "store/parsed_statement.h"
+#include "store/rebuilt_channel.h"
 #include "store/record_import.h"
 #include "store/records/day_rows.h"
 #include "store/records/days.h"
 #include "store/records/group_source.h"
+#include "store/records/histories.h"
 #include "store/records/partitions.h"
 #include "store/records/statement_rows.h"
 #include "store/repairs.h"
 #include "store/schema.h"
 #include "store/second_level.h"
 #include "store/sql/differences.h"
+#include "store/stored_channels.h"
 #include "store/summary.h"
+#include "store/undo.h"
 
 namespace reckon::simulation {
 namespace {
+
+constexpr std::string_view kFeed = "feed";
+
+store::ReadAgain ForStore(const ReadAgain& read_again) {
+  return [&](const store::Import& import, const engine::IncomingRecords::Visit& visit) {
+    const auto entries = read_again(import.id);
+    if (!entries) return false;
+    for (const auto& [record, deleted] : *entries) visit(View(record), deleted);
+    return true;
+  };
+}
 
 class Database {
  public:
@@ -46,7 +61,9 @@ class MysqlDeployment final : public Deployment {
   MysqlDeployment(Database& database, const MatchRules& rules)
       : database_(database),
         db_(database.pool().Get()),
-        channel_(store::Register(*db_, {database.NewChannelName(), rules})) {}
+        channel_(store::Register(*db_, {database.NewChannelName(), rules})) {
+    channel_.feed_sources = {std::string(kFeed)};
+  }
 
   std::string name() const override { return channel_.name; }
   const MatchRules& rules() const override { return channel_.rules; }
@@ -54,35 +71,22 @@ class MysqlDeployment final : public Deployment {
 
   uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {
     const store::Batch draft = store::OpenDraft(*db_, channel_, date, 1);
-    store::ParsedStatement parsed{.covered_kinds = covered_kinds, .control_totals = "absent"};
-    store::StatementRows lines(draft);
-    for (const Record& row : rows) {
-      parsed.Add(View(row), rules().keys);
-      lines.Add(HashOf(View(row), rules().keys), row.line, View(row));
-    }
-    store::EnsurePartitions(*db_, Side::kChannel, {date});
-    db_->Transact([&] {
-      store::EmptyDraft(*db_, draft);
-      store::StoreParsedStatement(*db_, channel_, draft, parsed);
-      if (!rows.empty()) store::LoadStatementRows(*db_, lines.text());
-      store::SetFeedPosition(*db_, draft.id, store::ReadFeedState(*db_, channel_).position);
-    });
+    Load(channel_, draft, rows, covered_kinds, store::ReadFeedState(*db_, channel_).position);
     return draft.id;
   }
 
-  void RunShards(uint32_t batch_id) override {
-    const engine::Statement statement = store::StatementOf(store::GetBatch(*db_, batch_id));
-    const auto source = store::OpenGroupSource(*db_, channel_);
-    std::vector<engine::MatchedBucket> buckets;
-    buckets.reserve(kBucketCount);
-    for (int bucket = 0; bucket < kBucketCount; ++bucket) {
-      buckets.push_back(engine::MatchBucket(*source, rules(), statement, bucket, statement.feed_position));
-    }
-    db_->Transact([&] { store::StoreBuckets(*db_, channel_, statement, buckets); });
+  void RunShards(uint32_t batch_id) override { Match(channel_, batch_id); }
+
+  std::optional<uint32_t> CurrentBatch(ReconDate date) override {
+    const auto batch = store::CurrentBatch(*db_, channel_, date);
+    return batch ? std::optional(batch->id) : std::nullopt;
   }
 
   void RunSecondLevel(std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) override {
     db_->Transact([&] { store::RunSecondLevel(*db_, database_.pool(), channel_, batch_id, keep_going); });
+    if (!batch_id || store::GetBatch(*db_, *batch_id).summed_up()) return;
+    for (const BatchEvent event : {BatchEvent::kFetch, BatchEvent::kReconcile, BatchEvent::kFinish})
+      store::AdvanceBatch(*db_, *batch_id, event);
   }
 
   engine::ImportResult Import(const engine::Delivery& delivery, const std::vector<Incoming>& records) override {
@@ -95,7 +99,49 @@ class MysqlDeployment final : public Deployment {
   }
 
   void DeclareComplete(Span span) override {
-    db_->Transact([&] { store::DeclareCoverage(*db_, channel_, store::kEverySource, span); });
+    db_->Transact([&] { store::DeclareCoverage(*db_, channel_, kFeed, span); });
+  }
+
+  uint32_t ImportOfStatement(ReconDate date) override {
+    return store::CurrentBatch(*db_, channel_, date).value().import_id.value();
+  }
+
+  void Undo(uint32_t import_id, const ReadAgain& read_again, const std::function<void()>& keep_going) override {
+    const store::UndoRequest request{.import = store::FindImport(*db_, import_id).value(),
+                                     .channel = &channel_,
+                                     .actor = "clerk",
+                                     .reason = "the wrong one",
+                                     .read_again = ForStore(read_again),
+                                     .scratch = database_.scratch(),
+                                     .keep_going = keep_going};
+    db_->Transact([&] { store::UndoImport(*db_, database_.pool(), request); });
+  }
+
+  void StageRebuild(const MatchRules& rules, const ReadAgain& read_again,
+                    const std::function<void()>& keep_going) override {
+    const store::Channel rebuilt = With(rules);
+    store::RecordReplay replay(rebuilt, std::nullopt, database_.scratch(), keep_going);
+    for (const store::Import& import : replay.SelectRecords(*db_)) replay.Read(import, ForStore(read_again));
+    replay.Plan(*db_);
+    replay.Stage(*db_, [](int64_t) {});
+
+    for (const store::Batch& draft : store::DraftsOfRebuild(*db_, rebuilt))
+      db_->Transact([&] { store::DeleteDraft(*db_, draft); });
+    if (store::LayoutOf(rules) == store::LayoutOf(channel_.rules)) return;
+    for (const store::Import& import : store::ImportsOfStatements(*db_, rebuilt, {kFirstDay, kFirstDay + kDays})) {
+      const store::Batch revision = store::RevisionOf(*db_, rebuilt, import);
+      Load(rebuilt, store::AddDraftOfRebuild(*db_, rebuilt, revision, ""), rows_.at(revision.id),
+           revision.covered_kinds, store::PositionAfterRebuild(*db_, rebuilt));
+    }
+    for (const store::Batch& draft : store::DraftsToMatch(*db_, rebuilt)) Match(rebuilt, draft.id);
+  }
+
+  void CommitRebuild(const MatchRules& rules, const std::function<void()>& keep_going) override {
+    const store::RebuildCommit commit{.sources_of_days = {std::string(store::kEverySource)},
+                                      .scratch = database_.scratch(),
+                                      .keep_going = keep_going};
+    db_->Transact([&] { store::CommitRebuild(*db_, database_.pool(), With(rules), commit); });
+    channel_.rules = rules;
   }
 
   void MatchByHand(const DiffChange& one, const DiffChange& other) override {
@@ -117,6 +163,12 @@ class MysqlDeployment final : public Deployment {
     return store::FindDifferences(*db_, {"channel_id = ? ORDER BY id", channel_.id});
   }
 
+  engine::RecordHistories Versions() override {
+    const auto ids = db_->Column<std::string>(
+        {"SELECT DISTINCT payment_id FROM payment_flow_version WHERE channel_id = ? ORDER BY 1", channel_.id});
+    return store::ReadHistories(*db_, channel_, std::vector<std::string_view>(ids.begin(), ids.end()));
+  }
+
   Observed Observe() override {
     const engine::ChannelView view = store::ReadChannelView(*db_, channel_);
     Observed seen{.differences = Differences()};
@@ -128,7 +180,8 @@ class MysqlDeployment final : public Deployment {
     for (const auto& [date, statement] : view.statements) {
       seen.outcomes[date] = store::ReadOutcomes(*db_, channel_, statement.batch_id, date);
     }
-    store::ForEachSuspension(*db_, channel_, kFirstDay, kFirstDay + kDays, [&](const auto&) { ++seen.suspensions; });
+    store::ForEachSuspension(*db_, channel_, kFirstDay - 2, kFirstDay + kDays + 2,
+                             [&](const auto&) { ++seen.suspensions; });
     seen.repairs = store::RepairsOfGroups(*db_, Pluck(seen.differences, &Difference::group_id));
     seen.repair_events = db_->Column<std::string>(
         {"SELECT SUBSTRING(event_key, 8) FROM outbox_event WHERE channel_id = ? AND event_key LIKE 'repair-%'",
@@ -137,9 +190,46 @@ class MysqlDeployment final : public Deployment {
   }
 
  private:
+  store::Channel With(const MatchRules& rules) const {
+    store::Channel channel = channel_;
+    channel.rules = rules;
+    return channel;
+  }
+
+  void Load(const store::Channel& channel, const store::Batch& draft, const std::vector<Record>& rows,
+            KindSet covered_kinds, int64_t position) {
+    store::ParsedStatement parsed{.covered_kinds = covered_kinds, .control_totals = "absent"};
+    store::StatementRows lines(draft);
+    for (const Record& row : rows) {
+      parsed.Add(View(row), channel.rules.keys);
+      lines.Add(HashOf(View(row), channel.rules.keys), row.line, View(row));
+    }
+    store::EnsurePartitions(*db_, Side::kChannel, {draft.date});
+    db_->Transact([&] {
+      store::EmptyDraft(*db_, draft);
+      store::StoreParsedStatement(*db_, channel, draft, parsed);
+      if (!rows.empty()) store::LoadStatementRows(*db_, lines.text());
+      store::SetFeedPosition(*db_, draft.id, position);
+    });
+    rows_[draft.id] = rows;
+  }
+
+  void Match(const store::Channel& channel, uint32_t batch_id) {
+    const engine::Statement statement = store::StatementOf(store::GetBatch(*db_, batch_id));
+    const auto source = store::OpenGroupSource(*db_, channel);
+    std::vector<engine::MatchedBucket> buckets;
+    buckets.reserve(kBucketCount);
+    for (int bucket = 0; bucket < kBucketCount; ++bucket) {
+      buckets.push_back(engine::MatchBucket(*source, channel.rules, statement, bucket, statement.feed_position));
+    }
+    db_->Transact([&] { store::StoreBuckets(*db_, channel, statement, buckets); });
+  }
+
   Database& database_;
   const store::Pool::Lease db_;
   store::Channel channel_;
+  // By batch. They stand for the kept files.
+  std::map<uint32_t, std::vector<Record>> rows_;
 };
 
 }  // namespace

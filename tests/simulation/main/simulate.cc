@@ -32,13 +32,15 @@ int Run(const Options& options) {
     const std::scoped_lock lock(mutex);
     counts += simulated.counts;
     if (simulated.fault && ++failed <= options.most_reports)
-      fmt::print("{}\n", ReportFailure(seed, OpenMemoryDeployment));
+      fmt::print("{}\n", ReportFailure(seed, RandomHistory(seed), OpenMemoryDeployment));
     return true;
   });
   fmt::print(
-      "{} histories, {} failed: {} steps, {} crashes, {} refused exports, {} differences, {} decisions, {} repairs\n",
+      "{} histories, {} failed: {} steps, {} crashes, {} refused exports, {} differences, {} decisions, {} repairs, {} "
+      "undos, {} rebuilds, {} of those refused, {} void differences, {} checks of versions\n",
       options.histories, failed, counts.steps, counts.crashes, counts.refused_exports, counts.differences,
-      counts.decisions, counts.repairs);
+      counts.decisions, counts.repairs, counts.undos, counts.rebuilds, counts.refused_corrections,
+      counts.void_differences, counts.version_checks);
   return failed == 0 ? 0 : 1;
 }
 

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <absl/cleanup/cleanup.h>
 
 #include "domain/lists.h"
 #include "engine/import.h"
 #include "engine/second_level.h"
+#include "tests/simulation/memory/corrections.h"
 #include "tests/simulation/memory/stores.h"
 
 namespace reckon::simulation {
@@ -10,35 +11,26 @@ namespace {
 
 class MemoryDeployment final : public Deployment {
  public:
-  MemoryDeployment(const MatchRules& rules, Crashes& crashes) : memory_(rules, crashes) {}
+  MemoryDeployment(const MatchRules& rules, Crashes& crashes, ExportGuard guard)
+      : memory_(rules, crashes), guard_(guard) {}
 
   std::string name() const override { return "memory"; }
   const MatchRules& rules() const override { return memory_.rules(); }
-  void SetFees(std::shared_ptr<const FeeSchedule> fees) override { memory_.SetFees(std::move(fees)); }
-
-  uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {
-    Tables& tables = memory_.tables();
-    const MemoryBatch* current = memory_.CurrentRevision(date);
-    const int revision = current != nullptr ? current->statement.revision + 1 : 1;
-    const auto id = static_cast<uint32_t>(tables.batches.size() + 1);
-    MemoryBatch draft{
-        {id, fmt::format("B{}", id), date, revision, tables.feed.position}, RevisionState::kDraft, covered_kinds};
-    engine::ReferenceIndex index;
-    for (const Record& row : rows) {
-      draft.rows.push_back(memory_.ToStore(View(row)));
-      index.Add(View(row), rules().keys);
-    }
-    tables.batches.push_back(std::move(draft));
-    memory_.StoreIndex(index, id, 0);
-    return id;
+  void SetFees(std::shared_ptr<const FeeSchedule> fees) override {
+    MatchRules changed = rules();
+    changed.fees = std::move(fees);
+    memory_.SetRules(changed);
   }
 
-  void RunShards(uint32_t batch_id) override {
-    const engine::Statement statement = memory_.BatchOf(batch_id).statement;
-    for (int bucket = 0; bucket < kBucketCount; ++bucket) {
-      memory_.StoreBucket(statement,
-                          engine::MatchBucket(*groups_, rules(), statement, bucket, statement.feed_position));
-    }
+  uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {
+    return memory_.AddDraft(date, rows, covered_kinds);
+  }
+
+  void RunShards(uint32_t batch_id) override { MatchAllBuckets(memory_, batch_id); }
+
+  std::optional<uint32_t> CurrentBatch(ReconDate date) override {
+    const MemoryBatch* batch = memory_.CurrentRevision(date);
+    return batch != nullptr ? std::optional(batch->statement.batch_id) : std::nullopt;
   }
 
   void RunSecondLevel(std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) override {
@@ -57,11 +49,34 @@ class MemoryDeployment final : public Deployment {
       if (!deleted) incoming.dates.insert(record.date);
     }
     engine::ImportResult result;
-    memory_.Transact([&] { result = engine::ImportRecords(*OpenVersionStore(memory_), rules(), delivery, incoming); });
+    memory_.Transact(
+        [&] { result = engine::ImportRecords(*OpenVersionStore(memory_, guard_), rules(), delivery, incoming); });
     return result;
   }
 
-  void DeclareComplete(Span span) override { memory_.Call().coverage.Add(span); }
+  void DeclareComplete(Span span) override { memory_.Call().vouched.Add(span); }
+
+  uint32_t ImportOfStatement(ReconDate date) override { return memory_.CurrentRevision(date)->import_id; }
+
+  void Undo(uint32_t import_id, const ReadAgain& read_again, const std::function<void()>& keep_going) override {
+    memory_.Transact([&] {
+      RunSecondLevel(std::nullopt, keep_going);
+      engine::CorrectResults({*groups_, *changes_, *results_}, rules(), WithdrawImport(memory_, import_id, read_again),
+                             keep_going);
+    });
+  }
+
+  void StageRebuild(const MatchRules& rebuilt, const ReadAgain& read_again, const std::function<void()>&) override {
+    Under(rebuilt, [&] { StageRecords(memory_, read_again); });
+  }
+
+  void CommitRebuild(const MatchRules& rebuilt, const std::function<void()>& keep_going) override {
+    const MatchRules before = rules();
+    Under(rebuilt, [&] {
+      engine::CorrectResults({*groups_, *changes_, *results_}, rules(), SwitchToRebuilt(memory_, before), keep_going);
+    });
+    memory_.SetRules(rebuilt);
+  }
 
   void MatchByHand(const DiffChange& one, const DiffChange& other) override {
     Tables& tables = memory_.Call();
@@ -75,6 +90,14 @@ class MemoryDeployment final : public Deployment {
 
   std::vector<Difference> Differences() override {
     return Pluck(memory_.tables().differences, [](const auto& entry) { return entry.second; });
+  }
+
+  engine::RecordHistories Versions() override {
+    engine::RecordHistories histories;
+    for (const auto& [id, versions] : memory_.tables().versions) {
+      for (const auto& [version, place] : versions) histories[id].Append(version, place);
+    }
+    return histories;
   }
 
   Observed Observe() override {
@@ -91,6 +114,13 @@ class MemoryDeployment final : public Deployment {
   }
 
  private:
+  // One transaction, under other rules than the channel has.
+  void Under(const MatchRules& other, const std::function<void()>& body) {
+    const absl::Cleanup restore = [this, own = rules()] { memory_.SetRules(own); };
+    memory_.SetRules(other);
+    memory_.Transact(body);
+  }
+
   // A feed's deletion names nothing but the record and its version.
   static Record Tombstone(const Record& record) {
     Record tombstone;
@@ -100,6 +130,7 @@ class MemoryDeployment final : public Deployment {
   }
 
   Memory memory_;
+  const ExportGuard guard_;
   const std::unique_ptr<engine::GroupSource> groups_ = OpenGroupSource(memory_);
   const std::unique_ptr<engine::ChangeSource> changes_ = OpenChangeSource(memory_);
   const std::unique_ptr<engine::ResultStore> results_ = OpenResultStore(memory_);
@@ -108,7 +139,11 @@ class MemoryDeployment final : public Deployment {
 }  // namespace
 
 std::unique_ptr<Deployment> OpenMemoryDeployment(const MatchRules& rules, Crashes& crashes) {
-  return std::make_unique<MemoryDeployment>(rules, crashes);
+  return std::make_unique<MemoryDeployment>(rules, crashes, ExportGuard::kOn);
+}
+
+std::unique_ptr<Deployment> OpenUnguardedDeployment(const MatchRules& rules, Crashes& crashes) {
+  return std::make_unique<MemoryDeployment>(rules, crashes, ExportGuard::kOff);
 }
 
 }  // namespace reckon::simulation

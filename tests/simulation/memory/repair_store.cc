@@ -60,7 +60,8 @@ class MemoryRepairStore final : public engine::RepairStore {
     }
     DayFacts facts{.records = std::max(records[Side::kChannel], records[Side::kInternal])};
     for (const auto& [id, d] : memory_.tables().differences) {
-      const bool went_by_itself = d.status == DiffStatus::kFixed && !d.closed_by_person && !WasRepaired(d);
+      const bool is_gone = d.status == DiffStatus::kFixed || d.status == DiffStatus::kVoid;
+      const bool went_by_itself = is_gone && !d.closed_by_person && !WasRepaired(d);
       if (d.finding.date == date && !went_by_itself) ++facts.differences;
     }
     return facts;
@@ -76,8 +77,18 @@ class MemoryRepairStore final : public engine::RepairStore {
         return r.claim == ClaimOf(View(d.finding.lead())) &&
                std::abs(r.date - d.finding.date) <= memory_.rules().lookback_days;
       };
+      const auto may_be_its_lost_row = [&](const auto& entry) {
+        const Finding& lost = entry.second.finding;
+        const auto names = [&](const std::string& reference) {
+          return !reference.empty() &&
+                 (reference == lost.Either(&Record::merchant_ref) || reference == lost.Either(&Record::channel_ref));
+        };
+        return lost.type == DiffType::kRepairEvidenceGone &&
+               (names(d.finding.lead().merchant_ref) || names(d.finding.lead().channel_ref));
+      };
       return DiffFacts{is_returned(&Record::merchant_ref) || is_returned(&Record::channel_ref),
-                       WasRepaired(d) || std::ranges::any_of(tables.repairs, is_for_its_row)};
+                       WasRepaired(d) || std::ranges::any_of(tables.repairs, is_for_its_row) ||
+                           std::ranges::any_of(tables.differences, may_be_its_lost_row)};
     });
   }
 

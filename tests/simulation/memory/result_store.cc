@@ -22,10 +22,15 @@ class MemoryResultStore final : public engine::ResultStore {
   }
 
   std::optional<KindSet> MakeCurrentRevision(const Statement& draft) override {
-    memory_.Call();
-    MemoryBatch* earlier = memory_.CurrentRevision(draft.date);
-    if (earlier != nullptr) *earlier = {earlier->statement, RevisionState::kReplaced, earlier->covered_kinds};
-    memory_.BatchOf(draft.batch_id).state = RevisionState::kCurrent;
+    Tables& tables = memory_.Call();
+    const MemoryBatch* earlier = memory_.CurrentRevision(draft.date);
+    MemoryBatch& batch = memory_.BatchOf(draft.batch_id);
+    memory_.SetCurrentRevision(draft.date, &batch);
+    tables.files.emplace_back();
+    batch.import_id = tables.files.size();
+    const CoveredDays day{draft.date, draft.date};
+    tables.imports[batch.import_id] = {
+        {.id = batch.import_id, .imported_at = memory_.Now(), .reach = day, .speaks_for = day}};
     return earlier != nullptr ? std::optional(earlier->covered_kinds) : std::nullopt;
   }
 

@@ -1,5 +1,7 @@
 #include "tests/simulation/memory/state.h"
 
+#include <fmt/core.h>
+
 #include "domain/fees.h"
 #include "domain/invariant.h"
 
@@ -20,8 +22,8 @@ void Memory::Transact(const std::function<void()>& body) {
   in_transaction_ = false;
 }
 
-void Memory::SetFees(std::shared_ptr<const FeeSchedule> fees) {
-  rules_.fees = std::move(fees);
+void Memory::SetRules(MatchRules rules) {
+  rules_ = std::move(rules);
   fee_rules_.clear();
 }
 
@@ -33,7 +35,7 @@ MemoryBatch* Memory::CurrentRevision(ReconDate date) {
 }
 
 engine::ChannelView Memory::View() const {
-  engine::ChannelView view{.position = tables_.feed.position, .completeness = {.feed = tables_.coverage}};
+  engine::ChannelView view{.position = tables_.feed.position, .completeness = {.feed = tables_.coverage()}};
   for (const MemoryBatch& batch : tables_.batches) {
     if (batch.state != RevisionState::kCurrent) continue;
     view.completeness.statements[batch.statement.date] = batch.covered_kinds;
@@ -63,6 +65,31 @@ size_t Memory::FeeRulesOf(ReconDate date) {
 
 StoredRecord Memory::ToStore(const RecordView& record) const {
   return {Own(record), HashOf(record, rules_.keys), HashReference(OtherReference(record, rules_.keys))};
+}
+
+uint32_t Memory::AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) {
+  const MemoryBatch* current = CurrentRevision(date);
+  const int revision = current != nullptr ? current->statement.revision + 1 : 1;
+  const auto id = static_cast<uint32_t>(tables_.batches.size() + 1);
+  MemoryBatch draft{
+      {id, fmt::format("B{}", id), date, revision, tables_.feed.position}, RevisionState::kDraft, covered_kinds};
+  engine::ReferenceIndex index;
+  for (const Record& row : rows) {
+    draft.rows.push_back(ToStore(reckon::View(row)));
+    index.Add(reckon::View(row), rules_.keys);
+  }
+  tables_.batches.push_back(std::move(draft));
+  StoreIndex(index, id, 0);
+  return id;
+}
+
+void Memory::SetCurrentRevision(ReconDate date, MemoryBatch* batch) {
+  if (MemoryBatch* earlier = CurrentRevision(date)) {
+    earlier->state = RevisionState::kReplaced;
+    earlier->marks.clear();
+    earlier->buckets.clear();
+  }
+  if (batch != nullptr) batch->state = RevisionState::kCurrent;
 }
 
 void Memory::StoreBucket(const engine::Statement& statement, const engine::MatchedBucket& matched) {

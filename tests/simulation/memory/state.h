@@ -5,6 +5,7 @@
 
 #include "domain/batch_states.h"
 #include "engine/result_store.h"
+#include "engine/undo_scope.h"
 #include "engine/version_store.h"
 #include "tests/simulation/crashes.h"
 #include "tests/simulation/deployment.h"
@@ -36,6 +37,8 @@ struct MemoryBatch {
   std::vector<BucketMark> marks;
   // Only those that hold anything.
   std::map<int, engine::MatchedBucket> buckets;
+  // Zero for the draft of a run.
+  uint32_t import_id = 0;
 };
 
 struct MemoryVersion {
@@ -56,15 +59,24 @@ struct MemoryMatch {
   std::optional<Instant> lapsed_at;
 };
 
+struct MemoryImport : engine::PastImport {
+  // Only records have one.
+  std::optional<engine::Delivery> delivery;
+};
+
 // What a rollback takes back.
 struct Tables {
   // A batch's id is its place here, plus one. So is a file's.
   std::vector<MemoryBatch> batches;
   std::vector<engine::Delivery> files;
+  // By the id of its file.
+  std::map<uint32_t, MemoryImport> imports;
 
   engine::FeedPosition feed;
   int64_t judged_position = 0;
-  Coverage coverage;
+  // What exports have declared complete, and what the live feed has.
+  Coverage exported;
+  Coverage vouched;
   std::vector<StoredRecord> records;
   std::map<std::string, std::vector<MemoryVersion>, std::less<>> versions;
   // The position that last changed each day's buckets.
@@ -82,6 +94,12 @@ struct Tables {
   // By group.
   std::set<int64_t> repaired_in_error;
   std::vector<std::string> repair_events;
+
+  Coverage coverage() const {
+    Coverage all = exported;
+    all.Add(vouched);
+    return all;
+  }
 };
 
 // One channel in memory, for one thread. It has no locks.
@@ -98,7 +116,7 @@ class Memory {
   void Transact(const std::function<void()>& body);
 
   const MatchRules& rules() const { return rules_; }
-  void SetFees(std::shared_ptr<const FeeSchedule> fees);
+  void SetRules(MatchRules rules);
   // Later at each call.
   Instant Now() { return now_ += Duration(1); }
   int64_t NewIds(int64_t count) { return std::exchange(next_id_, next_id_ + count); }
@@ -111,6 +129,10 @@ class Memory {
   size_t FeeRulesOf(ReconDate date);
   StoredRecord ToStore(const RecordView& record) const;
 
+  // Returns its batch id.
+  uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds);
+  // Null leaves the day without one.
+  void SetCurrentRevision(ReconDate date, MemoryBatch* batch);
   void StoreBucket(const engine::Statement& statement, const engine::MatchedBucket& matched);
   void StoreIndex(const engine::ReferenceIndex& index, uint32_t batch_id, int64_t position);
   // Throws BrokenInvariant unless it is the difference's next version.

@@ -10,10 +10,13 @@ std::unique_ptr<engine::GroupSource> OpenGroupSource(Memory& memory);
 std::unique_ptr<engine::BookingSource> OpenBookingSource(Memory& memory);
 std::unique_ptr<engine::ChangeSource> OpenChangeSource(Memory& memory);
 std::unique_ptr<engine::ResultStore> OpenResultStore(Memory& memory);
-std::unique_ptr<engine::VersionStore> OpenVersionStore(Memory& memory);
+// Without the guard, an export may take away most of a day's records.
+enum class ExportGuard : uint8_t { kOn, kOff };
+std::unique_ptr<engine::VersionStore> OpenVersionStore(Memory& memory, ExportGuard guard = ExportGuard::kOn);
 std::unique_ptr<engine::RepairStore> OpenRepairStore(Memory& memory);
 
 // A store call ticks `crashes`, which must outlive it.
 std::unique_ptr<Deployment> OpenMemoryDeployment(const MatchRules& rules, Crashes& crashes);
+std::unique_ptr<Deployment> OpenUnguardedDeployment(const MatchRules& rules, Crashes& crashes);
 
 }  // namespace reckon::simulation

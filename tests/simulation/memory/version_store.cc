@@ -29,7 +29,7 @@ struct MemoryEarlierRecords final : engine::EarlierRecords {
 
 class MemoryVersionStore final : public engine::VersionStore {
  public:
-  explicit MemoryVersionStore(Memory& memory) : memory_(memory) {}
+  MemoryVersionStore(Memory& memory, ExportGuard guard) : memory_(memory), guard_(guard) {}
 
   engine::SealedDays HoldSealedDays() override { return {}; }
 
@@ -39,7 +39,7 @@ class MemoryVersionStore final : public engine::VersionStore {
     const auto& files = memory_.Call().files;
     for (uint32_t id = files.size(); id > 0; --id) {
       const Delivery& stored = files[id - 1];
-      if (stored.source() == RecordSource::kLiveFeed) continue;
+      if (stored.source() == RecordSource::kLiveFeed || memory_.tables().imports.at(id).undone_at) continue;
       if (IsTheSame(stored, delivery)) return id;
       // A partial file can speak of any day.
       if (!stored.as_export || !delivery.as_export || Overlap(*stored.as_export, *delivery.as_export)) break;
@@ -48,8 +48,10 @@ class MemoryVersionStore final : public engine::VersionStore {
   }
 
   bool WasExportedBefore(const Delivery& delivery) override {
-    return std::ranges::any_of(memory_.Call().files,
-                               [&](const Delivery& stored) { return IsTheSame(stored, delivery); });
+    return std::ranges::any_of(memory_.Call().imports, [&](const auto& entry) {
+      const MemoryImport& import = entry.second;
+      return import.delivery && !import.undone_at && IsTheSame(*import.delivery, delivery);
+    });
   }
 
   std::unique_ptr<engine::EarlierRecords> ReadEarlierRecords(const engine::Export& now) override {
@@ -66,6 +68,10 @@ class MemoryVersionStore final : public engine::VersionStore {
       if (!now.covers.Contains(r.record.date) && !strayed) continue;
       earlier->ids.insert(r.record.payment_id);
       if (!r.until_position) ++earlier->current_by_day[r.record.date];
+    }
+    if (guard_ == ExportGuard::kOff) {
+      for (ReconDate day = now.covers.first; day <= now.covers.last; ++day)
+        earlier->current_by_day[day] += 2 * std::ssize(tables.records);
     }
     return earlier;
   }
@@ -101,7 +107,12 @@ class MemoryVersionStore final : public engine::VersionStore {
     memory_.Call().files.at(file_id - 1).as_export = added;
   }
 
-  void ListImport(const Delivery&, const engine::ImportResult&, std::optional<CoveredDays>) override { memory_.Call(); }
+  void ListImport(const Delivery& delivery, const engine::ImportResult& result,
+                  std::optional<CoveredDays> reach) override {
+    MemoryImport& import = memory_.Call().imports[*result.import_id] = {
+        {.id = *result.import_id, .of_records = true, .imported_at = memory_.Now(), .reach = reach}, delivery};
+    if (delivery.as_export) import.speaks_for = delivery.as_export->covers;
+  }
 
   void Apply(const engine::VersionChanges& changes) override {
     Tables& tables = memory_.Call();
@@ -150,7 +161,7 @@ class MemoryVersionStore final : public engine::VersionStore {
   }
 
   bool DeclareCoverage(std::string_view, Span span) override {
-    Coverage& coverage = memory_.Call().coverage;
+    Coverage& coverage = memory_.Call().exported;
     const bool news = !coverage.Covers(span);
     coverage.Add(span);
     return news;
@@ -160,12 +171,13 @@ class MemoryVersionStore final : public engine::VersionStore {
 
  private:
   Memory& memory_;
+  const ExportGuard guard_;
 };
 
 }  // namespace
 
-std::unique_ptr<engine::VersionStore> OpenVersionStore(Memory& memory) {
-  return std::make_unique<MemoryVersionStore>(memory);
+std::unique_ptr<engine::VersionStore> OpenVersionStore(Memory& memory, ExportGuard guard) {
+  return std::make_unique<MemoryVersionStore>(memory, guard);
 }
 
 }  // namespace reckon::simulation

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "tests/simulation/promises.h"
+
+// What must hold after an undo or a rebuild, besides all that holds after a second level. Each throws BrokenPromise.
+namespace reckon::simulation {
+
+// Against a second deployment, which gets only the inputs in force. Returns false if that refuses one of them.
+bool CheckVersions(const engine::RecordHistories& stored, const Model& model, const MatchRules& rules);
+
+// `older` is the differences that there were before the mistake. `before` must be from just after a second level.
+void CheckMistakesAreVoid(const Observed& before, const Observed& after, const std::set<int64_t>& older);
+void CheckOlderAreNotVoid(const Observed& after, const std::set<int64_t>& older);
+
+// The differences that a correction has opened or changed, for as long as they stay so.
+class HeldDifferences {
+ public:
+  void Add(const Observed& before, const Observed& after);
+  void DropChanged(const Observed& seen);
+  // For just before a repair is asked for.
+  void CheckRequest(const Difference& difference) const;
+
+ private:
+  std::map<int64_t, uint64_t> fingerprints_;
+};
+
+}  // namespace reckon::simulation
