@@ -201,7 +201,8 @@ class RecordReplay {
                      .record_file_id = row.record ? row.record->file_id : 0,
                      .superseded = row.version.was_current && !is_current};
     added.place.flow_no = ++output_.change.reached.last_flow_no;
-    if (is_current && row.record) output_.change.NoteCurrent(*row.record, row.place, rules_.keys);
+    // Even one that is current no more: the guards on repairs look only at days that are noted.
+    if (row.version.was_current && row.record) output_.change.NoteCurrent(*row.record, row.place, rules_.keys);
     changes_.versions.push_back(added);
   }
 

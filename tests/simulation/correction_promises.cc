@@ -40,10 +40,14 @@ bool CheckVersions(const engine::RecordHistories& stored, const Model& model, co
     const auto* records = std::get_if<RecordsInput>(&input.content);
     if (records == nullptr) continue;
     const Settings& settings = model.settings();
+    engine::Delivery delivery = records->delivery;
+    // What was accepted once overrules the files before it, where a fresh deployment would turn it away.
+    delivery.on_conflict = [](const RecordView& record, const std::string& cause) {
+      if (IsShared(record.payment_id)) throw InputRefused(cause);
+    };
     try {
-      const engine::ImportResult result =
-          fresh->Import(records->delivery, records->is_file() ? settings.ReadFile(records->entries)
-                                                              : settings.ReadEvents(records->entries));
+      const engine::ImportResult result = fresh->Import(
+          delivery, records->is_file() ? settings.ReadFile(records->entries) : settings.ReadEvents(records->entries));
       if (result.import_id) imports.emplace(*result.import_id, input.import_id);
     } catch (const InputRefused&) {
       return false;
@@ -56,11 +60,18 @@ bool CheckVersions(const engine::RecordHistories& stored, const Model& model, co
   return true;
 }
 
-void CheckMistakesAreVoid(const Observed& before, const Observed& after, const std::set<int64_t>& older) {
+void CheckMistakesAreVoid(const Observed& before, const Observed& after, const Mistake& mistake) {
   for (const Difference& was : before.differences) {
-    const bool repaired = std::ranges::count(after.repairs, was.id, &engine::Repair::diff_id) > 0;
-    if (IsOpen(was.status) && !older.contains(was.id) && !repaired && Find(after, was.id)->status == DiffStatus::kFixed)
-      Fail("what only the mistake caused is not void", was.finding);
+    const Difference& now = *Find(after, was.id);
+    if (mistake.older_differences.contains(was.id)) continue;
+    const bool repaired = std::ranges::any_of(after.repairs, [&](const engine::Repair& r) {
+      return r.diff_id == was.id && r.state != engine::RepairState::kRefused;
+    });
+    if (repaired && now.status == DiffStatus::kVoid) Fail("a difference that was repaired is void", was.finding);
+    const bool shows_its_record = was.finding.internal && was.finding.internal->file_id == mistake.import_id;
+    if (now.status != DiffStatus::kFixed || now.closed_by_person || !(IsOpen(was.status) || shows_its_record)) continue;
+    if (!repaired) Fail("what only the mistake caused is not void", was.finding);
+    if (mistake.of_records) Fail("a repair that only the mistake called for is not flagged", was.finding);
   }
 }
 

@@ -11,8 +11,15 @@ namespace reckon::simulation {
 // Against a second deployment, which gets only the inputs in force. Returns false if that refuses one of them.
 bool CheckVersions(const engine::RecordHistories& stored, const Model& model, const MatchRules& rules);
 
-// `older` is the differences that there were before the mistake. `before` must be from just after a second level.
-void CheckMistakesAreVoid(const Observed& before, const Observed& after, const std::set<int64_t>& older);
+struct Mistake {
+  // Unset for a wrong setting.
+  std::optional<uint32_t> import_id;
+  bool of_records = true;
+  std::set<int64_t> older_differences;
+};
+
+// `before` must be from just after a second level.
+void CheckMistakesAreVoid(const Observed& before, const Observed& after, const Mistake& mistake);
 void CheckOlderAreNotVoid(const Observed& after, const std::set<int64_t>& older);
 
 // The differences that a correction has opened or changed, for as long as they stay so.

@@ -60,13 +60,13 @@ void Model::Take(const Input& input) {
 }
 
 std::vector<Incoming> Model::NewsAmong(const std::vector<Incoming>& events) const {
-  std::map<std::string, LiveRecord> known = live_;
   std::vector<Incoming> news;
   std::ranges::copy_if(events, std::back_inserter(news), [&](const Incoming& event) {
     const Record& r = event.record;
     if (IsShared(r.payment_id)) return false;
-    LiveRecord& live = known[r.payment_id];
-    return event.deleted ? live.deletions.insert(*r.version).second : live.by_version.emplace(*r.version, r).second;
+    const auto live = live_.find(r.payment_id);
+    if (live == live_.end()) return true;
+    return event.deleted ? !live->second.deletions.contains(*r.version) : !live->second.by_version.contains(*r.version);
   });
   return news;
 }

@@ -28,7 +28,7 @@ class Model {
   // It has no rule for which source wins, so it is told the records with shared ids.
   void TakeSharedRecords(const std::vector<Record>& records);
 
-  // The events that neither repeat nor contradict an earlier one. No other is kept, so no undo brings one back.
+  // The events that neither repeat nor contradict an earlier batch. No other is kept, so no undo brings one back.
   std::vector<Incoming> NewsAmong(const std::vector<Incoming>& events) const;
 
   // Oldest first.

@@ -251,7 +251,9 @@ class Simulation {
     const std::vector<Input>& inputs = model_.inputs();
     if (inputs.empty()) return;
     const size_t later_inputs = step.choice % inputs.size();
-    const uint32_t import_id = inputs[inputs.size() - 1 - later_inputs].import_id;
+    const Input& input = inputs[inputs.size() - 1 - later_inputs];
+    const uint32_t import_id = input.import_id;
+    const bool of_records = std::holds_alternative<RecordsInput>(input.content);
     const auto before = step.option ? std::nullopt : std::optional(JudgeBefore(step));
     const ReadAgain read_again = ReadWith(model_.settings());
     if (!Correct([&] { deployment_->Undo(import_id, read_again, tick_); })) return;
@@ -270,7 +272,7 @@ class Simulation {
     const Observed after = CheckCorrected();
     if (is_first_correction) CheckOlderAreNotVoid(after, then.differences);
     if (!before) return;
-    CheckMistakesAreVoid(*before, after, then.differences);
+    CheckMistakesAreVoid(*before, after, {import_id, of_records, then.differences});
     held_.Add(*before, after);
   }
 
