@@ -168,10 +168,12 @@ std::optional<DiffChange> Rejudge(const Difference* latest, const Finding* findi
   const bool material = latest->finding.fingerprint != finding->fingerprint;
   if (latest->closed_by_person)
     return material ? std::optional(OpenDifference(*finding, latest->id, cause)) : std::nullopt;
+  // A void one keeps its decision, for when those records come back.
+  if (latest->decided_as && material) return OpenDifference(*finding, latest->id, cause);
 
   Difference updated = *latest;
   updated.finding = *finding;
-  if (const auto decided_as = std::exchange(updated.decided_as, std::nullopt); decided_as && !material) {
+  if (const auto decided_as = std::exchange(updated.decided_as, std::nullopt); decided_as) {
     DiffChange restored = Advance(std::move(updated), DiffEvent::kRestoreDecision,
                                   fmt::format("the records that were decided on are back after {}", cause));
     restored.after.status = *decided_as;

@@ -213,6 +213,11 @@ class Planner {
       }
     }
     if (last_word_ && WouldBeLostToAnOlderWord(incoming_[*last_word_])) held.erase(IdentityOf(incoming_[*last_word_]));
+    // An unfinished state may count only because of a known event before it. An undo or a rebuild needs that one too.
+    if (plan_.current && arrival_.source == RecordSource::kLiveFeed && !incoming_[*plan_.current].version &&
+        incoming_[*plan_.current].unfinished) {
+      held.clear();
+    }
     if (plan_.current) held.insert(IdentityOf(incoming_[*plan_.current]));
     // Of equal versions, the last is stored.
     for (auto i = accepted_.rbegin(); i != accepted_.rend(); ++i) {

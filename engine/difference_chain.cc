@@ -18,7 +18,7 @@ bool ReturnsToDecision(const DifferenceChain& chain, const Correction& correctio
   for (auto d = chain.earlier.rbegin(); d != chain.earlier.rend(); later = &*d++) {
     if (later->opened_at < correction.since || HadRepair(chain, *later)) return false;
     const auto match = chain.matches.find(d->id);
-    if (d->finding.fingerprint == finding.fingerprint && d->closed_by_person)
+    if (d->finding.fingerprint == finding.fingerprint && (d->closed_by_person || d->decided_as))
       return match == chain.matches.end() || match->second == ManualMatch::kStands;
   }
   return false;

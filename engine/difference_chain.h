@@ -15,7 +15,7 @@ enum class ManualMatch : uint8_t { kStands, kLapsed };
 // The differences of one group. A void one that had a predecessor is no part of it, so that one counts again.
 struct DifferenceChain {
   std::optional<Difference> latest;
-  // Oldest first. A person closed each of these.
+  // Oldest first. A person closed each of these, though the first may be void since.
   std::vector<Difference> earlier;
   // By difference: those that a person closed by matching them with another.
   std::map<int64_t, ManualMatch> matches;

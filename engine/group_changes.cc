@@ -48,20 +48,31 @@ void PairByRepairs(std::vector<Entry>& entries, Unpaired& unpaired) {
     for (const uint64_t claim : entry.repaired_claims) repaired.emplace(claim, &entry);
   }
   if (repaired.empty()) return;
-  std::erase_if(unpaired, [&](const Group* group) {
-    return std::ranges::any_of(group->members, [&](const RecordView* member) {
-      const auto is_its_row = [&](const Entry& entry) { return IsOfTheSameAccount(entry.latest->finding, *member); };
-      return member->side == Side::kChannel && Pair(group, repaired, ClaimOf(*member), is_its_row);
+  // An equal row on another day takes it only if its own is gone.
+  for (const bool on_its_day : {true, false}) {
+    std::erase_if(unpaired, [&](const Group* group) {
+      return std::ranges::any_of(group->members, [&](const RecordView* member) {
+        const auto is_its_row = [&](const Entry& entry) {
+          return IsOfTheSameAccount(entry.latest->finding, *member) &&
+                 (!on_its_day || std::ranges::count(entry.repaired_dates, member->date) > 0);
+        };
+        return member->side == Side::kChannel && Pair(group, repaired, ClaimOf(*member), is_its_row);
+      });
     });
-  });
+  }
 }
 
 // A decision follows its records, even where a keyless one has gained or lost a host, and so has another key.
-void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired) {
+void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired, bool corrects) {
   EntriesBy decided;
   for (Entry& entry : entries) {
     if (entry.latest && (entry.latest->closed_by_person || entry.latest->decided_as))
       decided.emplace(entry.latest->finding.fingerprint, &entry);
+  }
+  // A correction may bring back the records of an earlier decision.
+  for (Entry& entry : entries) {
+    if (!corrects) break;
+    for (const Difference& earlier : entry.earlier) decided.emplace(earlier.finding.fingerprint, &entry);
   }
   if (decided.empty()) return;
   std::erase_if(unpaired, [&](const Group* group) {
@@ -73,7 +84,8 @@ void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired) {
 }
 
 // A group keeps its identity while its key is the same and its days are near. New ones come back without an id.
-std::vector<Entry> PairWithStored(const LoadedGroups& loaded, std::vector<GroupPast> pasts, const MatchRules& rules) {
+std::vector<Entry> PairWithStored(const LoadedGroups& loaded, std::vector<GroupPast> pasts, const MatchRules& rules,
+                                  bool corrects) {
   Invariant(pasts.size() == loaded.stored().size(), "each stored group has its past");
   std::vector<Entry> entries;
   entries.reserve(pasts.size());
@@ -95,7 +107,7 @@ std::vector<Entry> PairWithStored(const LoadedGroups& loaded, std::vector<GroupP
 
   Unpaired unpaired = Pluck(loaded.groups(), [](const Group& group) { return &group; });
   PairByRepairs(entries, unpaired);
-  PairByDecisions(entries, unpaired);
+  PairByDecisions(entries, unpaired, corrects);
   // Those that overlap go first, so that a neighbour cannot take a group's place.
   for (const int slack : {0, rules.lookback_days}) {
     std::erase_if(unpaired, [&](const Group* group) { return take_over(group, group->key, slack); });
@@ -169,7 +181,7 @@ void RejudgeDifference(Entry& entry, const Claims& claims, int lookback_days, Gr
 
 GroupChanges DecideGroupChanges(const LoadedGroups& loaded, std::vector<GroupPast> pasts, const MatchRules& rules,
                                 std::string_view cause, const Correction* correction, IdSource& ids) {
-  std::vector<Entry> entries = PairWithStored(loaded, std::move(pasts), rules);
+  std::vector<Entry> entries = PairWithStored(loaded, std::move(pasts), rules, correction != nullptr);
   GroupChanges changes{.judgements = {std::string(cause), correction}, .groups_judged = std::ssize(entries)};
   for (const Entry& entry : entries) {
     if (entry.id == 0) continue;

@@ -9,6 +9,8 @@ namespace reckon::engine {
 struct GroupPast : DifferenceChain {
   // The statement rows that repairs were sent for, unless they were refused.
   std::vector<uint64_t> repaired_claims;
+  // For each of those, the day that its row was on.
+  std::vector<ReconDate> repaired_dates;
   // One of those, if an undo or a rebuild has shown that its repair was not called for.
   std::optional<uint64_t> claim_repaired_in_error;
 };

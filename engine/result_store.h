@@ -32,7 +32,7 @@ class ResultStore : public IdSource {
   virtual std::vector<GroupPlace> ReviveMatches(Instant since) = 0;
   // Deletes all links, and the groups that never had a difference. Each other one takes the key that `key_of` gives
   // for its last difference. Returns where those are now.
-  virtual std::vector<GroupPlace> Regroup(const std::function<MatchKey(const Finding&)>& key_of) = 0;
+  virtual std::vector<GroupPlace> Regroup(const std::function<MatchKey(const Difference&)>& key_of) = 0;
 
   // The first level's totals, as the moves of stored groups have changed them.
   virtual Totals ReadOutcomes(const Statement& statement) = 0;

@@ -8,6 +8,7 @@
 #include "domain/fees.h"
 #include "domain/invariant.h"
 #include "domain/lists.h"
+#include "engine/repaired_rows.h"
 
 namespace reckon::engine {
 namespace {
@@ -47,9 +48,7 @@ class SecondLevel {
   CorrectionEffects Correct(const Correction& correction) {
     correction_ = &correction;
     view_ = results_.ReadView();
-    if (correction.regroups) {
-      TouchAll(results_.Regroup([this](const Finding& finding) { return KeyOf(View(finding.lead()), rules_.keys); }));
-    }
+    if (correction.regroups) Regroup();
     TouchAll(results_.ReviveMatches(correction.since));
     for (const ReconDate date : correction.days) TouchGroupsAround(date);
     if (correction.unmatched_day) RematchDay(view_.statements.at(*correction.unmatched_day));
@@ -61,6 +60,14 @@ class SecondLevel {
   }
 
  private:
+  void Regroup() {
+    const auto repaired = FindRepairedRows({groups_, changes_, results_}, view_, keep_going_);
+    TouchAll(results_.Regroup([&](const Difference& latest) {
+      const auto found = repaired.find(latest.group_id);
+      return KeyOf(View(found != repaired.end() ? found->second : latest.finding.lead()), rules_.keys);
+    }));
+  }
+
   JudgementCounts CatchUp(const std::string& cause, std::optional<uint32_t> just_matched) {
     TouchByRecords();
     RematchStaleBuckets(just_matched);

@@ -70,12 +70,14 @@ std::set<ReconDate> DaysTouchedBy(const Coverage& lost, const MatchRules& rules)
 }
 
 std::set<ReconDate> DaysToJudgeAgain(const Correction& correction, std::set<ReconDate> changed_days,
-                                     DateRange version_days, std::span<const ReconDate> days_with_records) {
+                                     DateRange version_days, std::span<const ReconDate> days_with_records,
+                                     int lookback_days) {
   std::set<ReconDate> days = std::move(changed_days);
   for (const auto& [day, until] : correction.latest_word_until) days.insert(day);
-  // Later files may have replaced its records, but the differences that those had are still on these days.
+  if (version_days.empty()) return days;
+  // Later files may have replaced its records, and moved the groups that had differences for them to a day nearby.
   for (const ReconDate day : days_with_records) {
-    if (version_days.Contains(day)) days.insert(day);
+    if (version_days.Widened(lookback_days).Contains(day)) days.insert(day);
   }
   return days;
 }

@@ -70,14 +70,16 @@ std::vector<engine::GroupPast> LockPasts(Connection& db, std::span<const engine:
       engine::GroupPast& past = past_of(difference.group_id);
       past.Append(std::move(difference));
     });
-    db.Query({"SELECT group_id, diff_id, claim, sent_in_error FROM recon_repair_record FORCE INDEX (by_request)"
-              " WHERE group_id IN (?) AND state <> 'REFUSED'",
-              slice},
-             [&](mysql::Row& row) {
-               engine::GroupPast& past = past_of(row.Next<int64_t>());
-               row.Read(past.repaired.emplace_back(), past.repaired_claims.emplace_back());
-               if (row.Next<bool>()) past.claim_repaired_in_error = past.repaired_claims.back();
-             });
+    db.Query(
+        {"SELECT group_id, diff_id, claim, recon_date, sent_in_error FROM recon_repair_record FORCE INDEX (by_request)"
+         " WHERE group_id IN (?) AND state <> 'REFUSED'",
+         slice},
+        [&](mysql::Row& row) {
+          engine::GroupPast& past = past_of(row.Next<int64_t>());
+          row.Read(past.repaired.emplace_back(), past.repaired_claims.emplace_back(),
+                   past.repaired_dates.emplace_back());
+          if (row.Next<bool>()) past.claim_repaired_in_error = past.repaired_claims.back();
+        });
   });
   for (const auto& [id, match] : FindManualMatches(db, Pluck(decided, [](const auto& entry) { return entry.first; })))
     past_of(decided.at(id)).matches[id] = match;
@@ -104,7 +106,7 @@ std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel&
 }
 
 std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,
-                                        const std::function<MatchKey(const Finding&)>& key_of) {
+                                        const std::function<MatchKey(const Difference&)>& key_of) {
   db.Execute({"DELETE FROM recon_group_link WHERE channel_id = ?", channel.id});
   std::vector<engine::GroupPlace> places;
   InSlices(db.Column<int64_t>({"SELECT id FROM recon_group WHERE channel_id = ?", channel.id}), [&](auto ids) {
@@ -117,7 +119,7 @@ std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,
                       "ON DUPLICATE KEY UPDATE ref_hash = VALUES(ref_hash), match_key = VALUES(match_key)");
     for (const auto& [id, chain] : chains) {
       const Finding& finding = chain.latest.value().finding;
-      const MatchKey key = key_of(finding);
+      const MatchKey key = key_of(*chain.latest);
       const auto [hash, date] = places.emplace_back(engine::GroupPlace{HashReference(key.reference), finding.date});
       moved.Add(id, channel.id, hash, key.Text(), date, date, false);
     }

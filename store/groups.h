@@ -11,7 +11,7 @@ std::vector<engine::GroupPast> LockPasts(Connection& db, std::span<const engine:
 std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel& channel,
                                                   const engine::GroupChanges& changes);
 std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,
-                                        const std::function<MatchKey(const Finding&)>& key_of);
+                                        const std::function<MatchKey(const Difference&)>& key_of);
 
 // In order: the hashes of all that the statement's first level left over, and of every stored group with its day.
 std::vector<RefHash> HashesJudgedWith(Connection& db, const Channel& channel, const engine::Statement& statement);

@@ -76,7 +76,7 @@ class MysqlResultStore final : public engine::ResultStore {
     return ReviveManualMatches(db_, channel_, since);
   }
 
-  std::vector<engine::GroupPlace> Regroup(const std::function<MatchKey(const Finding&)>& key_of) override {
+  std::vector<engine::GroupPlace> Regroup(const std::function<MatchKey(const Difference&)>& key_of) override {
     return store::Regroup(db_, channel_, key_of);
   }
 

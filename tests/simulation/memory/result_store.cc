@@ -90,16 +90,16 @@ class MemoryResultStore final : public engine::ResultStore {
     return places;
   }
 
-  std::vector<engine::GroupPlace> Regroup(const std::function<MatchKey(const Finding&)>& key_of) override {
+  std::vector<engine::GroupPlace> Regroup(const std::function<MatchKey(const Difference&)>& key_of) override {
     Tables& tables = memory_.Call();
     tables.links.clear();
     std::erase_if(tables.groups, [this](const auto& entry) { return !PastOf(entry.first).latest; });
     std::vector<engine::GroupPlace> places;
     for (auto& [id, group] : tables.groups) {
-      const Finding finding = PastOf(id).latest->finding;
-      group.hash = HashReference(key_of(finding).reference);
-      group.stored.match_key = key_of(finding).Text();
-      places.push_back({group.hash, finding.date});
+      const Difference latest = *PastOf(id).latest;
+      group.hash = HashReference(key_of(latest).reference);
+      group.stored.match_key = key_of(latest).Text();
+      places.push_back({group.hash, latest.finding.date});
     }
     return places;
   }
@@ -131,6 +131,7 @@ class MemoryResultStore final : public engine::ResultStore {
       if (repair.group_id != group_id || repair.state == engine::RepairState::kRefused) continue;
       past.repaired.push_back(repair.diff_id);
       past.repaired_claims.push_back(repair.claim);
+      past.repaired_dates.push_back(repair.date);
       if (tables.repaired_in_error.contains(group_id)) past.claim_repaired_in_error = repair.claim;
     }
     for (const auto& [move, tally] : tables.groups.at(group_id).moves)

@@ -1,0 +1,50 @@
+#include "engine/repaired_rows.h"
+
+#include <algorithm>
+
+#include "domain/lists.h"
+#include "engine/delivery.h"
+
+namespace reckon::engine {
+namespace {
+
+// By day, and then by claim: the group.
+using Sought = std::map<ReconDate, std::map<uint64_t, int64_t>>;
+
+Sought RepairsOfOtherRows(const SecondLevelStores& stores, const std::function<void()>& keep_going) {
+  Sought sought;
+  const std::vector<RefHash> hashes = Distinct(stores.changes.GroupsWithin({kFirstRecordDay, kLastRecordDay}));
+  for (size_t at = 0; at < hashes.size(); at += kHashesPerLoad) {
+    keep_going();
+    auto groups = stores.groups.GroupsUnder(Hashes(hashes).subspan(at, std::min(kHashesPerLoad, hashes.size() - at)));
+    std::ranges::sort(groups, {}, &StoredGroup::id);
+    for (const GroupPast& past : stores.results.LockPasts(groups)) {
+      if (past.repaired_claims.empty()) continue;
+      const Difference& latest = past.latest.value();
+      if (past.repaired_claims.front() != ClaimOf(View(latest.finding.lead())))
+        sought[past.repaired_dates.front()][past.repaired_claims.front()] = latest.group_id;
+    }
+  }
+  return sought;
+}
+
+}  // namespace
+
+std::map<int64_t, Record> FindRepairedRows(const SecondLevelStores& stores, const ChannelView& view,
+                                           const std::function<void()>& keep_going) {
+  std::map<int64_t, Record> found;
+  for (const auto& [date, groups] : RepairsOfOtherRows(stores, keep_going)) {
+    if (!view.statements.contains(date)) continue;
+    for (int bucket = 0; bucket < kBucketCount; ++bucket) {
+      keep_going();
+      RecordSet rows;
+      stores.groups.ReadBucket(DaySide::RowsOf(view.statements.at(date)), bucket, rows);
+      for (const RecordView& row : rows.records()) {
+        if (const auto group = groups.find(ClaimOf(row)); group != groups.end()) found[group->second] = Own(row);
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace reckon::engine
