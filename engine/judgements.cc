@@ -43,6 +43,14 @@ void Judgements::Add(int64_t group_id, DifferenceChain chain, const Finding* fin
   steps.push_back(*std::move(step));
 }
 
+std::vector<int64_t> Judgements::MadeVoid() const {
+  std::vector<int64_t> ids;
+  for (const DiffChange& step : steps) {
+    if (step.event == DiffEvent::kMakeVoid) ids.push_back(step.after.id);
+  }
+  return ids;
+}
+
 void Judgements::Finish(IdSource& ids) {
   ids.NumberNewOnes(IdSource::Sequence::kDifference, steps, [](DiffChange& step) -> int64_t& { return step.after.id; });
   std::ranges::sort(standings, {}, &JudgedDifference::group_id);

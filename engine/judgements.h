@@ -44,6 +44,8 @@ struct Judgements {
 
   // Decides what it means for a group's differences that it now shows `finding`, which may be null.
   void Add(int64_t group_id, DifferenceChain chain, const Finding* finding, bool suspended);
+  // Their half of a match by hand is forgotten, since they may open again and be decided otherwise.
+  std::vector<int64_t> MadeVoid() const;
   // Call it after the last Add.
   void Finish(IdSource& ids);
 };

@@ -102,7 +102,9 @@ std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel&
         {"UPDATE recon_repair_record FORCE INDEX (by_request) SET sent_in_error = TRUE WHERE group_id IN (?)", ids});
   });
   StoreJudgements(db, channel, changes.judgements);
-  return LapseManualMatches(db, changes.judgements.lapsed_matches);
+  auto other_halves = LapseManualMatches(db, changes.judgements.lapsed_matches);
+  ForgetManualMatches(db, changes.judgements.MadeVoid());
+  return other_halves;
 }
 
 std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,

@@ -1,6 +1,7 @@
 #include "store/manual_matches.h"
 
 #include "adapters/mysql/connection.h"
+#include "store/sql/delete_by_key.h"
 
 namespace reckon::store {
 namespace {
@@ -46,9 +47,15 @@ std::vector<engine::GroupPlace> LapseManualMatches(Connection& db, std::span<con
   return places;
 }
 
+void ForgetManualMatches(Connection& db, std::span<const int64_t> diff_ids) {
+  InSlices(diff_ids,
+           [&](auto ids) { db.Execute({"? WHERE diff_id IN (?)", DeleteByKeyFrom("recon_manual_match"), ids}); });
+}
+
 std::vector<engine::GroupPlace> ReviveManualMatches(Connection& db, const Channel& channel, Instant since) {
   const auto lapsed = db.Column<int64_t>(
       {"SELECT STRAIGHT_JOIN m.diff_id FROM recon_manual_match m JOIN recon_diff d ON d.id = m.diff_id"
+       " JOIN recon_manual_match back ON back.diff_id = m.other_diff_id AND back.other_diff_id = m.diff_id"
        " JOIN recon_diff o ON o.id = m.other_diff_id WHERE m.lapsed AND m.lapsed_at >= ? AND d.channel_id = ?"
        " AND d.closed_by_person AND o.closed_by_person",
        std::max(since, Instant()), channel.id});

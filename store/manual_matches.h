@@ -17,5 +17,7 @@ std::map<int64_t, engine::ManualMatch> FindManualMatches(Connection& db, std::sp
 std::vector<engine::GroupPlace> LapseManualMatches(Connection& db, std::span<const int64_t> diff_ids);
 // As engine::ResultStore::ReviveMatches.
 std::vector<engine::GroupPlace> ReviveManualMatches(Connection& db, const Channel& channel, Instant since);
+// The other halves stay, as lapsed.
+void ForgetManualMatches(Connection& db, std::span<const int64_t> diff_ids);
 
 }  // namespace reckon::store

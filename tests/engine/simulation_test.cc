@@ -49,6 +49,24 @@ TEST(Simulation, RareHistoriesKeepEveryPromise) {
   }
 }
 
+TEST(Simulation, RareUndosAndRebuildsKeepEveryPromise) {
+  const std::map<uint64_t, const char*> rare = {
+      {3'726, "a record that was once paid moves to a day that has no other"},
+      {21'145, "an unfinished event counts only because of a repeated deletion before it"},
+      {34'003, "a decided difference is void, and other records differ before its own are back"},
+      {45'097, "a rebuild splits a repaired group that has two equal rows"},
+      {47'829, "a repaired group last showed another row, which the new key parts from its own"},
+      {79'433, "an undo takes the host from a decided keyless row"},
+      {125'718, "the group of an undone record has moved to another day"},
+      {135'194, "a void half of a match by hand opens again, and is decided otherwise"},
+  };
+  for (const auto& [seed, what] : rare) {
+    const History history = RandomHistory(seed);
+    EXPECT_FALSE(Simulate(history, OpenMemoryDeployment).fault) << what << "\n"
+                                                                << ReportFailure(seed, history, OpenMemoryDeployment);
+  }
+}
+
 TEST(Simulation, AFailureIsShrunkToItsCause) {
   // No store takes a file that gives one id two kinds.
   Record payment;

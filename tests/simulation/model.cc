@@ -63,12 +63,30 @@ std::vector<Incoming> Model::NewsAmong(const std::vector<Incoming>& events) cons
   std::vector<Incoming> news;
   std::ranges::copy_if(events, std::back_inserter(news), [&](const Incoming& event) {
     const Record& r = event.record;
-    if (IsShared(r.payment_id)) return false;
     const auto live = live_.find(r.payment_id);
     if (live == live_.end()) return true;
     return event.deleted ? !live->second.deletions.contains(*r.version) : !live->second.by_version.contains(*r.version);
   });
   return news;
+}
+
+void Model::KeepSharedEventsThatAreStored(const engine::RecordHistories& histories) {
+  for (Input& input : inputs_) {
+    auto* batch = std::get_if<RecordsInput>(&input.content);
+    if (batch == nullptr || batch->is_file()) continue;
+    const std::vector<Incoming> events = batch->entries;
+    std::erase_if(batch->entries, [](const Incoming& event) { return IsShared(event.record.payment_id); });
+    for (const auto& [id, history] : histories) {
+      for (size_t i = 0; i < history.versions.size(); ++i) {
+        const engine::VersionPlace& place = history.places[i];
+        if (!IsShared(id) || place.file_id != input.import_id || place.restored_by != 0) continue;
+        batch->entries.push_back(*std::ranges::find_if(events, [&](const Incoming& event) {
+          return event.record.payment_id == id &&
+                 VersionOf(View(event.record), event.deleted).SaysTheSameAs(history.versions[i]);
+        }));
+      }
+    }
+  }
 }
 
 // The highest version counts, as it first came, unless it was deleted.

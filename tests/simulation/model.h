@@ -4,7 +4,7 @@
 #include <set>
 
 #include "domain/totals.h"
-#include "engine/delivery.h"
+#include "engine/record_history.h"
 #include "tests/simulation/inputs.h"
 #include "tests/simulation/settings.h"
 
@@ -30,6 +30,9 @@ class Model {
 
   // The events that neither repeat nor contradict an earlier batch. No other is kept, so no undo brings one back.
   std::vector<Incoming> NewsAmong(const std::vector<Incoming>& events) const;
+
+  // The same for events with shared ids, of which it cannot tell that by itself.
+  void KeepSharedEventsThatAreStored(const engine::RecordHistories& histories);
 
   // Oldest first.
   const std::vector<Input>& inputs() const { return inputs_; }

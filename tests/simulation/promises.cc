@@ -101,10 +101,14 @@ void CheckDecisions(const Observed& seen, const Expected& expected, std::vector<
              return d.group_id == decided.group_id && d.finding.type == DiffType::kRepairEvidenceGone;
            });
   };
-  // It holds again when the same records are back.
+  // It holds again when the same records are back, unless others have differed meanwhile.
   const auto is_only_set_aside = [&](const StandingDecision& decision) {
     const Difference& now = *std::ranges::find(seen.differences, decision.difference.id, &Difference::id);
-    return now.status == DiffStatus::kVoid && !decision.other_id && !now.predecessor_id;
+    const auto succeeds_it = [&](const Difference& d) {
+      return d.predecessor_id == now.id && d.status != DiffStatus::kVoid;
+    };
+    return now.status == DiffStatus::kVoid && !decision.other_id && !now.predecessor_id &&
+           std::ranges::none_of(seen.differences, succeeds_it);
   };
   std::set<int64_t> changed;
   for (const StandingDecision& decision : decisions) {

@@ -35,22 +35,6 @@ bool HasSharedIds(const std::vector<Incoming>& entries) {
   return std::ranges::any_of(entries, [](const Incoming& entry) { return IsShared(entry.record.payment_id); });
 }
 
-// The events with shared ids that the import has stored, in that order.
-std::vector<Incoming> StoredAmong(const std::vector<Incoming>& events, const engine::RecordHistories& histories,
-                                  uint32_t import_id) {
-  std::vector<Incoming> stored;
-  for (const auto& [id, history] : histories) {
-    for (size_t i = 0; i < history.versions.size(); ++i) {
-      if (!IsShared(id) || history.places[i].file_id != import_id) continue;
-      stored.push_back(*std::ranges::find_if(events, [&](const Incoming& event) {
-        return event.record.payment_id == id &&
-               VersionOf(View(event.record), event.deleted).SaysTheSameAs(history.versions[i]);
-      }));
-    }
-  }
-  return stored;
-}
-
 class Simulation {
  public:
   Simulation(const History& history, const OpenDeployment& open)
@@ -171,12 +155,11 @@ class Simulation {
     const engine::Delivery delivery{.file = {.name = "feed"},
                                     .on_conflict = [](const RecordView&, const std::string&) {}};
     const auto import_id = deployment_->Import(delivery, model_.settings().ReadEvents(events)).import_id;
-    std::vector<Incoming> news = model_.NewsAmong(events);
+    const std::vector<Incoming> news = model_.NewsAmong(events);
     if (import_id) {
-      if (HasSharedIds(events))
-        std::ranges::copy(StoredAmong(events, deployment_->Versions(), *import_id), std::back_inserter(news));
       AddInput({*import_id, RecordsInput{delivery, news}}, Now());
-    } else if (!news.empty()) {
+      if (HasSharedIds(events)) model_.KeepSharedEventsThatAreStored(deployment_->Versions());
+    } else if (std::ranges::any_of(news, [](const Incoming& event) { return !IsShared(event.record.payment_id); })) {
       throw BrokenPromise("new events were not stored");
     }
     CheckImported(deployment_->Observe());
@@ -236,7 +219,10 @@ class Simulation {
   }
 
   void CheckStoredVersions() {
-    if (CheckVersions(deployment_->Versions(), model_, deployment_->rules())) ++result_.counts.version_checks;
+    const engine::RecordHistories stored = deployment_->Versions();
+    if (CheckVersions(stored, model_, deployment_->rules())) ++result_.counts.version_checks;
+    // An event may have become a mere repeat.
+    model_.KeepSharedEventsThatAreStored(stored);
   }
 
   Observed CheckCorrected() {

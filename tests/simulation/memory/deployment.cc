@@ -1,5 +1,6 @@
 #include <absl/cleanup/cleanup.h>
 
+#include "domain/invariant.h"
 #include "domain/lists.h"
 #include "engine/import.h"
 #include "engine/second_level.h"
@@ -11,8 +12,8 @@ namespace {
 
 class MemoryDeployment final : public Deployment {
  public:
-  MemoryDeployment(const MatchRules& rules, Crashes& crashes, ExportGuard guard)
-      : memory_(rules, crashes), guard_(guard) {}
+  MemoryDeployment(const MatchRules& rules, Crashes& crashes, FileGuards guards)
+      : memory_(rules, crashes), guards_(guards) {}
 
   std::string name() const override { return "memory"; }
   const MatchRules& rules() const override { return memory_.rules(); }
@@ -50,7 +51,7 @@ class MemoryDeployment final : public Deployment {
     }
     engine::ImportResult result;
     memory_.Transact(
-        [&] { result = engine::ImportRecords(*OpenVersionStore(memory_, guard_), rules(), delivery, incoming); });
+        [&] { result = engine::ImportRecords(*OpenVersionStore(memory_, guards_), rules(), delivery, incoming); });
     return result;
   }
 
@@ -80,6 +81,8 @@ class MemoryDeployment final : public Deployment {
 
   void MatchByHand(const DiffChange& one, const DiffChange& other) override {
     Tables& tables = memory_.Call();
+    Invariant(!tables.matches.contains(one.after.id) && !tables.matches.contains(other.after.id),
+              "a difference is half of one match at most");
     memory_.StoreStep(one);
     memory_.StoreStep(other);
     tables.matches[one.after.id] = {other.after.id};
@@ -130,7 +133,7 @@ class MemoryDeployment final : public Deployment {
   }
 
   Memory memory_;
-  const ExportGuard guard_;
+  const FileGuards guards_;
   const std::unique_ptr<engine::GroupSource> groups_ = OpenGroupSource(memory_);
   const std::unique_ptr<engine::ChangeSource> changes_ = OpenChangeSource(memory_);
   const std::unique_ptr<engine::ResultStore> results_ = OpenResultStore(memory_);
@@ -139,11 +142,11 @@ class MemoryDeployment final : public Deployment {
 }  // namespace
 
 std::unique_ptr<Deployment> OpenMemoryDeployment(const MatchRules& rules, Crashes& crashes) {
-  return std::make_unique<MemoryDeployment>(rules, crashes, ExportGuard::kOn);
+  return std::make_unique<MemoryDeployment>(rules, crashes, FileGuards::kOn);
 }
 
 std::unique_ptr<Deployment> OpenUnguardedDeployment(const MatchRules& rules, Crashes& crashes) {
-  return std::make_unique<MemoryDeployment>(rules, crashes, ExportGuard::kOff);
+  return std::make_unique<MemoryDeployment>(rules, crashes, FileGuards::kOff);
 }
 
 }  // namespace reckon::simulation

@@ -69,17 +69,21 @@ class MemoryResultStore final : public engine::ResultStore {
     for (const engine::JudgedGroup& judged : changes.groups) Store(judged);
     tables.repaired_in_error.insert(changes.repaired_in_error.begin(), changes.repaired_in_error.end());
     for (const DiffChange& step : changes.judgements.steps) memory_.StoreStep(step);
-    return Pluck(changes.judgements.lapsed_matches, [&](int64_t id) {
+    auto other_halves = Pluck(changes.judgements.lapsed_matches, [&](int64_t id) {
       const Difference& other = tables.differences.at(tables.matches.at(id).other_id);
       tables.matches.at(id).lapsed_at = tables.matches.at(other.id).lapsed_at = memory_.Now();
       return engine::GroupPlace{tables.groups.at(other.group_id).hash, other.finding.date};
     });
+    for (const int64_t id : changes.judgements.MadeVoid()) tables.matches.erase(id);
+    return other_halves;
   }
 
   std::vector<engine::GroupPlace> ReviveMatches(Instant since) override {
     Tables& tables = memory_.Call();
     std::vector<engine::GroupPlace> places;
     for (auto& [id, match] : tables.matches) {
+      const auto back = tables.matches.find(match.other_id);
+      if (back == tables.matches.end() || back->second.other_id != id) continue;
       const Difference& half = tables.differences.at(id);
       if (match.lapsed_at < since || !half.closed_by_person || !tables.differences.at(match.other_id).closed_by_person)
         continue;

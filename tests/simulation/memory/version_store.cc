@@ -29,7 +29,7 @@ struct MemoryEarlierRecords final : engine::EarlierRecords {
 
 class MemoryVersionStore final : public engine::VersionStore {
  public:
-  MemoryVersionStore(Memory& memory, ExportGuard guard) : memory_(memory), guard_(guard) {}
+  MemoryVersionStore(Memory& memory, FileGuards guards) : memory_(memory), guards_(guards) {}
 
   engine::SealedDays HoldSealedDays() override { return {}; }
 
@@ -37,6 +37,7 @@ class MemoryVersionStore final : public engine::VersionStore {
 
   std::optional<uint32_t> FindImportInForce(const Delivery& delivery) override {
     const auto& files = memory_.Call().files;
+    if (guards_ == FileGuards::kOff) return std::nullopt;
     for (uint32_t id = files.size(); id > 0; --id) {
       const Delivery& stored = files[id - 1];
       if (stored.source() == RecordSource::kLiveFeed || memory_.tables().imports.at(id).undone_at) continue;
@@ -69,7 +70,7 @@ class MemoryVersionStore final : public engine::VersionStore {
       earlier->ids.insert(r.record.payment_id);
       if (!r.until_position) ++earlier->current_by_day[r.record.date];
     }
-    if (guard_ == ExportGuard::kOff) {
+    if (guards_ == FileGuards::kOff) {
       for (ReconDate day = now.covers.first; day <= now.covers.last; ++day)
         earlier->current_by_day[day] += 2 * std::ssize(tables.records);
     }
@@ -171,13 +172,13 @@ class MemoryVersionStore final : public engine::VersionStore {
 
  private:
   Memory& memory_;
-  const ExportGuard guard_;
+  const FileGuards guards_;
 };
 
 }  // namespace
 
-std::unique_ptr<engine::VersionStore> OpenVersionStore(Memory& memory, ExportGuard guard) {
-  return std::make_unique<MemoryVersionStore>(memory, guard);
+std::unique_ptr<engine::VersionStore> OpenVersionStore(Memory& memory, FileGuards guards) {
+  return std::make_unique<MemoryVersionStore>(memory, guards);
 }
 
 }  // namespace reckon::simulation
