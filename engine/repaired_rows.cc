@@ -30,17 +30,18 @@ Sought RepairsOfOtherRows(const SecondLevelStores& stores, const std::function<v
 
 }  // namespace
 
-std::map<int64_t, Record> FindRepairedRows(const SecondLevelStores& stores, const ChannelView& view,
-                                           const std::function<void()>& keep_going) {
+std::map<int64_t, Record> FindRepairedRows(const SecondLevelStores& stores, const std::function<void()>& keep_going) {
   std::map<int64_t, Record> found;
-  for (const auto& [date, groups] : RepairsOfOtherRows(stores, keep_going)) {
-    if (!view.statements.contains(date)) continue;
-    for (int bucket = 0; bucket < kBucketCount; ++bucket) {
-      keep_going();
-      RecordSet rows;
-      stores.groups.ReadBucket(DaySide::RowsOf(view.statements.at(date)), bucket, rows);
-      for (const RecordView& row : rows.records()) {
-        if (const auto group = groups.find(ClaimOf(row)); group != groups.end()) found[group->second] = Own(row);
+  for (auto& [date, groups] : RepairsOfOtherRows(stores, keep_going)) {
+    // A row that is gone may come back.
+    for (const uint32_t batch_id : stores.results.RevisionsOf(date)) {
+      for (int bucket = 0; bucket < kBucketCount && !groups.empty(); ++bucket) {
+        keep_going();
+        RecordSet rows;
+        stores.groups.ReadBucket(DaySide::RowsOf(date, batch_id), bucket, rows);
+        for (const RecordView& row : rows.records()) {
+          if (const auto group = groups.extract(ClaimOf(row))) found[group.mapped()] = Own(row);
+        }
       }
     }
   }

@@ -28,6 +28,8 @@ class ResultStore : public IdSource {
   // Returns where the other halves of `changes.judgements.lapsed_matches` are.
   virtual std::vector<GroupPlace> Apply(const GroupChanges& changes) = 0;
 
+  // The batches that have ever been current for the day, or could be after a rebuild. The latest comes first.
+  virtual std::vector<uint32_t> RevisionsOf(ReconDate date) = 0;
   // Lets the matches by hand stand again that have lapsed since then. Returns where their halves are.
   virtual std::vector<GroupPlace> ReviveMatches(Instant since) = 0;
   // Deletes all links, and the groups that never had a difference. Each other one takes the key that `key_of` gives

@@ -61,7 +61,7 @@ class SecondLevel {
 
  private:
   void Regroup() {
-    const auto repaired = FindRepairedRows({groups_, changes_, results_}, view_, keep_going_);
+    const auto repaired = FindRepairedRows({groups_, changes_, results_}, keep_going_);
     TouchAll(results_.Regroup([&](const Difference& latest) {
       const auto found = repaired.find(latest.group_id);
       return KeyOf(View(found != repaired.end() ? found->second : latest.finding.lead()), rules_.keys);

@@ -69,11 +69,16 @@ std::set<ReconDate> DaysTouchedBy(const Coverage& lost, const MatchRules& rules)
   return days;
 }
 
-std::set<ReconDate> DaysToJudgeAgain(const Correction& correction, std::set<ReconDate> changed_days,
-                                     DateRange version_days, std::span<const ReconDate> days_with_records,
-                                     int lookback_days) {
+std::set<ReconDate> DaysToJudgeAgain(const PastImport& undone, const Correction& correction,
+                                     std::set<ReconDate> changed_days, DateRange version_days,
+                                     std::span<const ReconDate> days_with_records, int lookback_days) {
   std::set<ReconDate> days = std::move(changed_days);
   for (const auto& [day, until] : correction.latest_word_until) days.insert(day);
+  // It may have had more records under an earlier mapping.
+  if (undone.reach) {
+    version_days.Include(undone.reach->first);
+    version_days.Include(undone.reach->last);
+  }
   if (version_days.empty()) return days;
   // Later files may have replaced its records, and moved the groups that had differences for them to a day nearby.
   for (const ReconDate day : days_with_records) {

@@ -37,9 +37,9 @@ std::set<ReconDate> DaysTouchedBy(const Coverage& lost, const MatchRules& rules)
 
 // The days to judge again once records are taken back. `changed_days` have other records or less coverage, and the
 // undone import's records have versions on `version_days`.
-std::set<ReconDate> DaysToJudgeAgain(const Correction& correction, std::set<ReconDate> changed_days,
-                                     DateRange version_days, std::span<const ReconDate> days_with_records,
-                                     int lookback_days);
+std::set<ReconDate> DaysToJudgeAgain(const PastImport& undone, const Correction& correction,
+                                     std::set<ReconDate> changed_days, DateRange version_days,
+                                     std::span<const ReconDate> days_with_records, int lookback_days);
 // A file that speaks of a record with versions on `version_days` reaches one of the days returned.
 DateRange DaysOfFilesAbout(DateRange version_days, std::span<const PastImport> imports);
 

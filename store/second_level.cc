@@ -72,6 +72,12 @@ class MysqlResultStore final : public engine::ResultStore {
     return ApplyGroupChanges(db_, channel_, changes);
   }
 
+  std::vector<uint32_t> RevisionsOf(ReconDate date) override {
+    return db_.Column<uint32_t>(
+        {"SELECT id FROM recon_batch WHERE channel_id = ? AND recon_date = ? AND counts IS NOT NULL ORDER BY id DESC",
+         channel_.id, date});
+  }
+
   std::vector<engine::GroupPlace> ReviveMatches(Instant since) override {
     return ReviveManualMatches(db_, channel_, since);
   }

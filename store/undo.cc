@@ -114,8 +114,8 @@ class Undo {
     changed_days.merge(TakeBackCoverage());
     RequireNoneClosed(db_, channel(), changed_days);
 
-    correction.days = engine::DaysToJudgeAgain(correction, changed_days, replay.days(), DaysWithRecords(db_, channel()),
-                                               rules_.lookback_days);
+    correction.days = engine::DaysToJudgeAgain(PastOf(import_, rules_), correction, changed_days, replay.days(),
+                                               DaysWithRecords(db_, channel()), rules_.lookback_days);
   }
 
   // Returns the days that have lost any.

@@ -59,6 +59,8 @@ TEST(Simulation, RareUndosAndRebuildsKeepEveryPromise) {
       {79'433, "an undo takes the host from a decided keyless row"},
       {125'718, "the group of an undone record has moved to another day"},
       {135'194, "a void half of a match by hand opens again, and is decided otherwise"},
+      {311'795, "a repaired row is gone while the key changes, and comes back"},
+      {377'389, "a new mapping leaves out the record of a file that is then undone"},
   };
   for (const auto& [seed, what] : rare) {
     const History history = RandomHistory(seed);

@@ -138,7 +138,7 @@ TEST(StoreContracts, RandomHistoriesEndAlikeInBothStores) {
   std::vector<History> histories;
   for (const uint64_t seed : {2'285, 3'037, 18'771, 47'923, 80'388, 130'371, 524'987})
     histories.push_back(HistoryWithoutCorrections(seed));
-  for (const uint64_t seed : {3'726, 21'145, 34'003, 45'097, 47'829, 79'433, 125'718, 135'194})
+  for (const uint64_t seed : {3'726, 21'145, 34'003, 45'097, 47'829, 79'433, 125'718, 135'194, 311'795})
     histories.push_back(RandomHistory(seed));
   for (uint64_t seed = 1; seed <= 60; ++seed) histories.push_back(RandomHistory(seed));
   for (const History& history : histories) {

@@ -133,7 +133,7 @@ Correction WithdrawImport(Memory& memory, uint32_t import_id, const ReadAgain& r
   const Coverage before = tables.coverage();
   tables.exported = tables.exported.Without(engine::DeclaredOnlyBy(undone, alike));
   replayed.changed_days.merge(engine::DaysTouchedBy(before.Without(tables.coverage()), memory.rules()));
-  correction.days = engine::DaysToJudgeAgain(correction, replayed.changed_days, replayed.version_days,
+  correction.days = engine::DaysToJudgeAgain(undone, correction, replayed.changed_days, replayed.version_days,
                                              Pluck(tables.feed_changes, [](const auto& day) { return day.first; }),
                                              memory.rules().lookback_days);
   return correction;

@@ -78,6 +78,15 @@ class MemoryResultStore final : public engine::ResultStore {
     return other_halves;
   }
 
+  std::vector<uint32_t> RevisionsOf(ReconDate date) override {
+    std::vector<uint32_t> ids;
+    for (const MemoryBatch& batch : memory_.Call().batches) {
+      if (batch.statement.date == date && batch.state != RevisionState::kDraft)
+        ids.insert(ids.begin(), batch.statement.batch_id);
+    }
+    return ids;
+  }
+
   std::vector<engine::GroupPlace> ReviveMatches(Instant since) override {
     Tables& tables = memory_.Call();
     std::vector<engine::GroupPlace> places;
