@@ -79,7 +79,8 @@ TEST(DifferenceStates, NobodyDecidesWhileARepairIsUnderWay) {
 
 TEST(DifferenceStates, OnlyReopeningLeavesAClosedStatus) {
   for (const auto event : All<DiffEvent>()) {
-    EXPECT_EQ(NextStatus(DiffStatus::kIgnored, event).value_or(DiffStatus::kIgnored), DiffStatus::kIgnored);
+    EXPECT_EQ(NextStatus(DiffStatus::kIgnored, event).value_or(DiffStatus::kIgnored),
+              event == DiffEvent::kMakeVoid ? DiffStatus::kVoid : DiffStatus::kIgnored);
     EXPECT_EQ(IsOpen(NextStatus(DiffStatus::kFixed, event).value_or(DiffStatus::kFixed)), event == DiffEvent::kReopen);
   }
   for (const auto status : All<DiffStatus>()) {

@@ -92,7 +92,11 @@ class MysqlDeployment final : public Deployment {
   engine::ImportResult Import(const engine::Delivery& delivery, const std::vector<Incoming>& records) override {
     store::RecordImport import(channel_, database_.scratch());
     for (const auto& [record, deleted] : records) {
-      deleted ? import.AddDeletion(record.payment_id, record.version) : import.Add(View(record));
+      if (deleted) {
+        import.AddDeletion(record.payment_id, record.version);
+      } else {
+        import.Add(View(record));
+      }
     }
     import.Prepare(*db_);
     return import.Commit(*db_, delivery);
