@@ -133,6 +133,11 @@ JudgedGroup ToStore(const Entry& entry, const KeyRules& keys) {
   }
   for (const auto reference : group.unlisted_references) judged.linked_hashes.push_back(HashReference(reference));
   judged.linked_hashes = Distinct(std::move(judged.linked_hashes));
+  judged.dates = {group.first_date, group.last_date};
+  for (size_t i = 0; i < entry.repaired_claims.size(); ++i) {
+    const auto is_its_row = [&](const RecordView* member) { return ClaimOf(*member) == entry.repaired_claims[i]; };
+    if (std::ranges::none_of(group.members, is_its_row)) judged.dates.Include(entry.repaired_dates[i]);
+  }
   return judged;
 }
 

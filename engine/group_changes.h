@@ -24,6 +24,8 @@ struct JudgedGroup {
   bool may_gain_host = false;
   // Where its keyless members are stored, and where later ones would be that no other lookup would lead to it.
   std::vector<RefHash> linked_hashes;
+  // Those of its members, and that of a repaired row which it has lost, so that it is found if the row comes back.
+  DateRange dates;
 };
 
 // To be applied in the order of its members. It points into the LoadedGroups that it was made from.

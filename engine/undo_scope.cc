@@ -79,10 +79,10 @@ std::set<ReconDate> DaysToJudgeAgain(const PastImport& undone, const Correction&
     version_days.Include(undone.reach->first);
     version_days.Include(undone.reach->last);
   }
-  if (version_days.empty()) return days;
-  // Later files may have replaced its records, and moved the groups that had differences for them to a day nearby.
+  // Later files may have replaced its records, and the groups that had differences for them may lie on a day nearby.
   for (const ReconDate day : days_with_records) {
-    if (version_days.Widened(lookback_days).Contains(day)) days.insert(day);
+    if (!version_days.Contains(day)) continue;
+    for (ReconDate near = day - lookback_days; near <= day + lookback_days; ++near) days.insert(near);
   }
   return days;
 }

@@ -33,7 +33,7 @@ void StoreOutcomes(Connection& db, const Channel& channel, std::span<const engin
   for (const engine::JudgedGroup& entry : judged) {
     const Group& group = *entry.group;
     const RefHash hash = entry.hash;
-    groups.Add(entry.id, channel.id, hash, group.key.Text(), group.first_date, group.last_date, entry.may_gain_host);
+    groups.Add(entry.id, channel.id, hash, group.key.Text(), entry.dates.first, entry.dates.last, entry.may_gain_host);
     for (const auto& [move, tally] : group.moves) {
       moves.Add(entry.id, channel.id, move.date, move.side, move.currency, move.from, move.to, tally.count,
                 tally.amount_minor);

@@ -61,6 +61,8 @@ TEST(Simulation, RareUndosAndRebuildsKeepEveryPromise) {
       {135'194, "a void half of a match by hand opens again, and is decided otherwise"},
       {311'795, "a repaired row is gone while the key changes, and comes back"},
       {377'389, "a new mapping leaves out the record of a file that is then undone"},
+      {489'068, "a repaired row comes back after its group has moved beyond the lookback"},
+      {509'142, "the group of an undone record is left with a row, on a day without records"},
   };
   for (const auto& [seed, what] : rare) {
     const History history = RandomHistory(seed);

@@ -106,6 +106,11 @@ void Model::AddFile(const std::vector<Incoming>& records, std::optional<CoveredD
   std::erase_if(from_files_,
                 [&](const FileRecord& r) { return covers && r.held_for && covers->Contains(*r.held_for); });
   for (const auto& [record, deleted] : records) {
+    // It does not take over a record of another day that it only repeats.
+    const auto last = std::ranges::find(from_files_.rbegin(), from_files_.rend(), record.payment_id,
+                                        [](const FileRecord& r) { return r.record.payment_id; });
+    const bool repeats = last != from_files_.rend() && ContentHash(View(last->record)) == ContentHash(View(record));
+    if (repeats && covers && !covers->Contains(record.date)) continue;
     from_files_.push_back({record, covers ? std::optional(covers->DayThatHolds(record.date)) : std::nullopt});
   }
 }

@@ -155,11 +155,8 @@ class MemoryResultStore final : public engine::ResultStore {
   void Store(const engine::JudgedGroup& judged) {
     Tables& tables = memory_.tables();
     const Group& group = *judged.group;
-    MemoryGroup& stored =
-        tables.groups[judged.id] = {{judged.id, group.key.Text(), {group.first_date, group.last_date}},
-                                    judged.hash,
-                                    judged.may_gain_host,
-                                    group.moves};
+    MemoryGroup& stored = tables.groups[judged.id] = {
+        {judged.id, group.key.Text(), judged.dates}, judged.hash, judged.may_gain_host, group.moves};
     if (group.Is(Outcome::kSuspended)) stored.suspended = static_cast<const RecordFigures&>(group.verdict.lead());
     for (const RefHash linked : judged.linked_hashes)
       tables.links.insert({{judged.hash, linked}, {linked, judged.hash}});
