@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <variant>
 
@@ -29,6 +30,7 @@ void Commit(const Rebuilding& rebuilding) {
                               .keep_going = call.KeepGoing()};
   const auto shortfall = BatchesOfRebuild(rebuilding).FindShortfall();
   commit.imports_read_again[std::string(BatchesOfRebuild::kReadBeforeRebuild)] = shortfall.without_rows;
+  std::ranges::copy(call.channel.further_exports, std::back_inserter(commit.sources_of_days));
   for (const auto& feed : call.config.feeds) {
     if (std::holds_alternative<FileFeed>(feed->from)) commit.sources_of_days.push_back(feed->name);
   }

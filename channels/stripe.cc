@@ -176,7 +176,8 @@ class StripeStatements final : public StatementSource {
     columns.insert(columns.end(),
                    {"charge_id", "payment_intent_id", "customer_facing_amount", "customer_facing_currency",
                     "payment_metadata[merchant_ref]", "refund_metadata[merchant_ref]"});
-    for (const auto& [field, column] : mapping_.columns) {
+    for (const auto& [field, source] : mapping_.columns) {
+      const std::string& column = source.columns.front();
       if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
     }
     return {reports_.Download(date, date, columns, fmt::format("stripe-{}.csv", FormatDate(date)))};

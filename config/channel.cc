@@ -60,6 +60,18 @@ std::string ResolveLocal(const Section& owner, std::string url) {
                      absl::StrReplaceAll(owner.Folder().string(), {{"%", "%25"}, {"{", "%7B"}, {"}", "%7D"}}), url);
 }
 
+void ReadExports(const Section& exports, ChannelConfig& config) {
+  config.channel.further_exports = exports.Keys();
+  for (const std::string& name : config.channel.further_exports) {
+    const Section section = exports.Table(name).value();
+    RequirePlainName(name, section);
+    if (std::ranges::count(config.channel.feed_sources, name) > 0) section.Refuse("", "has the name of a feed");
+    ReadConfig& read = config.exports[name];
+    read.options.zone = config.channel.rules.zone;
+    ReadHowToReadRecords(section, read);
+  }
+}
+
 // These two formats let a mapping choose the columns of their references.
 void CheckMapping(const Section& section, const std::string& format) {
   const auto mapping = section.Table("mapping");
@@ -204,6 +216,7 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
     }
   }
 
+  if (const auto exports = section.Table("exports")) ReadExports(*exports, config);
   Set(config.feed_wait, section.Length("feed_wait"));
   if (const auto repair = section.Table("repair"))
     config.repair = ReadRepair(*repair, config.api && config.api->answers_queries());

@@ -58,6 +58,8 @@ struct ChannelConfig {
   std::shared_ptr<const ApiSettings> api;
   ReadConfig statement;
   ReadConfig flows;
+  // Further exports of the merchant's records, each with ids and coverage of its own.
+  std::map<std::string, ReadConfig, std::less<>> exports;
   std::vector<std::shared_ptr<const FeedConfig>> feeds;
   int shards = 64;
   Duration bill_wait = std::chrono::hours(6);

@@ -27,6 +27,7 @@ ChannelConfig WithKeptReadingOfStatements(ChannelConfig channel, std::string_vie
 std::string StoredSettingsOf(const ChannelConfig& config) {
   std::string all = store::LayoutOf(config.channel.rules) + config.statement.fingerprint + config.flows.fingerprint;
   for (const auto& feed : config.feeds) all += feed->name + feed->read_with;
+  for (const auto& [name, read] : config.exports) all += name + read.fingerprint;
   return HexDigest(DigestKind::kSha256, all);
 }
 

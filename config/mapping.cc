@@ -61,10 +61,10 @@ statements::FooterMapping ReadFooter(const Section& section) {
 }  // namespace
 
 statements::RowMapping ReadRowMapping(const Section& section) {
-  statements::RowMapping row{.columns = ReadByField(section, "columns"),
-                             .constants = ReadByField(section, "constants"),
+  statements::RowMapping row{.constants = ReadByField(section, "constants"),
                              .kinds = ReadWords<Kind>(section, "kinds"),
                              .statuses = ReadWords<Status>(section, "statuses")};
+  for (const auto& [field, column] : ReadByField(section, "columns")) row.columns[field] = column;
   Set(row.units, section.Choice<statements::Units>("units"));
   row.decimal_mark = ReadCharacter(section, "decimal_mark");
   Set(row.time_format, section.Text("time_format"));

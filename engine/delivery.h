@@ -12,7 +12,7 @@ namespace reckon::engine {
 
 // A file of the merchant's records that is complete for some days.
 struct Export {
-  // The file feed that brings it. Empty for a person's import.
+  // The file feed that brings it, or the further export that it is. Empty for a person's import of `flows`.
   std::string feed;
   CoveredDays covers;
 };
@@ -23,6 +23,10 @@ struct Delivery {
   std::optional<Export> as_export;
   // A person's word that the file is right, even where it empties a day or contradicts other files.
   bool replace = false;
+  // One of the channel's further exports, whose ids are its own. Empty for any other delivery.
+  std::string export_name;
+  // Rows of the file that its mapping's filter has left out.
+  int64_t filtered = 0;
   // The person who imports it.
   std::string actor;
   // Hears of each record that contradicts another, and is left out. It may throw, to refuse the whole delivery.
@@ -52,6 +56,8 @@ struct ImportResult {
   int64_t withdrawn = 0;
   int64_t kept = 0;
   int64_t notes = 0;
+  // Rows of the file that its mapping's filter leaves out. They are not among those `read`.
+  int64_t filtered = 0;
   int64_t position = 0;
 };
 

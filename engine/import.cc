@@ -9,7 +9,7 @@ namespace reckon::engine {
 namespace {
 
 std::string_view WaysOut(const Delivery& delivery) {
-  return delivery.as_export->feed.empty()
+  return delivery.as_export->feed == delivery.export_name
              ? "If it only adds records, give --partial. If it is the whole truth, give --replace"
              : "If it is the whole truth, accept it with `reckon feeds replace`";
 }
@@ -69,9 +69,9 @@ void StoreWhatIsNew(VersionStore& store, VersionPlanner& planner, const Delivery
   std::unique_ptr<EarlierRecords> earlier;
   bool may_empty_a_day = delivery.replace;
   if (const auto& now = delivery.as_export) {
-    earlier = store.ReadEarlierRecords(*now);
+    earlier = store.ReadEarlierRecords(delivery);
     // Nobody watches a feed, so it may go back to an earlier issue of its file by itself.
-    may_empty_a_day |= !now->feed.empty() && store.WasExportedBefore(delivery);
+    may_empty_a_day |= now->feed != delivery.export_name && store.WasExportedBefore(delivery);
     if (!may_empty_a_day) RequireRecordsOfItsDays(delivery, incoming.dates, incoming.count);
     store.AddExport(planner.FileId(), *now, ReachOf(delivery, incoming.dates).value());
   }
@@ -93,7 +93,7 @@ ImportResult ImportRecords(VersionStore& store, const MatchRules& rules, const D
                            const IncomingRecords& incoming) {
   const SealedDays sealed = store.HoldSealedDays();
   const FeedPosition present = store.LockFeed();
-  ImportResult result{.read = incoming.count, .position = present.position};
+  ImportResult result{.read = incoming.count, .filtered = delivery.filtered, .position = present.position};
   if (delivery.source() != RecordSource::kLiveFeed && !delivery.replace) {
     result.import_id = store.FindImportInForce(delivery);
     result.repeated = result.import_id.has_value();

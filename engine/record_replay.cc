@@ -7,6 +7,7 @@
 
 #include "domain/invariant.h"
 #include "domain/lists.h"
+#include "engine/export_ids.h"
 #include "engine/replayed_versions.h"
 
 namespace reckon::engine {
@@ -131,13 +132,14 @@ class RecordReplay {
 
   std::optional<RecordView> RecordOf(size_t record, const StoredVersion& version, const VersionPlace& place) const {
     if (version.deleted) return std::nullopt;
-    const auto found = by_content_.find(std::pair(ids_[record], version.content));
+    const auto found = by_content_.find(std::pair(PlainId(ids_[record]), version.content));
     Invariant(found != by_content_.end(), "every stored version has its record");
     const auto own = std::ranges::find(found->second, place.file_id, &RecordView::file_id);
     RecordView copy = own != found->second.end() ? **own : *found->second.front();
     // A version that repeated another import's has no line of its own.
     if (own == found->second.end()) std::tie(copy.file_id, copy.line) = std::pair(place.file_id, 0);
     copy.date = version.date;
+    copy.payment_id = ids_[record];
     return copy;
   }
 

@@ -7,6 +7,7 @@
 
 #include "domain/invariant.h"
 #include "domain/lists.h"
+#include "engine/export_ids.h"
 
 namespace reckon::engine {
 namespace {
@@ -71,6 +72,7 @@ void VersionPlanner::Flush() {
   changes_.ended.clear();
   changes_.noted_records.Clear();
   changes_.notes.clear();
+  recalled_.clear();
   pending_.Clear();
   versions_.clear();
 }
@@ -112,7 +114,7 @@ void VersionPlanner::DecideOn(std::string_view payment_id, const RecordHistory& 
   for (const auto& [index, cause] : plan.conflicts) {
     const bool may_replace = !history.versions.empty() && !delivery_.actor.empty() && !delivery_.replace;
     delivery_.on_conflict(records[index],
-                          fmt::format("payment_id {} {}{}", payment_id, cause,
+                          fmt::format("payment_id {} {}{}", PlainId(payment_id), cause,
                                       may_replace ? " (if an earlier file was the wrong one, give --replace)" : ""));
   }
   for (const size_t index : plan.stale) Note(ImportNoteKind::kStale, records[index]);
@@ -213,14 +215,15 @@ void VersionPlanner::RecallStored(RecordSet& into) {
   }
   absl::flat_hash_map<std::pair<std::string_view, uint64_t>, const RecordView*> by_content;
   for (const RecordView& record : into.records())
-    by_content[std::pair(record.payment_id, ContentHash(record))] = &record;
+    by_content[std::pair(PlainId(record.payment_id), ContentHash(record))] = &record;
 
   for (const auto& [date, recalls] : by_day) {
     for (const Recall& recall : recalls) {
       const StoredVersion& version = recall.history->versions[recall.index];
-      const auto found = by_content.find(std::pair(recall.payment_id, version.content));
+      const auto found = by_content.find(std::pair(PlainId(recall.payment_id), version.content));
       Invariant(found != by_content.end(), "every stored version has its record");
-      const RecordView& record = *found->second;
+      RecordView& record = recalled_.emplace_back(*found->second);
+      record.payment_id = recall.payment_id;
       if (recall.note) Note(*recall.note, record);
       if (!recall.becomes_current) continue;
       Keep(record, record.file_id, version, recall.history->places[recall.index].file_id, /*is_current=*/true);

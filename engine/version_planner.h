@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "engine/other_readings.h"
 #include "engine/version_store.h"
 
@@ -65,6 +67,7 @@ class VersionPlanner {
   VersionChanges changes_;
   std::map<ReconDate, std::vector<Recall>> recalls_;
 
+  std::deque<RecordView> recalled_;
   FeedChange feed_change_;
   std::map<ReconDate, int64_t> withdrawn_by_day_;
 };

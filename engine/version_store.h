@@ -91,7 +91,7 @@ class EarlierRecords {
 
   // Visits, in order, the payment_ids that the export lacks. Call it once.
   virtual void ForEachLacking(const IncomingRecords& incoming, const std::function<void(std::string_view)>& visit) = 0;
-  // Of all sources.
+  // Of all sources that share its ids.
   virtual int64_t CurrentOn(ReconDate day) const = 0;
 };
 
@@ -126,7 +126,7 @@ class VersionStore : public VersionTable {
   // Whether its export had this very file for these days before.
   virtual bool WasExportedBefore(const Delivery& delivery) = 0;
   // Call it before the export's file is added.
-  virtual std::unique_ptr<EarlierRecords> ReadEarlierRecords(const Export& now) = 0;
+  virtual std::unique_ptr<EarlierRecords> ReadEarlierRecords(const Delivery& an_export) = 0;
 
   // `reach` is the days that it covers, and any others that it has records of.
   virtual void AddExport(uint32_t file_id, const Export& added, CoveredDays reach) = 0;

@@ -61,7 +61,7 @@ class CanalDecoder : public ChangeDecoder {
   explicit CanalDecoder(const FeedConfig& config) {
     const statements::RowMapping& mapping = config.mapping;
     const auto column_of = [&](Field field) {
-      return mapping.columns.contains(field) ? mapping.columns.at(field) : std::string(Name(field));
+      return mapping.columns.contains(field) ? mapping.columns.at(field).columns.front() : std::string(Name(field));
     };
     if (HasNumber(std::views::keys(mapping.statuses))) named_by_number_.push_back(column_of(Field::kStatus));
     if (HasNumber(std::views::keys(mapping.kinds))) named_by_number_.push_back(column_of(Field::kKind));

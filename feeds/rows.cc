@@ -35,7 +35,8 @@ std::vector<std::string> ColumnsLookedFor(const FeedConfig& config) {
 
 std::string_view ColumnOfPaymentId(const FeedConfig& config) {
   const auto named = config.mapping.columns.find(Field::kPaymentId);
-  return named != config.mapping.columns.end() ? std::string_view(named->second) : Name(Field::kPaymentId);
+  return named != config.mapping.columns.end() ? std::string_view(named->second.columns.front())
+                                               : Name(Field::kPaymentId);
 }
 
 void RowReader::Look(const TableRow& row) {
@@ -55,7 +56,8 @@ void RowReader::Look(const TableRow& row) {
 
 Column RowReader::ColumnOf(Field field) const {
   const auto& columns = config_.mapping.columns;
-  if (const auto named = columns.find(field); named != columns.end()) return header_.Find(named->second);
+  if (const auto named = columns.find(field); named != columns.end())
+    return header_.Find(named->second.columns.front());
   // A constant, even an empty one, keeps a column that happens to bear the field's name out of it.
   return config_.mapping.constants.contains(field) ? Column{std::string(Name(field))} : header_.Find(Name(field));
 }

@@ -4,6 +4,7 @@
 
 #include "adapters/files/read_ahead.h"
 #include "domain/errors.h"
+#include "engine/export_ids.h"
 #include "intake/read_files.h"
 #include "store/imports.h"
 
@@ -15,7 +16,9 @@ void ReadStoredFlowFile(const FileStore& files, const ReadConfig& how, engine::D
   delivery.on_conflict = [name = delivery.file.name](const RecordView& record, const std::string& cause) {
     throw InputRefused(fmt::format("{}: line {}: {}", name, record.line, cause));
   };
-  ReadFlows(*ReadAhead(files.Open(delivery.file.sha256)), delivery.file.name, how.options, take);
+  engine::ExportIds ids(delivery.export_name);
+  delivery.filtered = ReadFlows(*ReadAhead(files.Open(delivery.file.sha256)), delivery.file.name, how.options,
+                                [&](const RecordView& record) { take(ids.Filed(record)); });
 }
 
 engine::ImportResult ImportStoredFlowFile(store::Pool& pool, const FileStore& files, const store::Channel& channel,

@@ -8,12 +8,17 @@
 #include "config/feed_config.h"
 #include "config/kept_settings.h"
 #include "domain/errors.h"
+#include "engine/export_ids.h"
 #include "intake/read_files.h"
 
 namespace reckon {
 
 const ReadConfig* PresentReadingOf(const ChannelConfig& config, const store::Import& import) {
   if (import.source.empty()) return &config.flows;
+  if (import.has_own_ids) {
+    const auto found = config.exports.find(import.source);
+    return found != config.exports.end() ? &found->second : nullptr;
+  }
   for (const auto& feed : config.feeds) {
     const auto* files = std::get_if<FileFeed>(&feed->from);
     if (feed->name == import.source && files != nullptr) return &files->read;
@@ -35,10 +40,11 @@ std::string SettingsOfLastReading(store::Pool& pool, const ChannelConfig& config
 
 void ReadRecordsAgain(const FileStore& files, const store::Import& import, std::string_view settings,
                       absl::TimeZone zone, const engine::IncomingRecords::Visit& visit) {
+  engine::ExportIds ids(import.AsDelivery().export_name);
   try {
     ReadFlows(*ReadAhead(files.Open(import.file.sha256)), import.file.name,
               KeptReadingOfRecords(settings, zone).options,
-              [&](const RecordView& record) { visit(record, /*deleted=*/false); });
+              [&](const RecordView& record) { visit(ids.Filed(record), /*deleted=*/false); });
   } catch (const InputRefused& refusal) {
     throw InputRefused(fmt::format("import {} cannot be read again: {}", import.id, refusal.what()));
   }

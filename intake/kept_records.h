@@ -13,7 +13,7 @@
 // Reading a kept file of the merchant's records again, for an undo or a rebuild.
 namespace reckon {
 
-// How the file would be read if it came now. Null if its feed is no longer configured.
+// How the file would be read if it came now. Null if its feed or export is no longer configured.
 const ReadConfig* PresentReadingOf(const ChannelConfig& config, const store::Import& import);
 
 // The settings that it was last read with. Throws InputRefused if they are not known.

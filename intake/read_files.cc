@@ -90,13 +90,17 @@ const Format& RecogniseFormat(ByteSource& file, const std::string& name, const s
   throw InputRefused(name + ": the archive holds no file");
 }
 
-void ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
-               const statements::RecordSink& sink) {
+int64_t ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
+                  const statements::RecordSink& sink) {
+  int64_t filtered = 0;
   NamingTheFile(name, [&] {
     ForEachMember(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
-      RequireControlTotals(statements::ReadMerchantRecords(bytes, options, sink));
+      const auto result = statements::ReadMerchantRecords(bytes, options, sink);
+      RequireControlTotals(result);
+      filtered += result.filtered;
     });
   });
+  return filtered;
 }
 
 void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,

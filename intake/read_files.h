@@ -20,8 +20,9 @@ statements::ReadResult ReadStatement(ByteSource& file, const std::string& name, 
 const statements::Format& RecogniseFormat(ByteSource& file, const std::string& name,
                                           const statements::ReadOptions& options);
 
-void ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
-               const statements::RecordSink& sink);
+// Returns how many rows the mapping's filter has left out.
+int64_t ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
+                  const statements::RecordSink& sink);
 
 // Accounts or a ledger. With a span, entries must lie `within` it.
 void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,

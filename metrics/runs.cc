@@ -102,6 +102,7 @@ void SampleFeed(const ChannelSampler& s) {
     s.AddAge(kFeedLag, spans.empty() ? start : spans.back().end, {{"source", source}, {"kind", std::string(kind)}});
   };
   if (s.channel.feed_sources.empty()) add_lag(std::string(store::kEverySource), "import");
+  for (const std::string& name : s.channel.further_exports) add_lag(name, "import");
   for (const std::string& source : s.channel.feed_sources) {
     add_lag(source, "live");
     s.Add(kFeedRejects, store::CountOpenRejects(s.db, {s.channel.id, source}), {{"source", source}});

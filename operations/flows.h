@@ -15,7 +15,12 @@ struct FlowFile {
   // The whole days for which the file is complete.
   std::optional<CoveredDays> covers;
   bool replace = false;
+  // One of the channel's further exports. Empty for `flows`.
+  std::string export_name;
 };
+
+// Throws UsageError, which lists the exports.
+const ReadConfig& ReadingOf(const Config& config, const FlowFile& file);
 
 // Refuses what can be refused without reading the file, and puts it into `files`.
 engine::Delivery AcceptFlowFile(Resources& resources, FileStore& files, const FlowFile& file, std::string_view actor);

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "domain/byte_source.h"
 #include "domain/record.h"
@@ -53,6 +54,10 @@ struct ReadResult {
   std::string mismatch;
   // The kinds that the file would list if there were any: a payments-only bill says nothing about refunds.
   KindSet covers = kAllKinds;
+  // Rows that the mapping's filter, or the format itself, leaves out.
+  int64_t filtered = 0;
+  // The names of an archive's members that cannot be statements.
+  std::vector<std::string> left_out_members;
 };
 
 class Parser;
@@ -76,6 +81,8 @@ struct Format {
   bool refunds_scoped_by_order = false;
   // Nothing but fee and tax stands between a row's amount and its net: no coupons, no shares.
   bool plain_net = false;
+  // It reports on a day that has not ended, so a final statement may have the same entries.
+  bool is_interim = false;
 
   // Whether a member that opens with this text is of this format.
   bool (*recognises)(std::string_view head) = nullptr;

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "domain/record.h"
@@ -34,20 +35,50 @@ enum class Field : uint8_t {
   kBizType,
   kPayoutBatch,
   kMethod,
+  // Money out and money in, in place of a signed amount.
+  kDebit,
+  kCredit,
+  // The other party's name, and the text that came with the money.
+  kParty,
+  kText,
+  // The zone of the row's times.
+  kTimezone,
 };
 constexpr auto NamesOf(Field) {
   return Names("payment_id", "kind", "merchant_ref", "channel_ref", "status", "amount", "amount_minor", "fee",
                "fee_minor", "tax", "net", "currency", "time", "date", "order_ref", "account", "version", "tenant",
-               "biz_type", "payout_batch", "method");
+               "biz_type", "payout_batch", "method", "debit", "credit", "party", "text", "timezone");
 }
 
 enum class Units : uint8_t { kMajor, kMinor };
 constexpr auto NamesOf(Units) { return Names("major", "minor"); }
 
+// Where a field is read from.
+struct FieldSource {
+  FieldSource() = default;
+  FieldSource(std::string column) : columns{std::move(column)} {}  // Implicit, since most are one column.
+  FieldSource(const char* column) : columns{column} {}
+
+  // The first that is not empty counts, unless they are `summed`.
+  std::vector<std::string> columns;
+  bool summed = false;
+  // An RE2 pattern that cuts the field out of the cell. Empty takes all of it.
+  std::string pattern;
+};
+
+// The kinds of a word that stands for money in both directions.
+struct KindsBySign {
+  Kind positive = Kind::kPayment;
+  Kind negative = Kind::kRefund;
+};
+
+// Columns, and the values that a row must have in each of them.
+using RowFilter = std::map<std::string, std::vector<std::string>>;
+
 // How one row of text becomes a record. Members are named as the settings are. The defaults read Reckon's own columns.
 struct RowMapping {
   // A field that is not listed is looked for under its own name.
-  std::map<Field, std::string> columns;
+  std::map<Field, FieldSource> columns;
   // The text of a field that has no column, such as the currency.
   std::map<Field, std::string> constants;
   // The source's own words, beside Reckon's. Case is ignored.
@@ -66,6 +97,11 @@ struct RowMapping {
   bool negative_fees = false;
   // Kinds that need no match on the channel's side.
   std::vector<Kind> settlement_only{Kind::kFee};
+  // The entries of `kinds` that name two.
+  std::map<std::string, KindsBySign> kinds_by_sign;
+  RowFilter filter;
+  // Of times without an offset, if it is not the channel's.
+  std::optional<absl::TimeZone> timezone;
 };
 
 // A column of fixed-width text, in bytes from zero.

@@ -97,7 +97,7 @@ Meaning MeaningOf(std::string_view word, std::span<const Meaning> meanings) {
 Column ChosenColumn(const Header& header, const RowMapping& mapping, Field field,
                     std::initializer_list<std::string_view> usual) {
   const auto named = mapping.columns.find(field);
-  return named != mapping.columns.end() ? header.Require(named->second) : header.FindAny(usual);
+  return named != mapping.columns.end() ? header.Require(named->second.columns.front()) : header.FindAny(usual);
 }
 
 KindSet KindsOf(std::initializer_list<Kind> kinds) {

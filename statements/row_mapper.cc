@@ -15,13 +15,15 @@ constexpr size_t kFields = NamesOf(Field{}).size();
 
 std::string ColumnName(const RowMapping& mapping, Field field) {
   const auto named = mapping.columns.find(field);
-  return named != mapping.columns.end() ? named->second : std::string(Name(field));
+  return named != mapping.columns.end() ? named->second.columns.front() : std::string(Name(field));
 }
 
 // A field's own name does not claim a column that the mapping gives to another field.
 bool HasColumn(const RowMapping& mapping, Field field) {
   if (mapping.columns.contains(field)) return true;
-  const auto takes_its_name = [&](const auto& entry) { return SameIgnoringCase(entry.second, Name(field)); };
+  const auto takes_its_name = [&](const auto& entry) {
+    return SameIgnoringCase(entry.second.columns.front(), Name(field));
+  };
   return !mapping.constants.contains(field) && std::ranges::none_of(mapping.columns, takes_its_name);
 }
 
@@ -193,7 +195,7 @@ std::vector<std::string> RowMapper::ColumnsOf(const RowMapping& mapping) {
 
 std::vector<std::vector<std::string>> RowMapper::NeededColumns(const RowMapping& mapping, Side side) {
   HeaderSearch::Needs needs;
-  for (const auto& [field, name] : mapping.columns) needs.push_back({name});
+  for (const auto& [field, source] : mapping.columns) needs.push_back({source.columns.front()});
   const auto need_one_of = [&](std::initializer_list<Field> fields) {
     std::vector<std::string> names;
     for (const Field field : fields) {

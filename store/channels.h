@@ -17,6 +17,8 @@ struct Channel {
   // The feed is complete only where all of these say so.
   std::vector<std::string> feed_sources;
   int id = 0;
+  // The records are complete only where these say so too.
+  std::vector<std::string> further_exports;
 };
 
 // Fills in the id. The channel may have data that was stored under other keys or in another zone.

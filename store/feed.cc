@@ -1,5 +1,7 @@
 #include "store/feed.h"
 
+#include <absl/strings/str_join.h>
+
 #include "adapters/mysql/connection.h"
 #include "store/sql/batches.h"
 
@@ -15,7 +17,20 @@ Coverage FeedState::CoverageOf(const Channel& channel) const {
   Coverage coverage = channel.feed_sources.empty() ? Coverage() : of(channel.feed_sources.front());
   for (const auto& source : channel.feed_sources) coverage = coverage.Intersection(of(source));
   coverage.Add(of(kEverySource));
+  for (const auto& name : channel.further_exports) coverage = coverage.Intersection(of(name));
   return coverage;
+}
+
+std::string FeedState::ExportsThatLack(const Channel& channel, ReconDate day) const {
+  if (channel.further_exports.empty()) return "";
+  const Span span = SpanOf(day, channel.rules.zone);
+  std::vector<std::string> lacking;
+  if (!CoverageOf({.feed_sources = channel.feed_sources}).Covers(span)) lacking.emplace_back("flows");
+  for (const std::string& name : channel.further_exports) {
+    const auto found = coverage_by_source.find(name);
+    if (found == coverage_by_source.end() || !found->second.Covers(span)) lacking.push_back("exports." + name);
+  }
+  return " by " + absl::StrJoin(lacking, " and ");
 }
 
 FeedState ReadFeedState(Connection& db, const Channel& channel) {

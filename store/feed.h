@@ -10,7 +10,7 @@
 
 namespace reckon::store {
 
-// The source of a person's declaration, which speaks for all sources.
+// The source of a person's declaration, which speaks for all feeds.
 inline constexpr std::string_view kEverySource;
 
 // How far the merchant's records have come, as of one moment.
@@ -19,6 +19,8 @@ struct FeedState {
   std::map<std::string, Coverage, std::less<>> coverage_by_source;
 
   Coverage CoverageOf(const Channel& channel) const;
+  // For a channel with several exports, as " by exports.refunds". Else empty.
+  std::string ExportsThatLack(const Channel& channel, ReconDate day) const;
 };
 
 FeedState ReadFeedState(Connection& db, const Channel& channel);

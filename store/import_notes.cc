@@ -2,6 +2,7 @@
 
 #include "adapters/mysql/bulk_load.h"
 #include "adapters/mysql/connection.h"
+#include "engine/export_ids.h"
 
 namespace reckon::store {
 
@@ -46,8 +47,8 @@ void AddImportNotes(Connection& db, const Channel& channel, const engine::Versio
     const RecordView& r = changes.noted_records.records()[i];
     const bool lacking =
         changes.notes[i] == engine::ImportNoteKind::kWithdrawn || changes.notes[i] == engine::ImportNoteKind::kKept;
-    rows.Add(channel.id, changes.file_id, ++notes_before, changes.notes[i], r.date, r.payment_id, r.kind,
-             r.merchant_ref, r.channel_ref, r.status, r.currency, r.amount_minor,
+    rows.Add(channel.id, changes.file_id, ++notes_before, changes.notes[i], r.date, engine::PlainId(r.payment_id),
+             r.kind, r.merchant_ref, r.channel_ref, r.status, r.currency, r.amount_minor,
              lacking ? std::nullopt : std::optional(r.line));
   }
   rows.Flush();

@@ -31,7 +31,7 @@ std::optional<std::string> WhoDeclaredEmpty(Connection& db, const Channel& chann
 }  // namespace
 
 engine::Delivery Import::AsDelivery() const {
-  engine::Delivery delivery{.file = file, .replace = told_to_replace};
+  engine::Delivery delivery{.file = file, .replace = told_to_replace, .export_name = has_own_ids ? source : ""};
   if (covers) delivery.as_export = {source, *covers};
   return delivery;
 }
@@ -39,15 +39,16 @@ engine::Delivery Import::AsDelivery() const {
 std::vector<Import> SelectImports(Connection& db, const Sql& selection) {
   std::vector<Import> imports;
   db.Query({"SELECT STRAIGHT_JOIN i.id, i.channel_id, kind, source, imported_by, imported_at, sha256, size_bytes, name,"
-            " location, read_with, told_to_replace, read_count, added, changed, withdrawn, undone_by, undone_at,"
+            " location, read_with, told_to_replace, has_own_ids, read_count, added, changed, withdrawn, undone_by, "
+            "undone_at,"
             " undo_reason, first_day, last_day, covers_from, covers_to, vouches_from, vouches_until FROM recon_import i"
             " JOIN recon_source_file f ON f.id = i.id LEFT JOIN recon_export e ON e.file_id = i.id WHERE ?",
             selection},
            [&](mysql::Row& row) {
              Import& i = imports.emplace_back();
              row.Read(i.id, i.channel_id, i.kind, i.source, i.imported_by, i.imported_at, i.file.sha256, i.file.size,
-                      i.file.name, i.file.location, i.file.read_with, i.told_to_replace, i.read, i.added, i.changed,
-                      i.withdrawn, i.undone_by, i.undone_at, i.undo_reason);
+                      i.file.name, i.file.location, i.file.read_with, i.told_to_replace, i.has_own_ids, i.read, i.added,
+                      i.changed, i.withdrawn, i.undone_by, i.undone_at, i.undo_reason);
              i.file.id = i.id;
              i.reach = ReadPair<CoveredDays, ReconDate>(row);
              i.covers = ReadPair<CoveredDays, ReconDate>(row);
@@ -99,10 +100,10 @@ void AddImport(Connection& db, const Import& i) {
   const Sql vouches = i.vouches ? Sql("?, ?", i.vouches->begin, i.vouches->end) : Sql("NULL, NULL");
   db.Execute(
       {"INSERT INTO recon_import (id, channel_id, kind, source, imported_by, first_day, last_day, vouches_from,"
-       " vouches_until, told_to_replace, read_count, added, changed, withdrawn) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-       "?, ?)",
+       " vouches_until, told_to_replace, has_own_ids, read_count, added, changed, withdrawn)"
+       " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
        i.id, i.channel_id, i.kind, i.source, i.imported_by.empty() ? kSystemActor : std::string_view(i.imported_by),
-       days, vouches, i.told_to_replace, i.read, i.added, i.changed, i.withdrawn});
+       days, vouches, i.told_to_replace, i.has_own_ids, i.read, i.added, i.changed, i.withdrawn});
 }
 
 void AddImportOfStatement(Connection& db, const Channel& channel, const Batch& batch, bool replaces_one) {

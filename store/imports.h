@@ -21,7 +21,7 @@ struct Import {
   // Zero for a bank's.
   int channel_id = 0;
   ImportKind kind = ImportKind::kExport;
-  // The feed or the bank that it came from. Empty for any other.
+  // The feed, further export or bank that it came from. Empty for any other.
   std::string source;
   std::string imported_by;
   Instant imported_at;
@@ -34,6 +34,8 @@ struct Import {
   // The time that a live feed declared complete with it.
   std::optional<Span> vouches;
   bool told_to_replace = false;
+  // It is of the further export that `source` names.
+  bool has_own_ids = false;
   // Records or rows. Of a bank's file, all but `read` count statements.
   std::optional<int64_t> read;
   std::optional<int64_t> added;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "domain/calendar.h"
 
 namespace reckon {
+
+struct S3Settings;
 
 // Where a channel's statements come from. Secrets are values here, and paths are absolute. Messages name a setting by
 // its field.
@@ -30,6 +33,9 @@ struct SourceSettings {
   std::string host_key;
   // For sftp://: older algorithms to offer after the usual ones.
   std::vector<std::string> allow_algorithms;
+
+  // For s3://: the bucket, and how to sign for it.
+  std::shared_ptr<const S3Settings> s3;
 
   // The day does not wait for a file that is not there.
   bool optional = false;

@@ -53,7 +53,8 @@ Fields CountFields(const Invocation& call, const engine::ImportResult& result) {
           {"covers", call.Text("--covers")},
           {"withdrawn", result.withdrawn},
           {"kept", result.kept},
-          {"import_id", result.import_id}};
+          {"import_id", result.import_id},
+          {"filtered", result.filtered}};
 }
 
 Fields NoteFields(const store::ImportNote& n) {
@@ -92,7 +93,8 @@ Exit Preview(const Invocation& call, const operations::FlowPreview& preview) {
 }
 
 Exit Import(const Invocation& call) {
-  const operations::FlowFile file{*call.Text("--channel"), *call.Text("file"), CoversOf(call), call.Has("--replace")};
+  const operations::FlowFile file{*call.Text("--channel"), *call.Text("file"), CoversOf(call), call.Has("--replace"),
+                                  call.Text("--export").value_or("")};
   if (!std::filesystem::exists(file.path)) throw UsageError("there is no file " + file.path.string());
   const auto resources = OpenDatabase(call);
   if (call.Has(kTryImportOption.name))
@@ -137,6 +139,7 @@ Commands FlowsCommand() {
             {"--covers", "FROM..TO", "The file has all your records of these days, and replaces earlier such files"},
             {"--partial", "", "It only adds or changes records, and declares nothing complete"},
             {"--replace", "", "It is right even where it takes most of a day away, or contradicts earlier files"},
+            {"--export", "NAME", "It is of this further export of the channel, such as refunds"},
             kTryImportOption,
             kByOption,
             kNoWorkerOption},

@@ -9,7 +9,7 @@ namespace reckon::store {
 
 // It sorts their ids in `scratch`.
 std::unique_ptr<engine::EarlierRecords> ReadEarlierRecords(Connection& db, const Channel& channel,
-                                                           const engine::Export& now,
+                                                           const engine::Delivery& an_export,
                                                            const std::filesystem::path& scratch);
 
 }  // namespace reckon::store

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "engine/export_ids.h"
 #include "spool/record_sorter.h"
 #include "store/batches.h"
 #include "store/feed.h"
@@ -39,7 +40,7 @@ constexpr uint64_t kLives = 3;
 std::string SourceOf(const engine::Delivery& delivery) {
   if (delivery.as_export) return delivery.as_export->feed;
   const std::string& name = delivery.file.name;
-  return delivery.source() == RecordSource::kLiveFeed ? name.substr(name.find(' ') + 1) : "";
+  return delivery.source() == RecordSource::kLiveFeed ? name.substr(name.find(' ') + 1) : delivery.export_name;
 }
 
 class MysqlVersionStore final : public engine::VersionStore {
@@ -73,8 +74,8 @@ class MysqlVersionStore final : public engine::VersionStore {
     return store::WasExportedBefore(Db(), channel_, delivery.file, *delivery.as_export);
   }
 
-  std::unique_ptr<engine::EarlierRecords> ReadEarlierRecords(const engine::Export& now) override {
-    return store::ReadEarlierRecords(Db(), channel_, now, scratch_);
+  std::unique_ptr<engine::EarlierRecords> ReadEarlierRecords(const engine::Delivery& an_export) override {
+    return store::ReadEarlierRecords(Db(), channel_, an_export, scratch_);
   }
 
   engine::RecordHistories ReadHistories(std::span<const std::string_view> sorted_ids) override {
@@ -106,6 +107,7 @@ class MysqlVersionStore final : public engine::VersionStore {
                      .imported_by = delivery.actor,
                      .reach = reach,
                      .told_to_replace = delivery.replace,
+                     .has_own_ids = !delivery.export_name.empty(),
                      .read = result.read,
                      .added = result.added,
                      .changed = result.updated,
@@ -183,6 +185,7 @@ class MysqlVersionStore final : public engine::VersionStore {
     const VersionPlace& place = added.place;
     RecordView record = *added.record;
     record.file_id = added.record_file_id;
+    record.payment_id = engine::PlainId(record.payment_id);
     std::string order;
     AppendSortable(order, static_cast<uint32_t>(record.date - engine::kFirstRecordDay));
     AppendSortable(order, place.hash);

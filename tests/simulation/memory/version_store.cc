@@ -55,7 +55,8 @@ class MemoryVersionStore final : public engine::VersionStore {
     });
   }
 
-  std::unique_ptr<engine::EarlierRecords> ReadEarlierRecords(const engine::Export& now) override {
+  std::unique_ptr<engine::EarlierRecords> ReadEarlierRecords(const Delivery& an_export) override {
+    const engine::Export& now = *an_export.as_export;
     const Tables& tables = memory_.Call();
     auto earlier = std::make_unique<MemoryEarlierRecords>();
     if (std::ranges::all_of(tables.files, [&](const Delivery& stored) {
