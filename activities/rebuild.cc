@@ -10,10 +10,12 @@
 #include "config/feed_config.h"
 #include "config/kept_settings.h"
 #include "domain/errors.h"
+#include "resources/four_eyes.h"
 #include "resources/shared_banks.h"
 #include "store/feed.h"
 #include "store/rebuilt_channel.h"
 #include "store/stored_channels.h"
+#include "store/trial.h"
 
 namespace reckon::activities {
 namespace {
@@ -41,12 +43,24 @@ void Commit(const Rebuilding& rebuilding) {
   const auto db = call.Db();
   std::optional<store::NamedLock> lock;
   if (commit.settling) lock.emplace(*db, commit.settling->LockName(), call.KeepGoing());
-  store::Transact(*db, [&] {
-    const std::string outcome = store::CommitRebuild(*db, resources.pool(), call.channel, commit) + shortfall.advice;
+  const store::Rebuild& rebuild = rebuilding.rebuild;
+  std::optional<engine::CorrectionEffects> unapproved;
+  store::CommitOnlyIf(*db, [&] {
+    const store::RebuildEffects effects = store::CommitRebuild(*db, resources.pool(), call.channel, commit);
+    const bool approved = rebuild.approved_by && rebuild.clears == effects.differences.ClearedHash();
+    unapproved.reset();
+    if (!approved &&
+        TakesTwoPeople(resources.config(), *db, effects.differences.cleared, effects.undone_statements > 0))
+      unapproved = effects.differences;
+    const std::string outcome = effects.Describe() + shortfall.advice;
     rebuilding.attempt.Succeed(*db, outcome);
-    store::Audit(*db, call.channel.id, kSystemActor, "channel_rebuilt", outcome);
+    store::Audit(*db, call.channel.id, kSystemActor, "channel_rebuilt",
+                 approved ? fmt::format("{} (approved by {})", outcome, *rebuild.approved_by) : outcome);
     store::RefreshBatchStates(*db, call.channel);
+    return !unapproved;
   });
+  if (unapproved)
+    rebuilding.attempt.AwaitApproval(*db, "it clears " + unapproved->cleared.Describe(), unapproved->ClearedHash());
 }
 
 void TakeStep(const Rebuilding& rebuilding) {

@@ -55,6 +55,8 @@ void CorrectionEffects::Note(int64_t group_id, const Difference* before, const D
   cleared_digest += before->finding.fingerprint * static_cast<uint64_t>(2 * before->id + 1);
 }
 
+std::string CorrectionEffects::ClearedHash() const { return fmt::format("{:016x}", cleared_digest); }
+
 CorrectionEffects& CorrectionEffects::operator+=(const CorrectionEffects& more) {
   voided += more.voided;
   fixed += more.fixed;

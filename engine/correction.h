@@ -57,6 +57,7 @@ struct CorrectionEffects {
   std::vector<int64_t> repaired_groups;
   std::vector<int64_t> decided_groups;
 
+  std::string ClearedHash() const;
   // `before` is null for a group's first difference.
   void Note(int64_t group_id, const Difference* before, const DiffChange& step);
   CorrectionEffects& operator+=(const CorrectionEffects& more);

@@ -27,6 +27,8 @@ struct Delivery {
   std::string export_name;
   // Rows of the file that its mapping's filter has left out.
   int64_t filtered = 0;
+  // A live feed's batch that is listed even if it holds nothing new, as a file is.
+  bool is_always_listed = false;
   // The person who imports it.
   std::string actor;
   // Hears of each record that contradicts another, and is left out. It may throw, to refuse the whole delivery.

@@ -76,7 +76,7 @@ void StoreWhatIsNew(VersionStore& store, VersionPlanner& planner, const Delivery
     store.AddExport(planner.FileId(), *now, ReachOf(delivery, incoming.dates).value());
   }
   // A file is remembered even if it holds nothing new, since it is now the one in force.
-  if (delivery.source() != RecordSource::kLiveFeed) planner.FileId();
+  if (delivery.source() != RecordSource::kLiveFeed || delivery.is_always_listed) planner.FileId();
 
   incoming.for_each([&](const RecordView& record, bool deleted) { planner.Add(record, deleted); });
   if (earlier) {

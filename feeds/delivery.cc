@@ -181,6 +181,9 @@ engine::ImportResult Delivery::Store(Connection& db, std::string_view place,
     std::set<Conflict> conflicts;
     engine::Delivery delivery = DeliveryOf(feed_);
     delivery.file.location = place;
+    // A sender's second batch must keep its records if the first is undone. Any other source can be read again.
+    delivery.is_always_listed = std::holds_alternative<HttpFeed>(feed_.config.from) && !handed.empty() &&
+                                !store::IsRecentBatch(db, feed_.channel, feed_.config.name, place);
     delivery.on_conflict = [&](const RecordView& record, const std::string& cause) {
       faults.push_back({record.line, cause, std::string(record.payment_id), record.version});
       conflicts.emplace(record.line, record.payment_id, ContentHash(record));

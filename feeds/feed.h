@@ -15,8 +15,6 @@ struct Feed {
   Resources& resources;
   const store::Channel& channel;
   const FeedConfig& config;
-  // RebuildsEnded, as of when this process took the feed up.
-  int rebuilds_before = 0;
 
   std::string Label() const { return channel.name + "/" + config.name; }
   store::SourceKey Key() const { return {channel.id, config.name}; }
@@ -26,7 +24,5 @@ struct Feed {
   // Throws store::HeldByRebuild during a rebuild, and after one that applied other settings than this process has.
   void RequireMayStore(Connection& db) const;
 };
-
-int RebuildsEnded(Connection& db, const store::Channel& channel);
 
 }  // namespace reckon::feeds

@@ -7,6 +7,7 @@
 #include "operations/decisions.h"
 #include "operations/journals.h"
 #include "operations/payout_choices.h"
+#include "operations/rebuild_approval.h"
 #include "operations/undo.h"
 
 namespace reckon::operations {
@@ -20,6 +21,7 @@ const ApprovalKind& KindOf(const Approval& approval) {
            &kDecisionApproval,
            &kJournalApproval,
            &kPayoutMatchApproval,
+           &kRebuildApproval,
            &kUndoApproval,
        }) {
     if (kind->name == approval.kind) return *kind;

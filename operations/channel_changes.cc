@@ -232,7 +232,8 @@ void BeginRebuild(Connection& db, const store::Channel& channel, const ChannelCo
     return std::tie(r.settings, r.mappings_from, r.withdraws_refused);
   };
   const auto earlier = store::FindRebuild(db, channel.id);
-  if (earlier && earlier->under_way() && terms(*earlier) == terms(request)) return;
+  const bool goes_on = earlier && (earlier->under_way() || earlier->step == store::RebuildStep::kAwaitingApproval);
+  if (goes_on && terms(*earlier) == terms(request)) return;
 
   const StoredChannel stored = store::ReadStoredChannel(db, channel.id);
   const std::string layout = store::LayoutOf(config.channel.rules);
@@ -325,7 +326,7 @@ Removal RemoveChannel(Resources& resources, const temporal::Client& temporal, co
 
 temporal::WorkflowRef StartRebuild(Resources& resources, const temporal::Client& temporal, const Caller& caller,
                                    const std::string& channel, const RebuildOptions& options) {
-  RequireRights(caller, Role::kAdmin, channel, options.reason);
+  RequireRights(caller, Role::kOperator, channel, options.reason);
   const ChannelConfig& config = resources.config().Channel(channel);
   if (const RunTraits& traits = TraitsOf(config); !traits.takes_records)
     throw UsageError(fmt::format("{} is {}; `reckon run` reads a day again under new settings", channel, traits.noun));

@@ -181,7 +181,8 @@ store::Close CloseDay(Resources& resources, const CloseRequest& request, const s
 
 store::Close ReopenDay(Resources& resources, const CloseRequest& request) {
   Validate(request, /*needs_reason=*/true);
-  const store::Channel& channel = resources.Channel(request.channel);
+  // A rebuild may be waiting for just this.
+  const store::Channel& channel = resources.ChannelAsStored(request.channel);
   const auto db = resources.pool().Get();
   std::optional<store::Close> close;
   store::Transact(*db, [&] {

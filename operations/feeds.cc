@@ -100,9 +100,8 @@ BackgroundLoop::Step Reading(const feeds::Feed& feed, const std::atomic<bool>& s
 std::vector<feeds::Feed> FeedsOf(Resources& resources, const store::Channel& channel) {
   const auto& configured = resources.config().Channel(channel.name).feeds;
   if (configured.empty()) return {};
-  const int rebuilds = feeds::RebuildsEnded(*resources.pool().Get(), channel);
   std::vector<feeds::Feed> found;
-  for (const auto& feed : configured) found.push_back({resources, channel, *feed, rebuilds});
+  for (const auto& feed : configured) found.push_back({resources, channel, *feed});
   return found;
 }
 

@@ -33,7 +33,11 @@ std::vector<VisibleImport> ImportsOfChannel(Resources& resources, const Caller& 
   RequireWholeChannels(caller);
   const store::Channel& stored = resources.ChannelAsStored(channel);
   filter.channel_id = stored.id;
-  return List(resources, stored, filter);
+  auto imports = List(resources, stored, filter);
+  const auto is_among = [&](const auto& names) { return std::ranges::count(names, filter.source) > 0; };
+  if (imports.empty() && filter.source && !is_among(stored.feed_sources) && !is_among(stored.further_exports))
+    throw NotFound(fmt::format("{} has no feed {}", channel, *filter.source));
+  return imports;
 }
 
 std::vector<VisibleImport> ImportsOfBank(Resources& resources, const Caller& caller, const std::string& bank,

@@ -4,17 +4,16 @@
 
 #include <algorithm>
 
-#include "config/console_config.h"
 #include "config/run_kind.h"
 #include "feeds/kept_batches.h"
 #include "intake/kept_records.h"
 #include "messages/value.h"
 #include "operations/writable.h"
+#include "resources/four_eyes.h"
 #include "resources/shared_banks.h"
 #include "store/journals.h"
 #include "store/repairs.h"
 #include "store/trial.h"
-#include "store/users.h"
 
 namespace reckon::operations {
 namespace {
@@ -68,14 +67,6 @@ store::UndoRequest RequestFor(Resources& resources, const VisibleImport& import,
           .keep_going = keep_going};
 }
 
-// Without users, whoever can undo the merchant's records can as well import others that clear the same differences.
-bool TakesTwoPeople(const Config& config, Connection& db, const store::Import& import, const OpenMoney& cleared) {
-  const bool over_limit = std::ranges::any_of(cleared.at_risk_minor, [&](const auto& money) {
-    return money.second > config.console->write_off_limit.MinorUnits(money.first);
-  });
-  return over_limit && (!import.is_of_records() || !store::AllUsers(db).empty());
-}
-
 UndoOutcome CarryOut(Resources& resources, Connection& db, const VisibleImport& import,
                      const store::UndoRequest& request, std::string_view remark) {
   UndoOutcome outcome{Result::kUndone, import};
@@ -93,7 +84,7 @@ UndoOutcome CarryOut(Resources& resources, Connection& db, const VisibleImport& 
     std::ranges::copy_if(store::LockJournals(db, groups), std::back_inserter(outcome.journals),
                          [](const engine::Journal& j) { return j.state == engine::JournalState::kPublished; });
   });
-  outcome.takes_two_people = TakesTwoPeople(resources.config(), db, import, differences.cleared);
+  outcome.takes_two_people = TakesTwoPeople(resources.config(), db, differences.cleared, !import.is_of_records());
   store::Audit(db, import.channel->id, request.actor, "undo_import",
                fmt::format("{}, with {} differences void, {} fixed and {} opened: {}{}", Describe(import),
                            differences.voided, differences.fixed, differences.opened, request.reason, remark));
@@ -113,7 +104,7 @@ json::Value ContentOf(const UndoOutcome& outcome, const std::string& reason) {
           {"sha256", outcome.import.file.sha256},
           {"reason", reason},
           {"clears", differences.cleared.Describe()},
-          {"evidence", fmt::format("{:016x}", differences.cleared_digest)},
+          {"evidence", differences.ClearedHash()},
           {"repairs_without_evidence", Pluck(outcome.repairs, &engine::Repair::repair_no)},
           {"published_journals", Pluck(outcome.journals, &engine::Journal::id)}};
 }

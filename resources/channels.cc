@@ -3,6 +3,7 @@
 
 #include "config/run_kind.h"
 #include "domain/errors.h"
+#include "resources/outdated_settings.h"
 #include "resources/resources.h"
 #include "store/rebuilds.h"
 #include "store/stored_channels.h"
@@ -112,6 +113,7 @@ const store::Channel& Resources::ChannelAsStored(std::string_view name) {
   if (channel.id == 0) channel = RegisterConfigured(*db, config);
   const store::StoredChannel stored = store::ReadStoredChannel(*db, channel.id);
   RequireUnchanged(stored, channel);
+  if (const auto outdated = OutdatedByRebuild(*db, channel.id, config)) throw UsageError(*outdated);
   channel.rules = store::WithLayout(channel.rules, stored.layout);
   lock.lock();
   return channels_[std::string(name)].emplace(stored.layout, std::move(channel)).first->second;

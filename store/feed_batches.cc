@@ -74,6 +74,14 @@ void ForgetRowsOfSealedBatches(Connection& db, const std::function<void()>& keep
   });
 }
 
+bool IsRecentBatch(Connection& db, const Channel& channel, std::string_view feed, std::string_view place) {
+  return db.Exists(
+      {"SELECT 1 FROM (SELECT id, undone_at FROM recon_import WHERE channel_id = ? AND kind = 'FEED'"
+       " AND source = ? ORDER BY id DESC LIMIT 100) i JOIN recon_source_file f ON f.id = i.id"
+       " WHERE i.undone_at IS NULL AND f.location = ?",
+       channel.id, feed, place});
+}
+
 void DeclareWithBatch(Connection& db, const Channel& channel, const Declaration& declaration) {
   const Span span = declaration.span;
   if (span.end <= span.begin) return;

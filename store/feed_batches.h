@@ -27,6 +27,9 @@ std::string KeptRowsOfBatch(Connection& db, uint32_t import_id);
 // Deletes the rows of those batches whose days are all sealed.
 void ForgetRowsOfSealedBatches(Connection& db, const std::function<void()>& keep_going);
 
+// Whether one of the feed's latest batches in force came from this place.
+bool IsRecentBatch(Connection& db, const Channel& channel, std::string_view feed, std::string_view place);
+
 struct Declaration {
   std::string feed;
   SourceFile batch;

@@ -26,12 +26,12 @@ std::optional<Rebuild> FindRebuild(Connection& db, int channel_id) {
   std::optional<Rebuild> found;
   db.Query(
       {"SELECT channel_id, number, settings, asked_by, reason, mappings_from, withdraws_refused, step, done, total,"
-       " holds_channel, has_written, outcome FROM recon_rebuild WHERE channel_id = ?",
+       " holds_channel, has_written, outcome, clears, approved_by FROM recon_rebuild WHERE channel_id = ?",
        channel_id},
       [&](mysql::Row& row) {
         Rebuild& r = found.emplace();
         row.Read(r.channel_id, r.number, r.settings, r.asked_by, r.reason, r.mappings_from, r.withdraws_refused, r.step,
-                 r.done, r.total, r.holds_channel, r.has_written, r.outcome);
+                 r.done, r.total, r.holds_channel, r.has_written, r.outcome, r.clears, r.approved_by);
       });
   return found;
 }
@@ -42,7 +42,11 @@ std::optional<std::string> HoldOfRebuild(Connection& db, const Channel& channel)
   return fmt::format(
       "the rebuild of {0} {1}: {2}. Until it has ended, the earlier results stand and nothing new is taken; "
       "`reckon channel rebuild --channel {0} --reason TEXT` goes on with it",
-      channel.name, rebuild->under_way() ? "is under way" : "has failed", rebuild->Progress());
+      channel.name,
+      rebuild->under_way()       ? "is under way"
+      : rebuild->step == kFailed ? "has failed"
+                                 : "awaits a second person",
+      rebuild->Progress());
 }
 
 void RequireNoRebuild(Connection& db, const Channel& channel) {
@@ -52,13 +56,28 @@ void RequireNoRebuild(Connection& db, const Channel& channel) {
         fmt::format("{} was rebuilt meanwhile; restart this process with its new settings", channel.name));
 }
 
+bool WasRebuiltOtherwise(Connection& db, int channel_id, std::string_view settings, Duration within) {
+  return db.Exists(
+      {"SELECT 1 FROM recon_rebuild WHERE channel_id = ? AND applied_settings <> ?"
+       " AND applied_at > NOW(3) - INTERVAL ? MICROSECOND",
+       channel_id, settings, within.count() * 1000});
+}
+
+bool ApproveRebuild(Connection& db, const Rebuild& seen, std::string_view approved_by) {
+  return db.Execute({"UPDATE recon_rebuild SET step = ?, approved_by = ?"
+                     " WHERE channel_id = ? AND number = ? AND step = ? AND clears = ?",
+                     kJudging, approved_by, seen.channel_id, seen.number, kAwaitingApproval, seen.clears}) == 1;
+}
+
 void BeginRebuild(Connection& db, int channel_id, const RebuildRequest& r) {
-  const Rebuild before = FindRebuild(db, channel_id).value_or(Rebuild());
+  const mysql::Sql request(
+      "settings = ?, asked_by = ?, reason = ?, mappings_from = ?, withdraws_refused = ?, step = ?, holds_channel = "
+      "TRUE",
+      r.settings, r.asked_by, r.reason, r.mappings_from, r.withdraws_refused, kPreparing);
   db.Execute(
-      {"REPLACE INTO recon_rebuild (channel_id, number, settings, asked_by, reason, mappings_from, withdraws_refused,"
-       " step, holds_channel, has_written) VALUES (?, ?, ?, ?, ?, ?, ?, ?, TRUE, ?)",
-       channel_id, before.number + 1, r.settings, r.asked_by, r.reason, r.mappings_from, r.withdraws_refused,
-       kPreparing, before.has_written});
+      {"INSERT INTO recon_rebuild SET channel_id = ?, number = 1, ? ON DUPLICATE KEY UPDATE number = number + 1, ?,"
+       " done = 0, total = 0, fence = 0, outcome = NULL, clears = '', approved_by = NULL",
+       channel_id, request, request});
 }
 
 RebuildAttempt::RebuildAttempt(Connection& db, const Rebuild& rebuild, AttemptTime began)
@@ -92,7 +111,13 @@ void RebuildAttempt::SetProgress(Connection& db, RebuildStep step, int64_t done,
 void RebuildAttempt::NoteWriting(Connection& db) const { Set(db, "has_written = TRUE"); }
 
 void RebuildAttempt::Succeed(Connection& db, std::string_view outcome) const {
-  Set(db, {"step = ?, outcome = ?, holds_channel = FALSE, has_written = FALSE", kDone, outcome});
+  Set(db, {"step = ?, outcome = ?, holds_channel = FALSE, has_written = FALSE, applied_settings = settings,"
+           " applied_at = NOW(3)",
+           kDone, outcome});
+}
+
+void RebuildAttempt::AwaitApproval(Connection& db, std::string_view what, std::string_view clears) const {
+  Set(db, {"step = ?, outcome = ?, clears = ?, approved_by = NULL", kAwaitingApproval, what, clears});
 }
 
 void RebuildAttempt::Fail(Connection& db, std::string_view cause) const {

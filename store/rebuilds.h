@@ -11,9 +11,18 @@
 // What MySQL knows of a channel's latest rebuild.
 namespace reckon::store {
 
-enum class RebuildStep : uint8_t { kPreparing, kStatements, kRecords, kMatching, kJudging, kDone, kFailed };
+enum class RebuildStep : uint8_t {
+  kPreparing,
+  kStatements,
+  kRecords,
+  kMatching,
+  kJudging,
+  kDone,
+  kFailed,
+  kAwaitingApproval
+};
 constexpr auto NamesOf(RebuildStep) {
-  return Names("PREPARING", "STATEMENTS", "RECORDS", "MATCHING", "JUDGING", "DONE", "FAILED");
+  return Names("PREPARING", "STATEMENTS", "RECORDS", "MATCHING", "JUDGING", "DONE", "FAILED", "AWAITS_APPROVAL");
 }
 
 struct RebuildRequest {
@@ -37,8 +46,11 @@ struct Rebuild : RebuildRequest {
   bool holds_channel = false;
   // It has stored records at the feed's next position. Only a rebuild that succeeds can then let the channel go.
   bool has_written = false;
-  // What it did, or why it failed.
+  // What it did, why it failed, or what it would clear.
   std::string outcome;
+  // Where it takes a second person: a hash of the open differences that it would clear, and who has approved just that.
+  std::string clears;
+  std::optional<std::string> approved_by;
 
   bool under_way() const { return step < RebuildStep::kDone; }
   // For people: how far it has come.
@@ -58,7 +70,13 @@ std::optional<std::string> HoldOfRebuild(Connection& db, const Channel& channel)
 // rows are stored since `channel` was read.
 void RequireNoRebuild(Connection& db, const Channel& channel);
 
-// Under both of those locks. It takes the place of any rebuild that is under way.
+// Whether a rebuild that has ended within that time applied other settings than these.
+bool WasRebuiltOtherwise(Connection& db, int channel_id, std::string_view settings, Duration within);
+
+// Lets a rebuild that awaits this go on. False if it is no longer that one, or would clear other differences.
+bool ApproveRebuild(Connection& db, const Rebuild& seen, std::string_view approved_by);
+
+// Under the locks of the channel and its feed. It takes the place of any rebuild that is under way.
 void BeginRebuild(Connection& db, int channel_id, const RebuildRequest& request);
 
 // The right to write for a rebuild. A later attempt, or another rebuild, takes it away.
@@ -71,6 +89,7 @@ class RebuildAttempt {
   void SetProgress(Connection& db, RebuildStep step, int64_t done = 0, int64_t total = 0) const;
   void NoteWriting(Connection& db) const;
   void Succeed(Connection& db, std::string_view outcome) const;
+  void AwaitApproval(Connection& db, std::string_view what, std::string_view clears) const;
   void Fail(Connection& db, std::string_view cause) const;
 
  private:

@@ -8,9 +8,11 @@
 #include "engine/undo_scope.h"
 #include "store/closes.h"
 #include "store/feed.h"
+#include "store/feed_position.h"
 #include "store/sealed_days.h"
 #include "store/second_level.h"
 #include "store/sql/batches.h"
+#include "store/sql/imports.h"
 #include "store/stored_channels.h"
 #include "store/summary.h"
 #include "store/tasks.h"
@@ -24,7 +26,7 @@ class Commit {
   Commit(Connection& db, Pool& pool, const Channel& channel, const RebuildCommit& commit)
       : db_(db), pool_(pool), channel_(channel), commit_(commit) {}
 
-  std::string Run() && {
+  RebuildEffects Run() && {
     HoldSealedDays(db_);
     LockWholeChannel(db_, channel_.id);
     if (commit_.settling) {
@@ -34,12 +36,7 @@ class Commit {
       Switch();
     }
     for (const auto& [read_with, ids] : commit_.imports_read_again) SetReadWith(db_, ids, read_with);
-    return fmt::format(
-        "{} days have a new revision, and {} refused statements were undone; differences: {} void, {} fixed, {} "
-        "opened, {} "
-        "changed; {} repairs have lost their evidence",
-        matched_.size(), undone_, effects_.voided, effects_.fixed, effects_.opened, effects_.changed,
-        effects_.repaired_groups.size());
+    return {std::ssize(matched_), undone_, std::move(effects_)};
   }
 
  private:
@@ -55,6 +52,7 @@ class Commit {
     SwitchRevisions(correction);
     PutFailedDraftsLast(correction);
     RequireNoneClosed(db_, channel_, correction.days);
+    NoteMisreadFiles(correction);
     effects_ += CorrectResults(db_, pool_, channel_, correction, commit_.keep_going);
     for (const Batch& draft : matched_) {
       commit_.keep_going();
@@ -62,6 +60,22 @@ class Commit {
       VerifyDay(pool_, channel_, batch, ReadOutcomes(db_, channel_, batch));
     }
     return correction;
+  }
+
+  // Whoever corrects a mapping may first import the same file again, which fixes the differences of its first reading.
+  void NoteMisreadFiles(engine::Correction& correction) {
+    std::map<std::string, const Import*> by_content;
+    const auto files = SelectImports(db_, {"i.channel_id = ? AND kind IN (?, ?) AND undone_at IS NULL ORDER BY i.id",
+                                           channel_.id, ImportKind::kExport, ImportKind::kPartial});
+    for (const Import& later : files) {
+      const Import* first = std::exchange(by_content[later.file.sha256], &later);
+      if (first == nullptr || first->file.read_with == later.file.read_with || later.changed == 0 || !first->reach)
+        continue;
+      correction.file_ids.insert(first->id);
+      for (const ReconDate day : DaysWithRecords(db_, channel_)) {
+        if (first->reach->Contains(day)) correction.days.insert(day);
+      }
+    }
   }
 
   void MoveCoverage(absl::TimeZone old_zone) {
@@ -165,7 +179,15 @@ std::vector<Batch> DraftsToMatch(Connection& db, const Channel& channel) {
 
 int64_t PositionAfterRebuild(Connection& db, const Channel& channel) { return ReadFeedState(db, channel).position + 1; }
 
-std::string CommitRebuild(Connection& db, Pool& pool, const Channel& channel, const RebuildCommit& commit) {
+std::string RebuildEffects::Describe() const {
+  return fmt::format(
+      "{} days have a new revision, and {} refused statements were undone; "
+      "differences: {} void, {} fixed, {} opened, {} changed; {} repairs have lost their evidence",
+      new_revisions, undone_statements, differences.voided, differences.fixed, differences.opened, differences.changed,
+      differences.repaired_groups.size());
+}
+
+RebuildEffects CommitRebuild(Connection& db, Pool& pool, const Channel& channel, const RebuildCommit& commit) {
   return Commit(db, pool, channel, commit).Run();
 }
 

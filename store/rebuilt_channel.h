@@ -38,7 +38,16 @@ struct RebuildCommit {
   std::function<void()> keep_going;
 };
 
-// Inside a transaction, and under the named lock of `settling`. Returns what it did, for people.
-std::string CommitRebuild(Connection& db, Pool& pool, const Channel& channel, const RebuildCommit& commit);
+struct RebuildEffects {
+  int64_t new_revisions = 0;
+  int64_t undone_statements = 0;
+  engine::CorrectionEffects differences;
+
+  // For people.
+  std::string Describe() const;
+};
+
+// Inside a transaction, and under the named lock of `settling`.
+RebuildEffects CommitRebuild(Connection& db, Pool& pool, const Channel& channel, const RebuildCommit& commit);
 
 }  // namespace reckon::store

@@ -120,9 +120,18 @@ engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel
 engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Channel& channel,
                                          const engine::Correction& correction,
                                          const std::function<void()>& keep_going) {
+  // A row of a closed day may be matched with a record of the day beside it, and lose that without any difference.
+  std::map<ReconDate, std::pair<Batch, Totals>> closed;
+  for (const Close& close : FindCloses(db, channel, engine::kFirstRecordDay, engine::kLastRecordDay)) {
+    const auto batch = close.reopened_at ? std::nullopt : CurrentBatch(db, channel, close.date);
+    if (batch) closed[close.date] = {*batch, ReadOutcomes(db, channel, *batch)};
+  }
   MysqlResultStore results(db, pool, channel);
   auto effects = engine::CorrectResults({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results},
                                         channel.rules, correction, keep_going);
+  for (const auto& [date, before] : closed) {
+    if (ReadOutcomes(db, channel, before.first) != before.second) effects.days.insert(date);
+  }
   RequireNoneClosed(db, channel, effects.days);
   return effects;
 }

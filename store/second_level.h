@@ -9,7 +9,7 @@ namespace reckon::store {
 // engine::RunSecondLevel, inside a transaction of `db`. `pool` lends a connection for new ids.
 engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel& channel,
                                        std::optional<uint32_t> batch_id, const std::function<void()>& keep_going);
-// The same for engine::CorrectResults. Throws InputRefused if that changes a difference of a closed day.
+// The same for engine::CorrectResults. Throws InputRefused if that changes the results of a closed day.
 engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Channel& channel,
                                          const engine::Correction& correction, const std::function<void()>& keep_going);
 

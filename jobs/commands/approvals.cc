@@ -6,6 +6,7 @@
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "operations/decisions.h"
+#include "operations/rebuild_approval.h"
 
 namespace reckon::jobs {
 namespace {
@@ -54,6 +55,11 @@ Exit Approve(const Invocation& call) {
   Resources& resources = session.resources();
   const Approval approved = operations::Approve(resources, session.runs(), CallerOf(call, resources), IdOf(call),
                                                 *call.Text("--digest"), call.Text("--reason").value_or(""));
+  if (approved.kind == operations::kRebuildApproval.name && !call.Has(kNoWorkerOption.name)) {
+    const store::Channel& channel = *approved.channel;
+    session.Await(session.runs().GoOnRebuilding(channel.name));
+    if (const auto hold = store::HoldOfRebuild(*resources.pool().Get(), channel)) throw InputRefused(*hold);
+  }
   if (approved.kind != operations::kDecisionApproval.name) return PrintApproval(call, approved);
   if (MovesMoney(FromName<Decision>(approved.action))) {
     session.Await(session.runs().Refresh(approved.channel->name).value());

@@ -6,7 +6,7 @@
 #include "jobs/interruption.h"
 #include "jobs/session.h"
 #include "operations/channel_changes.h"
-#include "store/rebuilds.h"
+#include "operations/rebuild_approval.h"
 
 namespace reckon::jobs {
 namespace {
@@ -49,8 +49,8 @@ Exit Rebuild(const Invocation& call) {
   Session session(call);
   Resources& resources = session.resources();
   session.HostWorkerUnlessDeclined();
-  const auto workflow =
-      operations::StartRebuild(resources, session.temporal(), CallerOf(call, resources), name, options);
+  const operations::Caller caller = CallerOf(call, resources);
+  const auto workflow = operations::StartRebuild(resources, session.temporal(), caller, name, options);
   PrintProgress(workflow.id);
 
   const int channel_id = resources.ChannelAsStored(name).id;
@@ -65,6 +65,19 @@ Exit Rebuild(const Invocation& call) {
   });
   session.DeliverEvents();
   const store::Rebuild ended = read();
+  if (ended.step == store::RebuildStep::kAwaitingApproval) {
+    const auto request = operations::RequestApprovalOfRebuild(resources, caller, resources.Channel(name), ended);
+    PrintDocument(call.output, {{"channel", name},
+                                {"result", ended.step},
+                                {"outcome", ended.outcome},
+                                {"awaits_approval", request.id},
+                                {"digest", request.Digest()}});
+    PrintProgress(
+        fmt::format("The old results stand, and nothing new is taken, until a second person approves: "
+                    "reckon approvals show {}",
+                    request.id));
+    return Exit::kDone;
+  }
   if (ended.step != store::RebuildStep::kDone) {
     throw InputRefused(fmt::format("{} was not rebuilt, and its results are as they were: {}{}", name, ended.outcome,
                                    ended.holds_channel ? ". It takes nothing new until a rebuild has succeeded" : ""));

@@ -14,11 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-operations::CloseRequest RequestOf(const Invocation& call, Resources& resources, const operations::Caller& caller) {
+operations::CloseRequest RequestOf(const Invocation& call, const operations::Caller& caller) {
   caller.Require(Role::kReviewer);
   if (!caller.SeesWholeChannels()) throw operations::Forbidden("a day spans all the tenants of its channel");
-  return {operations::VisibleChannel(resources, caller, *call.Text("--channel")).name, *call.Date("--date"),
-          caller.name, call.Text("--reason").value_or("")};
+  const std::string channel = *call.Text("--channel");
+  if (!caller.SeesChannel(channel)) throw operations::NotFound("there is no channel " + channel);
+  return {channel, *call.Date("--date"), caller.name, call.Text("--reason").value_or("")};
 }
 
 Fields FieldsOf(const store::Channel& channel, const store::Close& close, store::CloseState state) {
@@ -68,7 +69,7 @@ void WriteBundle(const Invocation& call, Resources& resources, const store::Clos
 // A day that lacks only a second person's acceptance is refused too, but that is asked for.
 store::Close CloseOrAsk(const Invocation& call, Resources& resources) {
   const operations::Caller caller = CallerOf(call, resources);
-  const operations::CloseRequest request = RequestOf(call, resources, caller);
+  const operations::CloseRequest request = RequestOf(call, caller);
   try {
     return operations::CloseDay(resources, request, ThrowIfInterrupted);
   } catch (const operations::NeedsAcceptance& refusal) {
@@ -102,7 +103,7 @@ Exit Close(const Invocation& call) {
 
 Exit Reopen(const Invocation& call) {
   const auto resources = OpenDatabase(call);
-  const store::Close close = operations::ReopenDay(*resources, RequestOf(call, *resources, CallerOf(call, *resources)));
+  const store::Close close = operations::ReopenDay(*resources, RequestOf(call, CallerOf(call, *resources)));
   PrintDocument(call.output, {{"channel", call.Text("--channel")},
                               {"date", close.date},
                               {"close_no", close.number},

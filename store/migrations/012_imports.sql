@@ -73,8 +73,14 @@ CREATE TABLE IF NOT EXISTS recon_rebuild (
   has_written BOOL NOT NULL DEFAULT FALSE,
   -- As recon_day.fence.
   fence BIGINT NOT NULL DEFAULT 0,
-  -- What it did, or why it failed.
-  outcome BLOB
+  -- What it did, why it failed, or what it would clear.
+  outcome BLOB,
+  -- A hash of the open differences that it would clear, where that takes a second person, and who has approved just that.
+  clears CHAR(16) NOT NULL DEFAULT '',
+  approved_by VARBINARY(255),
+  -- Of the latest rebuild that succeeded.
+  applied_settings CHAR(64),
+  applied_at DATETIME(3)
 );
 
 -- A rebuild makes further revisions of the same import.

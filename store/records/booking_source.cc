@@ -1,6 +1,7 @@
 #include "store/records/booking_source.h"
 
 #include "store/records/day_rows.h"
+#include "store/sql/imports.h"
 
 namespace reckon::store {
 namespace {
@@ -31,7 +32,9 @@ class MysqlBookingSource final : public engine::BookingSource {
   void ReadOncePaid(ReconDate date, engine::Hashes hashes, RecordSet& into) override {
     InSlices(hashes, [&](engine::Hashes slice) {
       DayRows::OfAllVersions(date, channel_)
-          .Read(db_, {"ref_hash IN (?) AND status = ? AND until_position > since_position", slice, Status::kSuccess},
+          .Read(db_,
+                {"ref_hash IN (?) AND status = ? AND until_position > since_position AND ?", slice, Status::kSuccess,
+                 IsNotUndone("file_id")},
                 into);
     });
   }

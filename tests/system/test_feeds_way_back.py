@@ -290,3 +290,13 @@ def test_a_worker_with_the_old_settings_stores_nothing_after_a_rebuild(reckon, c
     rebuild(reckon)
     assert post({"records": [text_row(2, "10")]})[0] == 503
     assert list(records(reckon)) == ["1"]
+
+
+def test_a_batch_that_only_repeats_records_keeps_them_when_the_first_is_undone(reckon):
+    post = serve_with(reckon)
+    send(post, *(text_row(n, "1.00", version=1) for n in (1, 2, 9)))
+    for _ in range(2):
+        send(post, *(text_row(n, "1.00", version=1) for n in (1, 2)))
+    first, _corrected = imports(reckon)
+    undo(reckon, first)
+    assert sorted(amounts(reckon)) == ["1", "2"]

@@ -7,6 +7,7 @@ import pytest
 from books import DAY, DAYS, NOON, Books, books_of, publish, troubled_books
 from harness import Reckon, eventually
 from money_trail import Trail
+from test_journals import approve
 from test_undo import imports, results, statuses, undo
 
 REBUILD = ("channel", "rebuild", "--channel", "wechat", "--reason", "a wrong setting")
@@ -172,6 +173,53 @@ def test_a_worker_with_the_old_settings_takes_no_part(reckon, fresh):
     reckon.configure()
     reckon(*REBUILD)
     assert results(reckon) == results(fresh)
+
+
+def test_a_worker_with_the_old_mapping_does_not_read_a_day_that_way_again(reckon):
+    reckon.configure(format="mapped")
+    write_bill(reckon, 0, f"A,,SUCCESS,1000,CNY,{DAYS[0]} 12:00:00")
+    reckon.import_flows(books_of("A"))
+    reckon.run()
+    old = reckon.serve("worker")
+    reckon.configure(format="mapped", mapping={"units": "minor"})
+    reckon(*REBUILD)
+    eventually(lambda: "restart it with the present ones" in old.log.read_text(), "the worker to leave it out")
+    reckon.run()
+    assert (reckon.open_findings(), len(imports(reckon, "STATEMENT"))) == ([], 1)
+
+
+def test_a_rebuild_that_clears_more_than_the_limit_takes_two_people(reckon):
+    reckon.configure(format="mapped")
+    write_bill(reckon, 0, f"lost,,SUCCESS,900.00,CNY,{DAYS[0]} 12:00:00")
+    reckon.import_flows(Books())
+    reckon.run()
+    reckon.configure(format="mapped", mapping={"columns": {"amount": "Betrag"}})
+    assert "takes two people" in reckon(*REBUILD, "--undo-refused", status=2).stderr
+    reckon.add_user("finance", "reviewer")
+    reckon.add_user("auditor", "reviewer")
+    reckon.configure(format="mapped", mapping={"settlement_only": ["PAYMENT"]})
+    assert "takes two people" in reckon(*REBUILD, status=2).stderr
+    assert "AWAITS_APPROVAL" in reckon.signed_in("finance", *REBUILD).stdout
+    assert statuses(reckon) == [("lost", "WAIT_MANUAL_REVIEW")]
+    approve(reckon, "finance", status=2)
+    approve(reckon)
+    assert (statuses(reckon), imports(reckon, "STATEMENT")[0]["state"]) == ([("lost", "VOID")], "IN_FORCE")
+
+
+def test_what_a_wrong_mapping_caused_is_void_even_if_the_file_was_imported_again_first(reckon):
+    reconcile(reckon, books_of("A", "B"), flows={"statuses": {"SUCCESS": "INIT"}})
+    reckon.configure()
+    reckon.import_flows(books_of("A", "B"))
+    reckon(*REBUILD)
+    assert statuses(reckon) == [("A", "VOID"), ("B", "VOID")]
+
+
+def test_a_day_can_be_reopened_for_the_rebuild_that_asks_for_it(reckon):
+    reconcile(reckon, books_of("A"))
+    reckon("close", "--channel", "wechat", "--date", DAYS[0])
+    reckon.configure(match_on="channel_ref")
+    reckon("reopen", "--channel", "wechat", "--date", DAYS[0], "--reason", "the wrong key")
+    assert reckon.json(*REBUILD)["result"] == "REBUILT"
 
 
 def test_what_the_new_settings_refuse_is_named_and_nothing_changes(reckon):

@@ -246,6 +246,32 @@ def test_a_closed_day_must_be_reopened_first(reckon):
     assert reckon.status()["suspended"] == 2
 
 
+def test_a_closed_day_keeps_the_record_of_the_next_day_that_it_is_matched_with(reckon):
+    books, late = books_of("A"), Books(days=2)
+    books.bill("midnight", at=DAY - 2)
+    late.book("midnight", at=DAY + 2, payment_id="late")
+    reckon.load(books)
+    next_day = reckon.import_flows(late, f"{DAYS[1]}..{DAYS[1]}")["import_id"]
+    reckon.run()
+    reckon("close", "--channel", "wechat", "--date", DAYS[0])
+    assert f"`reckon reopen` them first: {DAYS[0]}" in undo(reckon, next_day, status=3)
+
+
+def test_what_only_an_undone_file_had_as_paid_stops_no_repair(reckon, merchant):
+    books = Books(clean=20)
+    books.both("lost")
+    reckon.configure(repair=merchant.settings())
+    merchant.learn(books)
+    wrong = reckon.load(books)["import_id"]
+    reckon.run()
+    del books.booked[-1]
+    reckon.import_flows(books)
+    undo(reckon, wrong)
+    assert merchant.applied == []
+    reckon("repair", "--channel", "wechat", "--date", DAYS[0])
+    assert len(merchant.applied) == 1
+
+
 def test_an_undo_sends_no_repair_until_a_person_asks(reckon, merchant):
     books = Books(clean=20)
     late = books.bill("late")

@@ -25,6 +25,7 @@ class MemoryBookingSource final : public engine::BookingSource {
 
   void ReadOncePaid(ReconDate date, engine::Hashes hashes, RecordSet& into) override {
     for (const StoredRecord& r : memory_.Call().records) {
+      if (memory_.tables().imports.at(r.record.file_id).undone_at) continue;
       if (r.record.date == date && Has(hashes, r.hash) && r.record.settled() && r.until_position > r.since_position) {
         into.Add(View(r.record));
       }

@@ -606,6 +606,7 @@ export const zh = {
   Type: "类型",
   Undo: "撤销",
   "Undo an import": "撤销导入",
+  "Rebuild a channel": "重建渠道",
   "Undo import #{id}": "撤销导入 #{id}",
   Undone: "已撤销",
   "Unexpected chargeback": "意外拒付",

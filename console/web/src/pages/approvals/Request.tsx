@@ -18,6 +18,7 @@ const otherRequests = vocabulary({
   "exclude-return": "Exclude a return from a payout",
   "accept-open": "Accept open differences",
   "undo-import": "Undo an import",
+  "rebuild-channel": "Rebuild a channel",
 });
 
 function Decide({ approval }: { approval: Api["Approval"] }) {
