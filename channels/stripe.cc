@@ -8,6 +8,7 @@
 #include "channels/link.h"
 #include "channels/reply.h"
 #include "domain/errors.h"
+#include "statements/row_mapper.h"
 
 namespace reckon::channels {
 namespace {
@@ -176,8 +177,7 @@ class StripeStatements final : public StatementSource {
     columns.insert(columns.end(),
                    {"charge_id", "payment_intent_id", "customer_facing_amount", "customer_facing_currency",
                     "payment_metadata[merchant_ref]", "refund_metadata[merchant_ref]"});
-    for (const auto& [field, source] : mapping_.columns) {
-      const std::string& column = source.columns.front();
+    for (const std::string& column : statements::RowMapper::NamedColumns(mapping_)) {
       if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
     }
     return {reports_.Download(date, date, columns, fmt::format("stripe-{}.csv", FormatDate(date)))};

@@ -8,6 +8,7 @@
 #include "config/api_settings.h"
 #include "config/money_readers.h"
 #include "config/readers.h"
+#include "statements/field_reader.h"
 
 namespace reckon {
 namespace {
@@ -80,6 +81,10 @@ void CheckMapping(const Section& section, const std::string& format) {
     section.Refuse("mapping", R"(needs format = "mapped")");
   for (const std::string& key : mapping->Keys()) {
     if (key != "columns" && key != "decimal_mark") mapping->Refuse(key, R"(needs format = "mapped")");
+  }
+  for (const auto& [field, source] : ReadRowMapping(*mapping).columns) {
+    if (statements::IsOneWholeColumn(source)) continue;
+    mapping->Table("columns")->Refuse(Name(field), R"(needs format = "mapped" for a list, sum or pattern)");
   }
 }
 

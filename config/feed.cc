@@ -6,6 +6,7 @@
 #include "adapters/files/digest.h"
 #include "config/feed_config.h"
 #include "config/readers.h"
+#include "statements/field_reader.h"
 #include "statements/times.h"
 
 namespace reckon {
@@ -81,12 +82,13 @@ void ReadRowRules(const Section& section, const MatchRules& rules, FeedConfig& f
   // Programs write these rows, so "1.230" is no thousand.
   feed.mapping.decimal_mark = feed.mapping.decimal_mark.value_or('.');
   Checking(section, "time_format", [&] { const statements::TimeReader check(feed.zone, feed.mapping.time_format); });
-  if (const auto filter = section.Table("filter")) {
-    for (const std::string& column : filter->Keys()) {
-      const auto& values = feed.filter[column] = *filter->Texts(column);
-      if (values.empty()) filter->Refuse(column, "needs at least one value");
-      feed.origin += fmt::format(" {}={}", column, absl::StrJoin(values, ","));
-    }
+  for (const auto& [column, values] : feed.mapping.filter) {
+    feed.origin += fmt::format(" {}={}", column, absl::StrJoin(values, ","));
+  }
+  // Rows are looked up and deleted by it.
+  const auto id = feed.mapping.columns.find(statements::Field::kPaymentId);
+  if (id != feed.mapping.columns.end() && !statements::IsOneWholeColumn(id->second)) {
+    section.Table("columns")->Refuse("payment_id", "must be one column in a live feed, without a pattern");
   }
   Set(feed.deleted_column, section.Text("deleted_column"));
   if (const auto day = section.Date("complete_from")) feed.complete_from = SpanOf(*day, rules.zone).begin;

@@ -73,10 +73,8 @@ struct FeedConfig {
   std::variant<KafkaFeed, MysqlFeed, HttpFeed, FileFeed> from;
 
   statements::RowMapping mapping;
-  // Of times without an offset.
+  // Of times without an offset: the mapping's, else the channel's.
   absl::TimeZone zone;
-  // A row belongs to the channel if each of these columns holds one of its values.
-  std::map<std::string, std::vector<std::string>> filter;
   std::string deleted_column;
 
   Duration poll{};

@@ -11,7 +11,7 @@ ReadConfig KeptReadingOfRecords(std::string_view settings, absl::TimeZone zone) 
   ReadConfig read;
   const Section section = Section::OfExcerpt(settings);
   if (!settings.empty()) ReadHowToReadRecords(section, read);
-  read.options.zone = ReadZone(section).value_or(zone);
+  read.options.zone = zone;
   return read;
 }
 

@@ -1,8 +1,11 @@
 #include "config/readers.h"
+#include "statements/field_reader.h"
 
 namespace reckon {
 namespace {
 
+using statements::Field;
+using statements::FieldSource;
 using statements::FixedColumn;
 
 constexpr int64_t kWidest = 1 << 20;
@@ -13,22 +16,56 @@ std::optional<char> ReadCharacter(const Section& section, std::string_view key) 
   return text ? std::optional(text->front()) : std::nullopt;
 }
 
-std::map<statements::Field, std::string> ReadByField(const Section& section, std::string_view key) {
-  std::map<statements::Field, std::string> texts;
-  if (const auto table = section.Table(key)) {
-    for (const std::string& field : table->Keys())
-      texts[table->Word<statements::Field>(field, field)] = *table->Text(field);
-  }
-  return texts;
+// Calls `read` with the table under `key` and each of its keys.
+template <class Read>
+void ForEachEntry(const Section& section, std::string_view key, Read read) {
+  const auto table = section.Table(key);
+  if (!table) return;
+  for (const std::string& entry : table->Keys()) read(*table, entry);
 }
 
-template <class Enum>
-std::map<std::string, Enum> ReadWords(const Section& section, std::string_view key) {
-  std::map<std::string, Enum> words;
-  if (const auto table = section.Table(key)) {
-    for (const std::string& word : table->Keys()) words[word] = *table->template Choice<Enum>(word);
+FieldSource ReadSourceOfField(const Section& columns, const std::string& field) {
+  FieldSource source;
+  if (!columns.IsTable(field)) {
+    source.columns = *columns.Texts(field);
+    return source;
   }
-  return words;
+  const Section table = *columns.Table(field);
+  if (table.Has("sum") == table.Has("column")) table.Refuse("", "needs either column or sum");
+  source.summed = table.Has("sum");
+  source.columns = *table.Texts(source.summed ? "sum" : "column");
+  Set(source.pattern, table.Text("pattern"));
+  return source;
+}
+
+void ReadFields(const Section& section, statements::RowMapping& row) {
+  ForEachEntry(section, "columns", [&](const Section& columns, const std::string& name) {
+    const auto field = columns.Word<Field>(name, name);
+    const FieldSource& source = row.columns[field] = ReadSourceOfField(columns, name);
+    Checking(columns, name, [&] { statements::CheckFieldSource(field, source); });
+  });
+  ForEachEntry(section, "constants", [&](const Section& constants, const std::string& name) {
+    row.constants[constants.Word<Field>(name, name)] = *constants.Text(name);
+  });
+  if (statements::HasDebitOrCredit(row) &&
+      (row.columns.contains(Field::kAmount) || row.columns.contains(Field::kAmountMinor))) {
+    section.Refuse("columns", "takes either an amount, or debit and credit");
+  }
+}
+
+void ReadWords(const Section& section, statements::RowMapping& row) {
+  ForEachEntry(section, "kinds", [&](const Section& kinds, const std::string& word) {
+    if (!kinds.IsTable(word)) {
+      row.kinds[word] = *kinds.Choice<Kind>(word);
+      return;
+    }
+    const Section signs = *kinds.Table(word);
+    row.kinds_by_sign[word] = {signs.Required("positive", signs.Choice<Kind>("positive")),
+                               signs.Required("negative", signs.Choice<Kind>("negative"))};
+  });
+  ForEachEntry(section, "statuses", [&](const Section& statuses, const std::string& word) {
+    row.statuses[word] = *statuses.Choice<Status>(word);
+  });
 }
 
 std::optional<std::vector<Kind>> ReadKinds(const Section& section, std::string_view key) {
@@ -61,10 +98,13 @@ statements::FooterMapping ReadFooter(const Section& section) {
 }  // namespace
 
 statements::RowMapping ReadRowMapping(const Section& section) {
-  statements::RowMapping row{.constants = ReadByField(section, "constants"),
-                             .kinds = ReadWords<Kind>(section, "kinds"),
-                             .statuses = ReadWords<Status>(section, "statuses")};
-  for (const auto& [field, column] : ReadByField(section, "columns")) row.columns[field] = column;
+  statements::RowMapping row{.timezone = ReadZone(section)};
+  ReadFields(section, row);
+  ReadWords(section, row);
+  ForEachEntry(section, "filter", [&](const Section& filter, const std::string& column) {
+    const auto& values = row.filter[column] = *filter.TextsOrNumbers(column);
+    if (values.empty()) filter.Refuse(column, "needs at least one value");
+  });
   Set(row.units, section.Choice<statements::Units>("units"));
   row.decimal_mark = ReadCharacter(section, "decimal_mark");
   Set(row.time_format, section.Text("time_format"));

@@ -123,6 +123,20 @@ std::optional<std::vector<std::string>> Section::Texts(std::string_view key) con
   return texts;
 }
 
+std::optional<std::vector<std::string>> Section::TextsOrNumbers(std::string_view key) const {
+  const toml::node* node = state_->Find(key);
+  if (node == nullptr) return std::nullopt;
+  const auto text_of = [&](const toml::node& value) {
+    if (value.is_integer()) return std::to_string(value.as_integer()->get());
+    if (!value.is_string()) Refuse(key, "must hold only text in quotes and whole numbers");
+    return value.as_string()->get();
+  };
+  if (!node->is_array()) return std::vector{text_of(*node)};
+  std::vector<std::string> texts;
+  for (const toml::node& element : *node->as_array()) texts.push_back(text_of(element));
+  return texts;
+}
+
 std::optional<bool> Section::Flag(std::string_view key) const {
   return state_->Exact<bool>(*this, key, "true or false");
 }

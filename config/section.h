@@ -42,6 +42,8 @@ class Section {
   std::optional<std::string> Text(std::string_view key) const;
   // An array of strings, or one string.
   std::optional<std::vector<std::string>> Texts(std::string_view key) const;
+  // The same, but whole numbers may stand without quotes.
+  std::optional<std::vector<std::string>> TextsOrNumbers(std::string_view key) const;
   std::optional<bool> Flag(std::string_view key) const;
   std::optional<int64_t> Integer(std::string_view key, int64_t least, int64_t most) const;
   // From 0 to 1.

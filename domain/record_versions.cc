@@ -6,11 +6,16 @@
 #include <limits>
 #include <set>
 
+#include "domain/time_versions.h"
+
 namespace reckon {
 namespace {
 
 using Identity = std::pair<uint64_t, std::optional<int64_t>>;
 Identity IdentityOf(const RecordVersion& version) { return {version.content, version.version}; }
+
+// Versions may share a time, and then their order counts, as it does without numbers.
+bool HasNumberOfItsOwn(const RecordVersion& version) { return version.version && !IsTimeVersion(version.version); }
 
 // Finds the current one among versions that are offered in the order in which they came.
 struct Ranking {
@@ -22,6 +27,10 @@ struct Ranking {
     // With no number to order them, an unfinished state may be an old one that came late.
     if (!next.version) return next.deleted || !next.unfinished || !latest->settled || latest->deleted;
     if (!latest->version && latest->deleted) return true;
+    if (IsTimeVersion(next.version) && next.version == latest->version && !next.deleted) {
+      // Of two changes at one time, the later row counts, unless it is a step back.
+      return !latest->deleted && next.content != latest->content && (!next.unfinished || latest->unfinished);
+    }
     const auto to_beat = latest->version ? latest->version : highest_number;
     // A deletion carries the version of the row that it removes.
     return next.version > to_beat || (next.version == to_beat && next.deleted);
@@ -86,7 +95,7 @@ class Planner {
     std::set<int64_t> numbers;
     const auto learn = [&](const RecordVersion& v) {
       known.insert(IdentityOf(v));
-      if (v.version && !v.deleted) numbers.insert(*v.version);
+      if (HasNumberOfItsOwn(v) && !v.deleted) numbers.insert(*v.version);
     };
     for (const StoredVersion& s : stored_) {
       if (s.in_force) with_stored.Count(s);
@@ -214,7 +223,7 @@ class Planner {
     }
     if (last_word_ && WouldBeLostToAnOlderWord(incoming_[*last_word_])) held.erase(IdentityOf(incoming_[*last_word_]));
     // An unfinished state may count only because of a known event before it. An undo or a rebuild needs that one too.
-    if (plan_.current && arrival_.source == RecordSource::kLiveFeed && !incoming_[*plan_.current].version &&
+    if (plan_.current && arrival_.source == RecordSource::kLiveFeed && !HasNumberOfItsOwn(incoming_[*plan_.current]) &&
         incoming_[*plan_.current].unfinished) {
       held.clear();
     }
@@ -232,7 +241,7 @@ class Planner {
 
   // Without numbers, only their order says which of a source's versions counts once another source's is taken back.
   void EndOnLastWord(size_t index) {
-    if (incoming_[index].version || !SaysThePresent(incoming_[index])) return;
+    if (HasNumberOfItsOwn(incoming_[index]) || !SaysThePresent(incoming_[index])) return;
     const auto says_the_same = [&](size_t i) { return SaysThePresent(incoming_[i]); };
     const bool stores_any = !plan_.keep.empty() || !plan_.restated.empty();
     if (stores_any && std::ranges::none_of(plan_.restated, says_the_same)) plan_.restated.push_back(index);

@@ -60,12 +60,14 @@ class CanalDecoder : public ChangeDecoder {
  public:
   explicit CanalDecoder(const FeedConfig& config) {
     const statements::RowMapping& mapping = config.mapping;
-    const auto column_of = [&](Field field) {
-      return mapping.columns.contains(field) ? mapping.columns.at(field).columns.front() : std::string(Name(field));
+    const auto add = [&](Field field) {
+      std::ranges::move(statements::ColumnNamesOf(mapping, field), std::back_inserter(named_by_number_));
     };
-    if (HasNumber(std::views::keys(mapping.statuses))) named_by_number_.push_back(column_of(Field::kStatus));
-    if (HasNumber(std::views::keys(mapping.kinds))) named_by_number_.push_back(column_of(Field::kKind));
-    for (const auto& [column, values] : config.filter) {
+    if (HasNumber(std::views::keys(mapping.statuses))) add(Field::kStatus);
+    if (HasNumber(std::views::keys(mapping.kinds)) || HasNumber(std::views::keys(mapping.kinds_by_sign))) {
+      add(Field::kKind);
+    }
+    for (const auto& [column, values] : mapping.filter) {
       if (HasNumber(values)) named_by_number_.push_back(column);
     }
   }

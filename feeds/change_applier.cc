@@ -1,6 +1,7 @@
 #include "feeds/change_applier.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "domain/errors.h"
 
@@ -47,9 +48,18 @@ bool ChangeApplier::IsFilledIn(const Json& image) {
   if (image.type != Json::kObject) return false;
   const TableRow row = RowOf(image);
   old_row_.Look(row);
-  const auto cell = [&](Field field) { return old_row_.ColumnOf(field).In(row.cells); };
-  return (IsEmptyOrZero(cell(Field::kAmount)) && IsEmptyOrZero(cell(Field::kAmountMinor))) ||
-         cell(Field::kTime).starts_with("1970-01-01") || cell(Field::kDate).starts_with("1970-01-01");
+  const auto any_cell = [&](Field field, auto test) {
+    return std::ranges::any_of(old_row_.ColumnsOf(field),
+                               [&](const auto& column) { return test(column.In(row.cells)); });
+  };
+  const auto has_amount = [&](Field field) { return any_cell(field, std::not_fn(IsEmptyOrZero)); };
+  // Of several columns, one may well hold 1970 for a time that has not come.
+  const auto is_of_1970 = [&](Field field) {
+    return any_cell(field, [](std::string_view cell) { return cell.starts_with("1970-01-01"); }) &&
+           !any_cell(field, std::not_fn(statements::IsNoTime));
+  };
+  constexpr std::array kAmounts = {Field::kAmount, Field::kAmountMinor, Field::kDebit, Field::kCredit};
+  return std::ranges::none_of(kAmounts, has_amount) || is_of_1970(Field::kTime) || is_of_1970(Field::kDate);
 }
 
 void ChangeApplier::KeepOnlyKey(Json& image, std::string_view key) {
@@ -63,7 +73,7 @@ void ChangeApplier::KeepOnlyKey(Json& image, std::string_view key) {
       Refuse("the deletion does not show {}, which is not in the primary key; the table needs REPLICA IDENTITY FULL",
              id.name);
     }
-    if (key_columns.empty() && config_.filter.contains(column.key) && !IsEmptyOrZero(column.text)) {
+    if (key_columns.empty() && config_.mapping.filter.contains(column.key) && !IsEmptyOrZero(column.text)) {
       Refuse("without the message's key, {} may be only the column's default; rewind the feed", column.key);
     }
     column.text.clear();
@@ -74,7 +84,7 @@ bool ChangeApplier::FilterIsInKey(std::string_view key) const {
   const auto columns = decoder_.KeyColumns(key);
   const std::vector<std::string_view> names(columns.begin(), columns.end());
   const statements::Header header(names);
-  return std::ranges::all_of(config_.filter, [&](const auto& test) { return header.Has(test.first); });
+  return std::ranges::all_of(config_.mapping.filter, [&](const auto& test) { return header.Has(test.first); });
 }
 
 std::optional<RecordView> ChangeApplier::OldRecord() {

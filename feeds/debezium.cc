@@ -137,12 +137,12 @@ class DebeziumDecoder : public ChangeDecoder {
     used_.clear();
     const TableRow row = RowOf(image);
     columns_.Look(row);
-    constexpr std::array kMoney = {Field::kAmount,   Field::kAmountMinor, Field::kFee,
-                                   Field::kFeeMinor, Field::kTax,         Field::kNet};
     for (const std::string& name : columns_.UsedColumns()) {
       const size_t index = std::ranges::find(row.names, name) - row.names.begin();
-      const auto holds = [&](Field field) { return columns_.ColumnOf(field).index == index; };
-      used_.push_back({index, std::ranges::any_of(kMoney, holds), holds(Field::kPaymentId)});
+      const auto holds = [&](Field field) {
+        return std::ranges::count(columns_.ColumnsOf(field), index, &statements::Column::index) > 0;
+      };
+      used_.push_back({index, std::ranges::any_of(statements::kMoneyFields, holds), holds(Field::kPaymentId)});
     }
     names_.assign(row.names.begin(), row.names.end());
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "domain/errors.h"
-#include "feeds/kept_rows.h"
+#include "domain/time_versions.h"
 
 namespace reckon::feeds {
 namespace {
@@ -21,13 +21,31 @@ bool SplitsWords(const std::map<std::string, Meaning>& now, const std::map<std::
   return false;
 }
 
+// Each word's kinds for a positive and a negative amount.
+std::map<std::string, std::pair<Kind, Kind>> KindsOf(const statements::RowMapping& mapping) {
+  std::map<std::string, std::pair<Kind, Kind>> kinds;
+  for (const auto& [word, kind] : mapping.kinds) kinds[word] = {kind, kind};
+  for (const auto& [word, both] : mapping.kinds_by_sign) kinds[word] = {both.positive, both.negative};
+  return kinds;
+}
+
+// A list, a sum or a pattern hides some changes of its columns, which another one may show.
+bool ReadsPartsOtherwise(const statements::RowMapping& now, const statements::RowMapping& before) {
+  const auto parts = [](const statements::FieldSource& s) { return std::tie(s.columns, s.summed, s.pattern); };
+  return std::ranges::any_of(before.columns, [&](const auto& entry) {
+    const auto& [field, source] = entry;
+    if (statements::IsOneWholeColumn(source)) return false;
+    return !now.columns.contains(field) || parts(now.columns.at(field)) != parts(source);
+  });
+}
+
 }  // namespace
 
 KeptBatches::KeptBatches(store::Pool& pool, const store::Channel& channel, const ChannelConfig& config)
     : pool_(pool), channel_(channel), config_(config), batches_(store::BatchesWithKeptRows(*pool.Get(), channel)) {
   for (const auto& [id, batch] : batches_) {
     const FeedConfig* present = PresentSettingsOf({.source = batch.feed});
-    if (present != nullptr && present->filter != Kept(batch.kept_with).filter)
+    if (present != nullptr && present->mapping.filter != Kept(batch.kept_with).mapping.filter)
       feeds_with_new_filter_.insert(batch.feed);
   }
 }
@@ -45,10 +63,22 @@ const FeedConfig& KeptBatches::Kept(const std::string& read_with) {
   return kept_settings_[read_with] = KeptRowRules(settings, channel_.rules);
 }
 
+// Another zone moves a version that is a time. A deletion keeps only its id, so it moves as far as its row did.
+int64_t KeptBatches::MovedVersion(RowReader& reader, const RowUse& use) {
+  const size_t id = std::hash<std::string_view>()(reader.PaymentId());
+  if (const auto version = reader.Version(); IsTimeVersion(version)) {
+    // The feed may have counted on from the row's own version, by less than a millisecond.
+    const auto shift = std::chrono::round<std::chrono::minutes>(std::chrono::microseconds(*version - *use.version));
+    if (shift.count() != 0 || version_shifts_.contains(id)) version_shifts_[id] = shift;
+  }
+  const auto shift = version_shifts_.find(id);
+  return *use.version + (shift != version_shifts_.end() ? shift->second.count() : 0);
+}
+
 void KeptBatches::Read(const store::Import& batch, const FeedConfig& settings,
                        const engine::IncomingRecords::Visit& visit) {
   const bool filter_is_new =
-      feeds_with_new_filter_.contains(batch.source) || settings.filter != FirstSettingsOf(batch).filter;
+      feeds_with_new_filter_.contains(batch.source) || settings.mapping.filter != FirstSettingsOf(batch).mapping.filter;
   RowReader records(settings);
   RowReader deletions(settings);
   const auto read = [&](const TableRow& row, const RowUse& use) {
@@ -65,7 +95,7 @@ void KeptBatches::Read(const store::Import& batch, const FeedConfig& settings,
     }
     const bool deleted = use.deleted || !is_ours || reader.IsSoftDeleted();
     if (!deleted) record = reader.Record();
-    record.version = use.version;
+    record.version = IsTimeVersion(use.version) ? MovedVersion(reader, use) : use.version;
     record.line = use.item;
     visit(record, deleted);
   };
@@ -80,7 +110,7 @@ void KeptBatches::Read(const store::Import& batch, const FeedConfig& settings,
 
 bool KeptBatches::ReadAsLastTime(const store::Import& batch, const engine::IncomingRecords::Visit& visit) {
   // Whether a row has left a new filter shows only in the batches before it, which an undo does not read.
-  if (!HasRowsOf(batch) || LastSettingsOf(batch).filter != FirstSettingsOf(batch).filter) return false;
+  if (!HasRowsOf(batch) || LastSettingsOf(batch).mapping.filter != FirstSettingsOf(batch).mapping.filter) return false;
   Read(batch, LastSettingsOf(batch), visit);
   return true;
 }
@@ -96,16 +126,16 @@ std::optional<std::string> NewColumnOf(const FeedConfig& now, const FeedConfig& 
 }
 
 bool SeesMoreThan(const FeedConfig& now, const FeedConfig& before) {
-  for (const auto& [column, values] : before.filter) {
-    const auto test = now.filter.find(column);
-    if (test == now.filter.end()) return true;
+  for (const auto& [column, values] : before.mapping.filter) {
+    const auto test = now.mapping.filter.find(column);
+    if (test == now.mapping.filter.end()) return true;
     for (const std::string& value : test->second) {
       if (std::ranges::count(values, value) == 0) return true;
     }
   }
   return (!before.deleted_column.empty() && now.deleted_column != before.deleted_column) ||
          SplitsWords(now.mapping.statuses, before.mapping.statuses) ||
-         SplitsWords(now.mapping.kinds, before.mapping.kinds);
+         SplitsWords(KindsOf(now.mapping), KindsOf(before.mapping)) || ReadsPartsOtherwise(now.mapping, before.mapping);
 }
 
 }  // namespace reckon::feeds

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <map>
@@ -8,6 +9,7 @@
 
 #include "config/feed_config.h"
 #include "engine/version_store.h"
+#include "feeds/kept_rows.h"
 #include "store/feed_batches.h"
 #include "store/pool.h"
 
@@ -33,6 +35,7 @@ class KeptBatches {
 
  private:
   const FeedConfig& Kept(const std::string& read_with);
+  int64_t MovedVersion(RowReader& reader, const RowUse& use);
 
   store::Pool& pool_;
   const store::Channel& channel_;
@@ -42,6 +45,8 @@ class KeptBatches {
   std::set<std::string> feeds_with_new_filter_;
   // Hashes of the payment_ids that have passed a new filter so far.
   absl::flat_hash_set<size_t> passed_;
+  // By the hash of the payment_id.
+  absl::flat_hash_map<size_t, std::chrono::microseconds> version_shifts_;
 };
 
 // A column that `now` looks for and `before` did not, if there is one.

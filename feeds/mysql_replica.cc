@@ -20,8 +20,7 @@ Replica::Replica(const FeedConfig& config)
   }
 
   // Each of these throws if the table lacks a column that the settings name.
-  for (const auto& mapped : config.mapping.columns) table.Column(mapped.second.columns.front());
-  for (const auto& tested : config.filter) table.Column(tested.first);
+  for (const std::string& name : statements::RowMapper::NamedColumns(config.mapping)) table.Column(name);
   if (!config.deleted_column.empty()) table.Column(config.deleted_column);
   TableRow header;
   for (const SourceColumn& column : table.columns()) header.names.emplace_back(column.name);

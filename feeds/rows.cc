@@ -4,13 +4,12 @@
 #include <array>
 
 #include "domain/lists.h"
-#include "domain/money.h"
 
 namespace reckon::feeds {
 
 using statements::Column;
 using statements::Field;
-using statements::Quoted;
+using statements::FieldReader;
 using statements::Refuse;
 using statements::SameIgnoringCase;
 
@@ -29,7 +28,6 @@ TableRow RowOf(const Json& object) {
 std::vector<std::string> ColumnsLookedFor(const FeedConfig& config) {
   auto names = statements::RowMapper::ColumnsOf(config.mapping);
   if (!config.deleted_column.empty()) names.push_back(config.deleted_column);
-  for (const auto& entry : config.filter) names.push_back(entry.first);
   return names;
 }
 
@@ -44,22 +42,27 @@ void RowReader::Look(const TableRow& row) {
   if (names_ && std::ranges::equal(*names_, row.names)) return;
   names_.reset();
   mapper_.reset();
+  times_.reset();
   used_places_.reset();
   header_ = statements::Header(row.names);
   id_ = ColumnOf(Field::kPaymentId);
-  version_ = ColumnOf(Field::kVersion);
+  version_ = FieldReader(config_.mapping, Field::kVersion, header_);
   deleted_ = config_.deleted_column.empty() ? Column() : header_.Find(config_.deleted_column);
-  filter_.clear();
-  for (const auto& [name, values] : config_.filter) filter_.emplace_back(header_.Find(name), &values);
+  filter_ = statements::FilterReader(config_.mapping.filter, header_);
   names_.emplace(row.names.begin(), row.names.end());
 }
 
+std::vector<Column> RowReader::ColumnsOf(Field field) const {
+  std::vector<Column> columns;
+  for (const std::string& name : statements::ColumnNamesOf(config_.mapping, field)) {
+    if (Column column = header_.Find(name)) columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
 Column RowReader::ColumnOf(Field field) const {
-  const auto& columns = config_.mapping.columns;
-  if (const auto named = columns.find(field); named != columns.end())
-    return header_.Find(named->second.columns.front());
-  // A constant, even an empty one, keeps a column that happens to bear the field's name out of it.
-  return config_.mapping.constants.contains(field) ? Column{std::string(Name(field))} : header_.Find(Name(field));
+  const FieldReader reader(config_.mapping, field, header_);
+  return reader && reader.is_plain() ? reader.columns().front() : Column{reader.name()};
 }
 
 std::vector<size_t> RowReader::UsedPlaces() const {
@@ -98,23 +101,10 @@ std::string_view RowReader::PaymentId() const {
   return id;
 }
 
-std::optional<int64_t> RowReader::Version() const {
-  const auto text = version_.In(cells_);
-  if (text.empty()) return std::nullopt;
-  const auto version = ParseDecimal(text, 0);
-  if (version < 0) Refuse("{} {} is not a whole number", version_.name, Quoted(text));
-  return version;
-}
-
-bool RowReader::CanTellOwner() const {
-  return std::ranges::all_of(filter_, [&](const auto& test) { return !test.first.In(cells_).empty(); });
-}
-
-bool RowReader::IsOurs() const {
-  return std::ranges::all_of(filter_, [&](const auto& test) {
-    const auto cell = Needed(test.first);
-    return std::ranges::any_of(*test.second, [&](const std::string& value) { return SameIgnoringCase(value, cell); });
-  });
+std::optional<int64_t> RowReader::Version() {
+  if (!version_) return std::nullopt;
+  if (!times_) times_.emplace(config_.mapping, config_.zone, header_);
+  return times_->Version(cells_);
 }
 
 bool RowReader::IsSoftDeleted() const {

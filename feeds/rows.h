@@ -8,7 +8,9 @@
 #include "config/feed_config.h"
 #include "feeds/json_tree.h"
 #include "statements/header.h"
+#include "statements/row_filter.h"
 #include "statements/row_mapper.h"
+#include "statements/row_times.h"
 
 namespace reckon::feeds {
 
@@ -36,15 +38,18 @@ class RowReader {
   bool HasPaymentId() const { return !id_.In(cells_).empty(); }
   std::string_view PaymentId() const;
   bool HasVersionColumn() const { return static_cast<bool>(version_); }
-  std::optional<int64_t> Version() const;
+  std::optional<int64_t> Version();
   // False if the row lacks a column of the filter, as the old image of a row may.
-  bool CanTellOwner() const;
+  bool CanTellOwner() const { return filter_.CanTell(cells_); }
   // It passes the filter.
-  bool IsOurs() const;
+  bool IsOurs() const { return filter_.Passes(cells_); }
   bool HasDeletedColumn() const { return static_cast<bool>(deleted_); }
   bool IsSoftDeleted() const;
   RecordView Record();
 
+  // All of this row that the field is read from.
+  std::vector<statements::Column> ColumnsOf(statements::Field field) const;
+  // Absent unless the field is the whole of one column.
   statements::Column ColumnOf(statements::Field field) const;
   // The columns of this row that play a part.
   std::vector<std::string> UsedColumns() const;
@@ -60,9 +65,10 @@ class RowReader {
   std::optional<std::vector<std::string>> names_;
   statements::Header header_;
   statements::Column id_;
-  statements::Column version_;
+  statements::FieldReader version_;
   statements::Column deleted_;
-  std::vector<std::pair<statements::Column, const std::vector<std::string>*>> filter_;
+  statements::FilterReader filter_;
+  std::optional<statements::RowTimes> times_;
   std::optional<statements::RowMapper> mapper_;
   std::optional<std::vector<size_t>> used_places_;
   TableRow used_part_;

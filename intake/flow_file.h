@@ -8,8 +8,8 @@
 namespace reckon {
 
 // Reads a file of the merchant's records that `files` holds, and completes its `delivery`.
-void ReadStoredFlowFile(const FileStore& files, const ReadConfig& how, engine::Delivery& delivery,
-                        const std::function<void(const RecordView&)>& take);
+void ReadStoredFlowFile(store::Pool& pool, const FileStore& files, const store::Channel& channel, const ReadConfig& how,
+                        engine::Delivery& delivery, const std::function<void(const RecordView&)>& take);
 
 // Imports a file of the merchant's records that the file store already holds. `keep_going` may throw to stop it.
 engine::ImportResult ImportStoredFlowFile(store::Pool& pool, const FileStore& files, const store::Channel& channel,

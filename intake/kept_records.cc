@@ -42,9 +42,10 @@ void ReadRecordsAgain(const FileStore& files, const store::Import& import, std::
                       absl::TimeZone zone, const engine::IncomingRecords::Visit& visit) {
   engine::ExportIds ids(import.AsDelivery().export_name);
   try {
-    ReadFlows(*ReadAhead(files.Open(import.file.sha256)), import.file.name,
-              KeptReadingOfRecords(settings, zone).options,
-              [&](const RecordView& record) { visit(ids.Filed(record), /*deleted=*/false); });
+    ReadFlows(
+        *ReadAhead(files.Open(import.file.sha256)), import.file.name, KeptReadingOfRecords(settings, zone).options,
+        [&](const RecordView& record) { visit(ids.Filed(record), /*deleted=*/false); },
+        /*trusts_filter=*/[&] { return import.read == 0; });
   } catch (const InputRefused& refusal) {
     throw InputRefused(fmt::format("import {} cannot be read again: {}", import.id, refusal.what()));
   }

@@ -8,6 +8,7 @@
 #include "domain/errors.h"
 #include "statements/balances.h"
 #include "statements/lines.h"
+#include "statements/row_filter.h"
 
 namespace reckon {
 namespace {
@@ -91,14 +92,26 @@ const Format& RecogniseFormat(ByteSource& file, const std::string& name, const s
 }
 
 int64_t ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
-                  const statements::RecordSink& sink) {
+                  const statements::RecordSink& sink, const std::function<bool()>& trusts_filter) {
+  int64_t records = 0;
   int64_t filtered = 0;
+  std::string doubt;
   NamingTheFile(name, [&] {
     ForEachMember(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
-      const auto result = statements::ReadMerchantRecords(bytes, options, sink);
-      RequireControlTotals(result);
-      filtered += result.filtered;
+      try {
+        const auto result = statements::ReadMerchantRecords(bytes, options, sink);
+        RequireControlTotals(result);
+        records += result.records;
+        filtered += result.filtered;
+      } catch (const statements::NothingPassed& nothing) {
+        doubt = nothing.what();
+        filtered += nothing.rows();
+      }
     });
+    if (records == 0 && filtered > 0 && !(trusts_filter && trusts_filter())) {
+      throw InputRefused(doubt +
+                         ". Correct the filter, or give `flows import` --replace if none of them is the channel's");
+    }
   });
   return filtered;
 }

@@ -20,9 +20,10 @@ statements::ReadResult ReadStatement(ByteSource& file, const std::string& name, 
 const statements::Format& RecogniseFormat(ByteSource& file, const std::string& name,
                                           const statements::ReadOptions& options);
 
-// Returns how many rows the mapping's filter has left out.
+// Returns how many rows the mapping's filter has left out. If that is all of them, the file is refused unless
+// `trusts_filter` says that it is no mistake.
 int64_t ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
-                  const statements::RecordSink& sink);
+                  const statements::RecordSink& sink, const std::function<bool()>& trusts_filter = {});
 
 // Accounts or a ledger. With a span, entries must lie `within` it.
 void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,

@@ -112,10 +112,11 @@ FlowPreview PreviewFlowFile(Resources& resources, const FlowFile& file, std::str
   const store::Channel& channel = resources.Channel(file.channel);
   store::RecordImport import(channel, resources.files().ScratchFolder());
   RowsByDay rows;
-  ReadStoredFlowFile(scratch.files(), ReadingOf(resources.config(), file), delivery, [&](const RecordView& record) {
-    keep_going();
-    rows[{import.Add(record), record.kind, record.currency}].Add(record);
-  });
+  ReadStoredFlowFile(resources.pool(), scratch.files(), channel, ReadingOf(resources.config(), file), delivery,
+                     [&](const RecordView& record) {
+                       keep_going();
+                       rows[{import.Add(record), record.kind, record.currency}].Add(record);
+                     });
 
   const auto db = resources.pool().Get();
   const auto statements = store::ReadChannelView(*db, channel).statements;

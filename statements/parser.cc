@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "statements/field_reader.h"
 #include "statements/record_checks.h"
 
 namespace reckon::statements {
@@ -97,7 +98,11 @@ Meaning MeaningOf(std::string_view word, std::span<const Meaning> meanings) {
 Column ChosenColumn(const Header& header, const RowMapping& mapping, Field field,
                     std::initializer_list<std::string_view> usual) {
   const auto named = mapping.columns.find(field);
-  return named != mapping.columns.end() ? header.Require(named->second.columns.front()) : header.FindAny(usual);
+  if (named == mapping.columns.end()) return header.FindAny(usual);
+  if (!IsOneWholeColumn(named->second)) {
+    throw UsageError(fmt::format("this format takes one column for {}, and no list, sum or pattern", Name(field)));
+  }
+  return header.Require(named->second.columns.front());
 }
 
 KindSet KindsOf(std::initializer_list<Kind> kinds) {

@@ -50,6 +50,8 @@ class Reading {
   void Emit(RecordView& record, Currency currency, int64_t gross_minor);
   // For a record from a RowMapper, which has checked it.
   void EmitMapped(RecordView& record);
+  // For a row that the filter, or the format itself, leaves out.
+  void CountFiltered() { ++result_.filtered; }
 
   // The file names its owner by these; one must be the configured merchant_id, if there is one.
   void CheckMerchant(std::initializer_list<std::string_view> names) const;

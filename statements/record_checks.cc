@@ -61,8 +61,13 @@ std::string_view FirstFilled(Cells cells) {
 }
 
 bool IsTotalsRow(Cells cells) {
-  return std::ranges::any_of(Names("total", "totals", "grand total", "sum", "合计", "总计"),
-                             [&](std::string_view word) { return SameIgnoringCase(FirstFilled(cells), word); });
+  static constexpr auto kWords = Names("total", "totals", "grand total", "sum", "summe", "gesamt", "gesamtsumme",
+                                       "totaal", "totale", "somme", "合计", "总计", "合計", "總計", "総計", "汇总");
+  // As in "Total:" and "Total (3 rows)".
+  auto label = FirstFilled(cells);
+  for (const std::string_view mark : {":", "：", "(", "（"}) label = label.substr(0, label.find(mark));
+  label = Trim(label);
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return SameIgnoringCase(label, word); });
 }
 
 [[gnu::flatten]] void CheckRecord(const RecordView& record) {

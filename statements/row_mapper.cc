@@ -6,47 +6,53 @@
 #include "statements/amounts.h"
 #include "statements/header.h"
 #include "statements/record_checks.h"
-#include "statements/times.h"
+#include "statements/row_times.h"
 
 namespace reckon::statements {
 namespace {
 
-constexpr size_t kFields = NamesOf(Field{}).size();
+// The kind of a word, which for some words depends on the amount's sign.
+struct KindOfWord {
+  KindOfWord(Kind kind) : positive(kind), negative(kind) {}
+  KindOfWord(KindsBySign kinds) : positive(kinds.positive), negative(kinds.negative) {}
 
-std::string ColumnName(const RowMapping& mapping, Field field) {
-  const auto named = mapping.columns.find(field);
-  return named != mapping.columns.end() ? named->second.columns.front() : std::string(Name(field));
-}
+  Kind For(int64_t amount) const { return amount < 0 ? negative : positive; }
+  // Whether a minus has done its work by choosing the kind.
+  bool takes_the_sign() const { return positive != negative && negative != Kind::kAdjustment; }
 
-// A field's own name does not claim a column that the mapping gives to another field.
-bool HasColumn(const RowMapping& mapping, Field field) {
-  if (mapping.columns.contains(field)) return true;
-  const auto takes_its_name = [&](const auto& entry) {
-    return SameIgnoringCase(entry.second.columns.front(), Name(field));
-  };
-  return !mapping.constants.contains(field) && std::ranges::none_of(mapping.columns, takes_its_name);
-}
+  Kind positive;
+  Kind negative;
+};
 
 // The source's words, then Reckon's.
-template <Named Enum>
+template <Named Enum, class Meaning = Enum>
 class Words {
  public:
-  Words(const std::map<std::string, Enum>& own, std::string_view setting)
-      : words_(own.begin(), own.end()), setting_(setting) {
+  explicit Words(std::string_view setting, const auto&... own) : setting_(setting) {
+    (words_.insert(words_.end(), own.begin(), own.end()), ...);
     for (const auto name : NamesOf(Enum{})) words_.emplace_back(name, FromName<Enum>(name));
   }
 
-  Enum Read(std::string_view column, std::string_view text) const {
-    for (const auto& [word, value] : words_) {
-      if (SameIgnoringCase(word, text)) return value;
+  const Meaning* Find(std::string_view text) const {
+    for (const auto& [word, meaning] : words_) {
+      if (SameIgnoringCase(word, text)) return &meaning;
     }
+    return nullptr;
+  }
+
+  Meaning Read(std::string_view column, std::string_view text) const {
+    if (const Meaning* meaning = Find(text)) return *meaning;
     Refuse("{} {} is not one of {}; give its meaning under {}", column, Quoted(text), ListNames<Enum>(), setting_);
   }
 
  private:
-  std::vector<std::pair<std::string, Enum>> words_;
+  std::vector<std::pair<std::string, Meaning>> words_;
   std::string_view setting_;
 };
+
+void AddOnce(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
 
 }  // namespace
 
@@ -55,21 +61,29 @@ class RowMapper::Binding {
   Binding(const RowMapping& mapping, Side side, absl::TimeZone zone, const Header& header)
       : mapping_(mapping),
         side_(side),
-        kinds_(mapping.kinds, "kinds"),
-        statuses_(mapping.statuses, "statuses"),
-        times_(zone, mapping.time_format) {
+        has_debit_or_credit_(HasDebitOrCredit(mapping)),
+        signed_(mapping.signed_amounts || has_debit_or_credit_),
+        kinds_("kinds", mapping.kinds, mapping.kinds_by_sign),
+        statuses_("statuses", mapping.statuses),
+        times_(mapping, zone, header) {
     if (mapping.decimal_mark && mapping.decimal_mark != '.' && mapping.decimal_mark != ',') {
       throw UsageError("decimal_mark must be \".\" or \",\"");
     }
-    for (size_t i = 0; i < kFields; ++i) {
-      const auto field = static_cast<Field>(i);
-      const auto name = ColumnName(mapping, field);
-      columns_[i] = HasColumn(mapping, field) ? header.Find(name) : Column{name};
-    }
-    for (const auto& [field, text] : mapping_.constants) constants_[static_cast<size_t>(field)] = text;
+    for (size_t i = 0; i < kFieldCount; ++i) fields_[i] = FieldReader(mapping, static_cast<Field>(i), header);
   }
 
-  const Column& ColumnOf(Field field) const { return columns_[static_cast<size_t>(field)]; }
+  const FieldReader& ReaderOf(Field field) const { return fields_[static_cast<size_t>(field)]; }
+  std::string_view Text(Field field) const { return ReaderOf(field).Text(cells_); }
+  const std::array<int64_t, kFieldCount>& figures() const { return figures_; }
+  RowTimes& times() { return times_; }
+
+  int64_t SignInTotal(Cells cells, int64_t figure) const {
+    if (signed_ || figure < 0) return 1;
+    const FieldReader& reader = ReaderOf(Field::kKind);
+    const Column* column = reader.FirstFilledIn(cells);
+    const KindOfWord* kind = kinds_.Find(column != nullptr ? column->In(cells) : reader.Text(cells));
+    return kind != nullptr ? DirectionOf(kind->positive) : 1;
+  }
 
   [[gnu::flatten]] RecordView& Map(Cells cells) {
     cells_ = cells;
@@ -80,7 +94,7 @@ class RowMapper::Binding {
     record.currency = ReadCurrency(NameOf(Field::kCurrency), Text(Field::kCurrency));
     ReadKindAndAmount(record);
     ReadCharges(record);
-    record.occurred_at = ReadTime();
+    record.occurred_at = times_.Time(cells);
     record.merchant_ref = Id(Field::kMerchantRef);
     record.channel_ref = Id(Field::kChannelRef);
     record.order_ref = Id(Field::kOrderRef);
@@ -97,105 +111,125 @@ class RowMapper::Binding {
   }
 
  private:
-  std::string_view NameOf(Field field) const { return ColumnOf(field).name; }
-
-  std::string_view Text(Field field) const {
-    const auto text = ColumnOf(field).In(cells_);
-    return text.empty() ? constants_[static_cast<size_t>(field)] : text;
-  }
-
-  std::string_view Optional(Field field) const { return UnlessNull(Text(field)); }
+  std::string_view NameOf(Field field) const { return ReaderOf(field).name(); }
   std::string_view Id(Field field) const { return IdIn(Text(field)); }
 
-  std::optional<int64_t> Money(Field field, Currency currency, Units units) const {
-    const auto text = Optional(field);
+  std::optional<int64_t> Amount(Field field, std::string_view column, std::string_view cell, Currency currency) const {
+    const auto text = MoneyIn(field, cell);
     if (text.empty()) return std::nullopt;
-    const int exponent = units == Units::kMinor ? 0 : currency.exponent();
-    return ReadAmount(NameOf(field), text, currency, exponent, mapping_.decimal_mark);
+    return ReadAmount(column, text, currency, ExponentOf(field, mapping_, currency), mapping_.decimal_mark);
   }
 
-  std::optional<int64_t> EitherMoney(Field field, Field minor_field, Currency currency) const {
-    const auto money = Money(field, currency, mapping_.units);
-    const auto minor = Money(minor_field, currency, Units::kMinor);
+  [[gnu::noinline]] std::optional<int64_t> Sum(Field field, Currency currency) const {
+    std::optional<int64_t> sum;
+    for (const Column& column : ReaderOf(field).columns()) {
+      const auto part = Amount(field, column.name, column.In(cells_), currency);
+      if (part) sum = CheckedAdd(sum.value_or(0), *part);
+    }
+    return sum ? sum : Amount(field, NameOf(field), Text(field), currency);
+  }
+
+  std::optional<int64_t> Money(Field field, Currency currency) {
+    const auto money =
+        ReaderOf(field).is_summed() ? Sum(field, currency) : Amount(field, NameOf(field), Text(field), currency);
+    figures_[static_cast<size_t>(field)] = money.value_or(0);
+    return money;
+  }
+
+  std::optional<int64_t> EitherMoney(Field field, Field minor_field, Currency currency) {
+    const auto money = Money(field, currency);
+    const auto minor = Money(minor_field, currency);
     if (money && minor && money != minor) Refuse("{} and {} disagree", NameOf(field), NameOf(minor_field));
     return money ? money : minor;
   }
 
-  void ReadKindAndAmount(RecordView& record) const {
-    const auto amount = EitherMoney(Field::kAmount, Field::kAmountMinor, record.currency);
-    if (!amount) Refuse("{} is empty", NameOf(ColumnOf(Field::kAmount) ? Field::kAmount : Field::kAmountMinor));
-    const auto kind = Text(Field::kKind);
-    if (mapping_.signed_amounts && kind.empty() && !ColumnOf(Field::kKind)) {
-      record.kind = *amount < 0 ? Kind::kRefund : Kind::kPayment;
-    } else {
-      record.kind = kinds_.Read(NameOf(Field::kKind), kind);
+  [[gnu::noinline]] int64_t CreditLessDebit(Currency currency) {
+    const auto debit = Money(Field::kDebit, currency);
+    const auto credit = Money(Field::kCredit, currency);
+    if (!debit && !credit) Refuse("{} and {} are both empty", NameOf(Field::kDebit), NameOf(Field::kCredit));
+    if (debit.value_or(0) == 0) return credit.value_or(0);
+    if (credit.value_or(0) != 0) Refuse("{} and {} both have an amount", NameOf(Field::kDebit), NameOf(Field::kCredit));
+    return -std::abs(*debit);
+  }
+
+  int64_t WrittenAmount(Currency currency) {
+    if (has_debit_or_credit_) return CreditLessDebit(currency);
+    const auto amount = EitherMoney(Field::kAmount, Field::kAmountMinor, currency);
+    if (!amount) Refuse("{} is empty", NameOf(ReaderOf(Field::kAmount) ? Field::kAmount : Field::kAmountMinor));
+    return *amount;
+  }
+
+  void ReadKindAndAmount(RecordView& record) {
+    const int64_t amount = WrittenAmount(record.currency);
+    const auto word = Text(Field::kKind);
+    const bool sign_only = signed_ && word.empty() && !ReaderOf(Field::kKind);
+    const KindOfWord kind = sign_only ? KindOfWord(KindsBySign{}) : kinds_.Read(NameOf(Field::kKind), word);
+    record.kind = kind.For(amount);
+    record.amount_minor = signed_ ? DirectionOf(record.kind) * amount : amount;
+    if (record.amount_minor >= 0) return;
+    if (!signed_ && kind.takes_the_sign()) {
+      record.amount_minor = -amount;
+      return;
     }
-    record.amount_minor = mapping_.signed_amounts ? DirectionOf(record.kind) * *amount : *amount;
-    const bool may_go_back = record.kind == Kind::kAdjustment || (record.kind == Kind::kFee && mapping_.signed_amounts);
-    if (record.amount_minor >= 0 || may_go_back) return;
-    const auto written = FormatMoney(*amount, record.currency);
-    if (mapping_.signed_amounts) Refuse("the amount {} has the wrong sign for a {}", written, Name(record.kind));
+    if (record.kind == Kind::kAdjustment || (record.kind == Kind::kFee && signed_)) return;
+    const auto written = FormatMoney(amount, record.currency);
+    if (signed_) Refuse("the amount {} has the wrong sign for a {}", written, Name(record.kind));
     Refuse("the amount {} is negative; the kind gives the direction, unless signed_amounts is set", written);
   }
 
-  void ReadCharges(RecordView& record) const {
+  void ReadCharges(RecordView& record) {
     record.fee_minor = EitherMoney(Field::kFee, Field::kFeeMinor, record.currency);
-    record.tax_minor = Money(Field::kTax, record.currency, mapping_.units);
-    record.net_minor = Money(Field::kNet, record.currency, mapping_.units);
+    record.tax_minor = Money(Field::kTax, record.currency);
+    record.net_minor = Money(Field::kNet, record.currency);
     if (mapping_.negative_fees && record.fee_minor) record.fee_minor = -*record.fee_minor;
     if (mapping_.negative_fees && record.tax_minor) record.tax_minor = -*record.tax_minor;
     if (record.net_minor > 0 && !mapping_.signed_amounts) *record.net_minor *= DirectionOf(record.kind);
   }
 
-  Instant ReadTime() {
-    const auto time = Text(Field::kTime);
-    const auto date = Text(Field::kDate);
-    constexpr size_t kHourAndColon = 3;
-    if (time.empty() && !date.empty()) return times_.Read(NameOf(Field::kDate), date);
-    const bool clock_only = !date.empty() && (Contains(time.substr(0, kHourAndColon), ":") || time.size() == 6);
-    if (!clock_only) return times_.Read(NameOf(Field::kTime), time);
-    date_and_time_.assign(date).append(" ").append(time);
-    return times_.Read(NameOf(Field::kTime), date_and_time_);
-  }
-
-  void ReadMerchantFields(RecordView& record) const {
+  void ReadMerchantFields(RecordView& record) {
     record.payment_id = Id(Field::kPaymentId);
     if (record.payment_id.empty()) Refuse("{} is empty", NameOf(Field::kPaymentId));
     record.tenant = Id(Field::kTenant);
     record.biz_type = Id(Field::kBizType);
-    record.version.reset();
-    if (const auto version = Optional(Field::kVersion); !version.empty()) {
-      record.version = ParseDecimal(version, 0);
-      if (record.version < 0) Refuse("{} {} is not a whole number", NameOf(Field::kVersion), Quoted(version));
-    }
+    record.version = times_.Version(cells_);
   }
 
   const RowMapping mapping_;
   Side side_;
-  Words<Kind> kinds_;
+  bool has_debit_or_credit_;
+  // Money out comes as a negative amount.
+  bool signed_;
+  Words<Kind, KindOfWord> kinds_;
   Words<Status> statuses_;
-  TimeReader times_;
-  std::array<Column, kFields> columns_;
-  std::array<std::string_view, kFields> constants_;
+  RowTimes times_;
+  std::array<FieldReader, kFieldCount> fields_;
+  std::array<int64_t, kFieldCount> figures_{};
   Cells cells_;
   // Each row sets the same fields, and clearing the others costs as much as reading several.
   RecordView record_;
-  std::string date_and_time_;
 };
 
 std::vector<std::string> RowMapper::ColumnsOf(const RowMapping& mapping) {
   std::vector<std::string> names;
-  for (size_t i = 0; i < kFields; ++i) {
-    const auto field = static_cast<Field>(i);
-    auto name = ColumnName(mapping, field);
-    if (HasColumn(mapping, field) && std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+  for (size_t i = 0; i < kFieldCount; ++i) {
+    for (const std::string& name : ColumnNamesOf(mapping, static_cast<Field>(i))) AddOnce(names, name);
   }
+  for (const auto& [name, values] : mapping.filter) AddOnce(names, name);
+  return names;
+}
+
+std::vector<std::string> RowMapper::NamedColumns(const RowMapping& mapping) {
+  std::vector<std::string> names;
+  for (const auto& [field, source] : mapping.columns) {
+    for (const std::string& name : source.columns) AddOnce(names, name);
+  }
+  for (const auto& [name, values] : mapping.filter) AddOnce(names, name);
   return names;
 }
 
 std::vector<std::vector<std::string>> RowMapper::NeededColumns(const RowMapping& mapping, Side side) {
   HeaderSearch::Needs needs;
-  for (const auto& [field, source] : mapping.columns) needs.push_back({source.columns.front()});
+  for (const std::string& name : NamedColumns(mapping)) needs.push_back({name});
   const auto need_one_of = [&](std::initializer_list<Field> fields) {
     std::vector<std::string> names;
     for (const Field field : fields) {
@@ -205,10 +239,10 @@ std::vector<std::vector<std::string>> RowMapper::NeededColumns(const RowMapping&
     needs.push_back(std::move(names));
   };
   if (side == Side::kInternal) need_one_of({Field::kPaymentId});
-  if (!mapping.signed_amounts) need_one_of({Field::kKind});
+  if (!mapping.signed_amounts && !HasDebitOrCredit(mapping)) need_one_of({Field::kKind});
   need_one_of({Field::kMerchantRef, Field::kChannelRef});
   need_one_of({Field::kStatus});
-  need_one_of({Field::kAmount, Field::kAmountMinor});
+  if (!HasDebitOrCredit(mapping)) need_one_of({Field::kAmount, Field::kAmountMinor});
   need_one_of({Field::kCurrency});
   need_one_of({Field::kTime, Field::kDate});
   return needs;
@@ -225,9 +259,14 @@ RowMapper::~RowMapper() = default;
 
 RecordView& RowMapper::Map(Cells cells) { return binding_->Map(cells); }
 
-std::optional<size_t> RowMapper::IndexOf(Field field) const {
-  const auto& column = binding_->ColumnOf(field);
-  return column ? std::optional(column.index) : std::nullopt;
-}
+std::string_view RowMapper::Text(Field field) const { return UnlessNull(binding_->Text(field)); }
+
+const std::array<int64_t, kFieldCount>& RowMapper::figures() const { return binding_->figures(); }
+
+int64_t RowMapper::SignInTotal(Cells cells, int64_t figure) const { return binding_->SignInTotal(cells, figure); }
+
+void RowMapper::SettleDateOrder(DateOrder order) { binding_->times().Settle(order); }
+
+const FieldReader& RowMapper::ReaderOf(Field field) const { return binding_->ReaderOf(field); }
 
 }  // namespace reckon::statements

@@ -119,9 +119,9 @@ class Scanner {
   bool TakeYear() {
     SkipDateMark();
     const auto digits = TakeDigits();
-    short_year_ = digits.size() == 2;
-    if (!short_year_ && digits.size() != 4) return false;
-    time_.year = NumberOf(digits) + (short_year_ ? kCentury : 0);
+    time_.short_year = digits.size() == 2;
+    if (!time_.short_year && digits.size() != 4) return false;
+    time_.year = NumberOf(digits) + (time_.short_year ? kCentury : 0);
     return true;
   }
 
@@ -129,10 +129,13 @@ class Scanner {
   void OrderDayAndMonth(bool dotted) {
     constexpr int kLastMonth = 12;
     const bool unknown = order_ == DateOrder::kUnknown;
+    if (!dotted && !time_.short_year && (time_.day > kLastMonth) != (time_.month > kLastMonth)) {
+      time_.shown_order = time_.day > kLastMonth ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+    }
     if (order_ == DateOrder::kMonthFirst || (unknown && !dotted && time_.month > kLastMonth)) {
       std::swap(time_.day, time_.month);
     }
-    time_.ambiguous = unknown && (short_year_ || (!dotted && time_.day <= kLastMonth && time_.day != time_.month));
+    time_.ambiguous = unknown && (time_.short_year || (!dotted && time_.day <= kLastMonth && time_.day != time_.month));
   }
 
   void SetCompactClock(std::string_view digits) {
@@ -206,7 +209,6 @@ class Scanner {
   std::string_view rest_;
   DateOrder order_;
   WrittenTime time_;
-  bool short_year_ = false;
   std::optional<bool> afternoon_;
 };
 

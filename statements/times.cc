@@ -48,6 +48,13 @@ bool IsIsoTime(std::string_view text) {
          std::ranges::none_of(text.substr(kClockEnd), [](char c) { return c == 'M' || c == 'm'; });
 }
 
+[[noreturn]] void RefuseAmbiguous(std::string_view column, std::string_view text, const WrittenTime& time) {
+  const std::string cause =
+      fmt::format("{} {} is ambiguous: which part is the day? Set time_format to dmy or mdy", column, Quoted(text));
+  if (time.short_year) throw InputRefused(cause);
+  throw OpenDateOrder(cause);
+}
+
 }  // namespace
 
 TimeReader::TimeReader(absl::TimeZone zone, std::string_view format) : zone_(zone) {
@@ -101,10 +108,11 @@ bool TimeReader::IsOfLastDay(std::string_view text) const {
     // Workbooks and databases give their own dates in ISO 8601, whatever they display.
     if (!ParseDate(text.substr(0, 10))) Refuse("{} {} does not fit time_format", column, Quoted(text));
   }
-  const auto time = ParseWrittenTime(text, order_);
+  auto time = ParseWrittenTime(text, order_);
   if (!time) Refuse("{} {} is not a time; write 2026-08-18T10:30:00+08:00 or set time_format", column, Quoted(text));
   if (time->ambiguous) {
-    Refuse("{} {} is ambiguous: which part is the day? Set time_format to dmy or mdy", column, Quoted(text));
+    if (time->short_year || settled_order_ == DateOrder::kUnknown) RefuseAmbiguous(column, text, *time);
+    if (settled_order_ == DateOrder::kMonthFirst) std::swap(time->day, time->month);
   }
   const Instant instant = Place(column, text, *time);
   if (!counts_from_epoch() && pattern_.empty() && IsIsoTime(text) &&

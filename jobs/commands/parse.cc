@@ -35,11 +35,13 @@ void PrintSummary(OutputFormat output, const statements::ReadResult& result) {
     gross.emplace_back(currency.code(), minor);
     gross_text += (gross_text.empty() ? "" : ", ") + FormatMoney(minor, currency);
   }
-  PrintDocument(output, {{"format", result.format->name},
-                         {"records", result.records},
-                         {"gross_by_currency",
-                          output == OutputFormat::kTable ? Cell(gross_text) : Cell(RawJson{JsonObject(gross)})},
-                         {"control_totals", result.control_totals}});
+  Fields fields = {
+      {"format", result.format->name},
+      {"records", result.records},
+      {"gross_by_currency", output == OutputFormat::kTable ? Cell(gross_text) : Cell(RawJson{JsonObject(gross)})},
+      {"control_totals", result.control_totals}};
+  if (result.filtered > 0) fields.emplace_back("filtered", result.filtered);
+  PrintDocument(output, fields);
 }
 
 Exit Parse(const Invocation& call) {

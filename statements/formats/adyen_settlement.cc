@@ -5,6 +5,7 @@
 #include "statements/amounts.h"
 #include "statements/csv.h"
 #include "statements/parser.h"
+#include "statements/zone_names.h"
 
 namespace reckon::statements {
 namespace {
@@ -33,18 +34,6 @@ constexpr auto kTypes = std::to_array<Meaning>({
     {"DepositCorrection", Kind::kAdjustment, true},
     {"ReserveAdjustment", Kind::kAdjustment, true},
     {"Balancetransfer", Kind::kAdjustment, true},
-});
-
-struct ZoneName {
-  std::string_view name;
-  int hours;
-};
-// Names that stand for several zones, such as CST and IST, are known only through the channel's own.
-constexpr auto kZoneNames = std::to_array<ZoneName>({
-    {"UTC", 0},   {"GMT", 0},   {"WET", 0},   {"WEST", 1}, {"BST", 1},  {"CET", 1},  {"CEST", 2},
-    {"EET", 2},   {"EEST", 3},  {"SGT", 8},   {"HKT", 8},  {"JST", 9},  {"KST", 9},  {"AEST", 10},
-    {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13}, {"BRT", -3}, {"EDT", -4}, {"EST", -5}, {"CDT", -5},
-    {"MDT", -6},  {"MST", -7},  {"PDT", -7},  {"PST", -8},
 });
 
 class Batch {
@@ -175,10 +164,10 @@ class Batch {
   Instant ReadTime() const {
     const auto text = time_.In(cells_);
     const auto name = zone_.In(cells_);
-    const auto known = std::ranges::find(kZoneNames, name, &ZoneName::name);
+    const auto offset = OffsetOfAbbreviation(name);
     auto written = ParseWrittenTime(text, DateOrder::kUnknown);
-    if (known != kZoneNames.end() && written && !written->ambiguous) {
-      written->offset_seconds = known->hours * 3600;
+    if (offset && written && !written->ambiguous) {
+      written->offset_seconds = offset;
       return reading_.times().Place(time_.name, text, *written);
     }
     const Instant local = reading_.times().Read(time_.name, text);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "statements/mapped_table.h"
 #include "statements/parser.h"
 
 namespace reckon::statements {
 
 // Reads CSV, XLSX or fixed-width text under the mapping in the reading's options.
-void ReadMapped(ByteSource& bytes, Side side, Reading& reading);
+// Throws NothingPassed, after all else is checked, if the filter leaves out every row.
+void ReadMapped(ByteSource& bytes, Side side, Reading& reading, const MappedRowVisitor& visit = {});
 
 }  // namespace reckon::statements
