@@ -72,22 +72,24 @@ FieldReader::FieldReader(const RowMapping& mapping, Field field, const Header& h
   if (plain_ && !columns_.empty()) plain_index_ = columns_.front().index;
 }
 
+bool FieldReader::IsEmpty(std::string_view cell) const {
+  // A version of 0 is a number.
+  const bool is_time = field_ == Field::kTime || field_ == Field::kDate || (field_ == Field::kVersion && cell != "0");
+  return is_time ? IsNoTime(cell) : IdIn(cell).empty();
+}
+
 const Column* FieldReader::FirstFilledIn(Cells cells) const {
-  const bool is_time = field_ == Field::kTime || field_ == Field::kDate;
-  for (const Column& column : columns_) {
-    const auto cell = column.In(cells);
-    // A version of 0 is a number.
-    const bool may_be_time = is_time || (field_ == Field::kVersion && cell != "0");
-    if (!(may_be_time ? IsNoTime(cell) : IdIn(cell).empty())) return &column;
-  }
-  return nullptr;
+  const auto filled = std::ranges::find_if(columns_, [&](const Column& column) { return !IsEmpty(column.In(cells)); });
+  return filled != columns_.end() ? &*filled : nullptr;
 }
 
 std::string_view FieldReader::ChooseAndCut(Cells cells) const {
-  const Column* column = FirstFilledIn(cells);
-  if (column == nullptr) return constant_;
-  const auto text = pattern_ ? Cut(*column, IdIn(column->In(cells))) : column->In(cells);
-  return text.empty() ? constant_ : text;
+  for (const Column& column : columns_) {
+    const auto cell = column.In(cells);
+    if (IsEmpty(cell)) continue;
+    if (const auto text = pattern_ ? Cut(column, IdIn(cell)) : cell; !text.empty()) return text;
+  }
+  return constant_;
 }
 
 std::string_view FieldReader::Cut(const Column& column, std::string_view text) const {

@@ -69,6 +69,7 @@ class FieldReader {
   const Column* FirstFilledIn(Cells cells) const;
 
  private:
+  bool IsEmpty(std::string_view cell) const;
   std::string_view ChooseAndCut(Cells cells) const;
   std::string_view Cut(const Column& column, std::string_view text) const;
 

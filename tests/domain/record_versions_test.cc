@@ -5,6 +5,8 @@
 #include <map>
 #include <random>
 
+#include "domain/time_versions.h"
+
 namespace reckon {
 namespace {
 
@@ -69,6 +71,26 @@ TEST(FlowVersions, TheHighestNumberIsCurrentInAnyOrder) {
     EXPECT_TRUE(versions.at(plan.current.value()).deleted);
     EXPECT_EQ(plan.keep.size(), 3);
   }
+}
+
+TEST(FlowVersions, OfTwoAtOneTimeTheLaterCountsUnlessItIsAStepBack) {
+  const int64_t noon = VersionAt(FromUnixMillis(1'787'054'400'000));
+  const RecordVersion waiting{.version = noon, .unfinished = true, .content = 1, .date = kDay};
+  for (const VersionArrival& arrival : {kFeed, kPartial, ExportOf(kDay)}) {
+    History history;
+    EXPECT_TRUE(history.Deliver(arrival, {waiting, Paid(2, noon), Paid(3, noon), waiting}).conflicts.empty());
+    EXPECT_EQ(history.Content(), 3);
+    const size_t stored = history.size();
+    history.Deliver(arrival, {waiting, Paid(2, noon), Paid(3, noon), waiting});
+    EXPECT_EQ(std::pair(history.Content(), history.size()), std::pair(uint64_t{3}, stored));
+    history.Deliver(arrival, {Paid(4, noon)});
+    EXPECT_EQ(history.Content(), 4);
+    history.Deliver(arrival, {Paid(5, noon - 1)});
+    EXPECT_EQ(history.Content(), 4);
+  }
+  History history;
+  history.Deliver(kFeed, {Paid(2, noon), {.version = noon, .deleted = true}, Paid(2, noon)});
+  EXPECT_EQ(history.Content(), 0);
 }
 
 TEST(FlowVersions, AKnownNumberDoesNotOutdoARowThatCameLaterWithoutOne) {

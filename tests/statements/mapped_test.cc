@@ -70,7 +70,7 @@ TEST(MerchantRecords, FaultsNameLineCauseAndSetting) {
       {"007a", "\"007\"a", "line 2: text follows a closing quote"},
       {",status,", ",state,", "line 1: no column status in the header"},
       {",fee,", ",Amount,", "line 1: two columns are named \"amount\""},
-      {"11:00:00\n", "11:00:00\nTotal,,,,,1246.80,,,\n", "line 4: this is a row of totals"},
+      {"11:00:00\n", "11:00:00\nTotal,,,,,,,,\n", "line 4: this is a row of totals"},
   };
   for (const auto& [from, to, message] : changes) EXPECT_TRUE(Refused(ReadFlows(Changed(from, to)), message));
   EXPECT_TRUE(Refused(ReadFlows(""), "line 1: the file is empty"));
