@@ -127,7 +127,7 @@ TEST(Fields, AKindMayDependOnTheSign) {
 }
 
 TEST(Fields, SomeAreNotLookedForUnderTheirOwnNames) {
-  EXPECT_EQ(Read("amount,debit,credit,timezone,party,text,Text\n5,yes,no,local,,,\n").Text(),
+  EXPECT_EQ(Read("amount,debit,credit,timezone,party,text,Text,time\n5,yes,no,local,,,,2026-08-18\n").Text(),
             Read("amount\n5\n").Text());
 }
 
