@@ -54,6 +54,12 @@ bool IsNoTime(std::string_view cell) {
          cell.starts_with("1970-01-01");
 }
 
+std::string_view WithoutZeroFraction(std::string_view cell) {
+  const size_t point = cell.find_last_not_of('0');
+  const bool has_one = point != cell.npos && cell[point] == '.' && IsDigits(cell.substr(0, point));
+  return has_one ? cell.substr(0, point) : cell;
+}
+
 FieldReader::FieldReader(const RowMapping& mapping, Field field, const Header& header) : field_(field) {
   if (const auto named = mapping.columns.find(field); named != mapping.columns.end()) {
     const FieldSource& source = named->second;

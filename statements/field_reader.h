@@ -40,6 +40,9 @@ void CheckFieldSource(Field field, const FieldSource& source);
 // What programs write for a time that has not come: NULL, zero, or the first day of their calendar.
 bool IsNoTime(std::string_view cell);
 
+// 1 for 1.0, as a data frame writes a code in a column that has gaps. Other text stays as it is.
+std::string_view WithoutZeroFraction(std::string_view cell);
+
 // Finds the text of one field in the rows below a header.
 class FieldReader {
  public:

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_join.h>
 
+#include "statements/field_reader.h"
 #include "statements/record_checks.h"
 
 namespace reckon::statements {
@@ -9,10 +10,24 @@ namespace {
 
 constexpr size_t kMostValuesShown = 8;
 
-// A data frame writes 1 as 1.0 in a column that has gaps.
-std::string_view ValueIn(std::string_view cell) {
-  const bool is_float = cell.ends_with(".0") && IsDigits(cell.substr(0, cell.size() - 2));
-  return is_float ? cell.substr(0, cell.size() - 2) : IdIn(cell);
+// The full-width forms of ASCII are U+FF01 to U+FF5E, which UTF-8 writes as EF BC 81 to EF BD 9E.
+std::string WithAsciiWidths(std::string_view text) {
+  std::string narrow;
+  while (!text.empty()) {
+    const bool wide = text.size() >= 3 && text.substr(0, 3) >= "！" && text.substr(0, 3) <= "～";
+    narrow += wide ? static_cast<char>((text[1] == '\xbc' ? ' ' : '`') + (text[2] & 0x3f)) : text[0];
+    text.remove_prefix(wide ? 3 : 1);
+  }
+  return narrow;
+}
+
+// A value that a person or a spreadsheet has spelled a little otherwise would leave its row out unnoticed.
+bool IsSpellingOfOne(std::string_view cell, const std::vector<std::string>& values) {
+  std::string narrow;
+  if (Contains(cell, "\xef")) cell = narrow = WithAsciiWidths(cell);
+  cell = WithoutZeroFraction(IdIn(cell));
+  if (cell.size() > 1 && cell.ends_with('.')) cell.remove_suffix(1);
+  return std::ranges::any_of(values, [&](const std::string& value) { return SameIgnoringCase(value, cell); });
 }
 
 std::string ListQuoted(const auto& values, const char* between) {
@@ -29,11 +44,8 @@ const FilterReader::Test* FilterReader::FailedBy(Cells cells) const {
   for (const Test& test : tests_) {
     if (!test.column) Refuse("the row has no column {}", test.column.name);
     const auto cell = test.column.In(cells);
-    const auto plain = ValueIn(cell);
-    const auto is_there = [&](const std::string& value) {
-      return SameIgnoringCase(value, cell) || (plain.size() != cell.size() && SameIgnoringCase(value, plain));
-    };
-    if (std::ranges::none_of(test.values, is_there)) return &test;
+    const auto is_cell = [&](const std::string& value) { return SameIgnoringCase(value, cell); };
+    if (std::ranges::none_of(test.values, is_cell) && !IsSpellingOfOne(cell, test.values)) return &test;
   }
   return nullptr;
 }

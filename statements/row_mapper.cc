@@ -42,6 +42,7 @@ class Words {
 
   Meaning Read(std::string_view column, std::string_view text) const {
     if (const Meaning* meaning = Find(text)) return *meaning;
+    if (const Meaning* meaning = Find(WithoutZeroFraction(text))) return *meaning;
     Refuse("{} {} is not one of {}; give its meaning under {}", column, Quoted(text), ListNames<Enum>(), setting_);
   }
 
@@ -69,7 +70,10 @@ class RowMapper::Binding {
     if (mapping.decimal_mark && mapping.decimal_mark != '.' && mapping.decimal_mark != ',') {
       throw UsageError("decimal_mark must be \".\" or \",\"");
     }
-    for (size_t i = 0; i < kFieldCount; ++i) fields_[i] = FieldReader(mapping, static_cast<Field>(i), header);
+    for (size_t i = 0; i < kFieldCount; ++i) {
+      fields_[i] = FieldReader(mapping, static_cast<Field>(i), header);
+      used_[i] = fields_[i] || fields_[i].has_constant();
+    }
   }
 
   const FieldReader& ReaderOf(Field field) const { return fields_[static_cast<size_t>(field)]; }
@@ -112,50 +116,58 @@ class RowMapper::Binding {
 
  private:
   std::string_view NameOf(Field field) const { return ReaderOf(field).name(); }
-  std::string_view Id(Field field) const { return IdIn(Text(field)); }
+  bool Uses(Field field) const { return used_[static_cast<size_t>(field)]; }
+  std::string_view Id(Field field) const { return Uses(field) ? IdIn(Text(field)) : std::string_view(); }
 
-  std::optional<int64_t> Amount(Field field, std::string_view column, std::string_view cell, Currency currency) const {
+  int64_t& FigureOf(Field field) { return figures_[static_cast<size_t>(field)]; }
+
+  // These add to the field's figure, and say whether there was an amount. Optionals would cost a tenth of a row's time.
+  bool AddAmount(Field field, std::string_view column, std::string_view cell, Currency currency) {
     const auto text = MoneyIn(field, cell);
-    if (text.empty()) return std::nullopt;
-    return ReadAmount(column, text, currency, ExponentOf(field, mapping_, currency), mapping_.decimal_mark);
+    if (text.empty()) return false;
+    const int exponent = ExponentOf(field, mapping_, currency);
+    FigureOf(field) = CheckedAdd(FigureOf(field), ReadAmount(column, text, currency, exponent, mapping_.decimal_mark));
+    return true;
   }
 
-  [[gnu::noinline]] std::optional<int64_t> Sum(Field field, Currency currency) const {
-    std::optional<int64_t> sum;
-    for (const Column& column : ReaderOf(field).columns()) {
-      const auto part = Amount(field, column.name, column.In(cells_), currency);
-      if (part) sum = CheckedAdd(sum.value_or(0), *part);
-    }
-    return sum ? sum : Amount(field, NameOf(field), Text(field), currency);
+  [[gnu::noinline]] bool AddParts(Field field, Currency currency) {
+    bool any = false;
+    for (const Column& column : ReaderOf(field).columns())
+      any |= AddAmount(field, column.name, column.In(cells_), currency);
+    return any;
   }
 
-  std::optional<int64_t> Money(Field field, Currency currency) {
-    const auto money =
-        ReaderOf(field).is_summed() ? Sum(field, currency) : Amount(field, NameOf(field), Text(field), currency);
-    figures_[static_cast<size_t>(field)] = money.value_or(0);
-    return money;
+  bool ReadMoney(Field field, Currency currency) {
+    if (!Uses(field)) return false;
+    FigureOf(field) = 0;
+    if (ReaderOf(field).is_summed() && AddParts(field, currency)) return true;
+    return AddAmount(field, NameOf(field), Text(field), currency);
   }
 
-  std::optional<int64_t> EitherMoney(Field field, Field minor_field, Currency currency) {
-    const auto money = Money(field, currency);
-    const auto minor = Money(minor_field, currency);
-    if (money && minor && money != minor) Refuse("{} and {} disagree", NameOf(field), NameOf(minor_field));
-    return money ? money : minor;
+  // The figure of the one that has an amount. Null if neither has.
+  const int64_t* ReadEither(Field major, Field minor, Currency currency) {
+    const bool has_major = ReadMoney(major, currency);
+    if (!ReadMoney(minor, currency)) return has_major ? &FigureOf(major) : nullptr;
+    if (has_major && FigureOf(major) != FigureOf(minor)) Refuse("{} and {} disagree", NameOf(major), NameOf(minor));
+    return &FigureOf(minor);
   }
 
   [[gnu::noinline]] int64_t CreditLessDebit(Currency currency) {
-    const auto debit = Money(Field::kDebit, currency);
-    const auto credit = Money(Field::kCredit, currency);
-    if (!debit && !credit) Refuse("{} and {} are both empty", NameOf(Field::kDebit), NameOf(Field::kCredit));
-    if (debit.value_or(0) == 0) return credit.value_or(0);
-    if (credit.value_or(0) != 0) Refuse("{} and {} both have an amount", NameOf(Field::kDebit), NameOf(Field::kCredit));
-    return -std::abs(*debit);
+    const bool has_debit = ReadMoney(Field::kDebit, currency);
+    const bool has_credit = ReadMoney(Field::kCredit, currency);
+    if (!has_debit && !has_credit) Refuse("{} and {} are both empty", NameOf(Field::kDebit), NameOf(Field::kCredit));
+    const int64_t debit = FigureOf(Field::kDebit);
+    const int64_t credit = FigureOf(Field::kCredit);
+    if (debit != 0 && credit != 0)
+      Refuse("{} and {} both have an amount", NameOf(Field::kDebit), NameOf(Field::kCredit));
+    return credit - std::abs(debit);
   }
 
   int64_t WrittenAmount(Currency currency) {
     if (has_debit_or_credit_) return CreditLessDebit(currency);
-    const auto amount = EitherMoney(Field::kAmount, Field::kAmountMinor, currency);
-    if (!amount) Refuse("{} is empty", NameOf(ReaderOf(Field::kAmount) ? Field::kAmount : Field::kAmountMinor));
+    const int64_t* amount = ReadEither(Field::kAmount, Field::kAmountMinor, currency);
+    if (amount == nullptr)
+      Refuse("{} is empty", NameOf(ReaderOf(Field::kAmount) ? Field::kAmount : Field::kAmountMinor));
     return *amount;
   }
 
@@ -178,11 +190,13 @@ class RowMapper::Binding {
   }
 
   void ReadCharges(RecordView& record) {
-    record.fee_minor = EitherMoney(Field::kFee, Field::kFeeMinor, record.currency);
-    record.tax_minor = Money(Field::kTax, record.currency);
-    record.net_minor = Money(Field::kNet, record.currency);
-    if (mapping_.negative_fees && record.fee_minor) record.fee_minor = -*record.fee_minor;
-    if (mapping_.negative_fees && record.tax_minor) record.tax_minor = -*record.tax_minor;
+    record.fee_minor.reset();
+    record.tax_minor.reset();
+    record.net_minor.reset();
+    const int64_t sign = mapping_.negative_fees ? -1 : 1;
+    if (const int64_t* fee = ReadEither(Field::kFee, Field::kFeeMinor, record.currency)) record.fee_minor = sign * *fee;
+    if (ReadMoney(Field::kTax, record.currency)) record.tax_minor = sign * FigureOf(Field::kTax);
+    if (ReadMoney(Field::kNet, record.currency)) record.net_minor = FigureOf(Field::kNet);
     if (record.net_minor > 0 && !mapping_.signed_amounts) *record.net_minor *= DirectionOf(record.kind);
   }
 
@@ -191,7 +205,7 @@ class RowMapper::Binding {
     if (record.payment_id.empty()) Refuse("{} is empty", NameOf(Field::kPaymentId));
     record.tenant = Id(Field::kTenant);
     record.biz_type = Id(Field::kBizType);
-    record.version = times_.Version(cells_);
+    if (Uses(Field::kVersion)) record.version = times_.Version(cells_);
   }
 
   const RowMapping mapping_;
@@ -203,6 +217,8 @@ class RowMapper::Binding {
   Words<Status> statuses_;
   RowTimes times_;
   std::array<FieldReader, kFieldCount> fields_;
+  // The field has a column or a constant.
+  std::array<bool, kFieldCount> used_{};
   std::array<int64_t, kFieldCount> figures_{};
   Cells cells_;
   // Each row sets the same fields, and clearing the others costs as much as reading several.

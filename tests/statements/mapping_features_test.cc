@@ -55,6 +55,11 @@ TEST(Filters, CountTheRowsThatTheyLeaveOutAndDoNotReadThem) {
   EXPECT_EQ(outcome.result.filtered, 3);
 }
 
+TEST(Filters, TakeAValueAsPeopleAndSpreadsheetsSpellIt) {
+  const auto outcome = Read("via\nｗＸ\nwx.\n7.00\n７\n=\"7\"\n70\n-7\n7.5\nwxs\n", {}, {{"via", {"wx", "7"}}});
+  EXPECT_EQ(std::pair(outcome.result.records, outcome.result.filtered), std::pair(int64_t{5}, int64_t{4}));
+}
+
 TEST(Filters, RefuseAFileInWhichNothingPasses) {
   const RowFilter typo = {{"via", {"wechta"}}};
   const auto message = R"(leaves out all 2 rows: via has "card", "wechat", not "wechta")";
@@ -120,7 +125,7 @@ TEST(Fields, AKindMayDependOnTheSign) {
     auto options = Mapping("kind,amount");
     options.mapping.row.signed_amounts = signed_amounts;
     options.mapping.row.kinds_by_sign = {{"Transfer", {Kind::kPayment, Kind::kPayout}}, {"7", {}}};
-    EXPECT_EQ(Each(ReadFlows("kind,amount\ntransfer,5\nTransfer,-4\n7,-3\n", options), MoneyOf),
+    EXPECT_EQ(Each(ReadFlows("kind,amount\ntransfer,5\nTransfer,-4\n7.0,-3\n", options), MoneyOf),
               (Texts{"PAYMENT 500", "PAYOUT 400", "REFUND 300"}));
     EXPECT_TRUE(ReadFlows("kind,amount\nPAYMENT,-5\n", options).refused);
   }

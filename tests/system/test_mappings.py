@@ -150,4 +150,4 @@ def test_the_example_mappings_read_their_reports_and_match_our_records(reckon, n
     ours = ["payment_id,status,time,kind,merchant_ref,amount_minor,currency"]
     ours += [f"{n},SUCCESS,2026-08-18 {','.join(map(str, record))}" for n, record in enumerate(settled)]
     (reckon.folder / "ours.csv").write_text("\n".join(ours))
-    assert reckon.json("diff", report, "ours.csv", *how) == []
+    assert reckon.json("diff", "--statement", report, "--internal", "ours.csv", *how) == []
