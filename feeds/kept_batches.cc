@@ -67,9 +67,12 @@ const FeedConfig& KeptBatches::Kept(const std::string& read_with) {
 int64_t KeptBatches::MovedVersion(RowReader& reader, const RowUse& use) {
   const size_t id = std::hash<std::string_view>()(reader.PaymentId());
   if (const auto version = reader.Version(); IsTimeVersion(version)) {
-    // The feed may have counted on from the row's own version, by less than a millisecond.
-    const auto shift = std::chrono::round<std::chrono::minutes>(std::chrono::microseconds(*version - *use.version));
-    if (shift.count() != 0 || version_shifts_.contains(id)) version_shifts_[id] = shift;
+    // Zones differ by quarters of an hour. Any other gap is the feed's doing: it numbers a row on to make it current.
+    using Quarters = std::chrono::duration<int64_t, std::ratio<900>>;
+    const std::chrono::microseconds gap(*version - *use.version);
+    const auto shift = std::chrono::round<Quarters>(gap);
+    const bool is_of_zones = std::chrono::abs(gap - shift) < std::chrono::milliseconds(1);
+    if (is_of_zones && (shift.count() != 0 || version_shifts_.contains(id))) version_shifts_[id] = shift;
   }
   const auto shift = version_shifts_.find(id);
   return *use.version + (shift != version_shifts_.end() ? shift->second.count() : 0);
