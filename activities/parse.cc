@@ -42,7 +42,10 @@ class StatementParser {
     store::StoreParsedStatement(db, call_.channel, call_.batch, parsed_);
     int64_t count = 0;
     for (const auto& [currency, tally] : parsed_.totals) count += tally.count;
-    return fmt::format("{} records, control totals {}", count, parsed_.control_totals);
+    std::string detail = fmt::format("{} records, control totals {}", count, parsed_.control_totals);
+    if (filtered_ > 0) detail += fmt::format(", {} rows filtered", filtered_);
+    if (!left_out_members_.empty()) detail += ", left out " + NamesOfMembers(left_out_members_);
+    return detail;
   }
 
  private:
@@ -65,6 +68,8 @@ class StatementParser {
     } catch (const InputRefused& refusal) {
       throw InputRefused(fmt::format("{}: {}", file.name, refusal.what()));
     }
+    filtered_ += result.filtered;
+    std::ranges::copy(result.left_out_members, std::back_inserter(left_out_members_));
     covers_ = covers_.value_or(KindSet()) | result.covers;
     if (result.control_totals == ControlTotals::kAbsent) control_totals_ = ControlTotals::kAbsent;
   }
@@ -110,6 +115,8 @@ class StatementParser {
   store::ParsedStatement parsed_;
   PayoutDays payout_days_;
   std::optional<KindSet> covers_;
+  int64_t filtered_ = 0;
+  std::vector<std::string> left_out_members_;
   ControlTotals control_totals_ = ControlTotals::kOk;
 };
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "config/money_readers.h"
 #include "config/readers.h"
@@ -23,8 +23,9 @@ std::string NonEmpty(const Section& section, std::string_view key) {
 BankConfig ReadBank(const std::string& name, const Section& section) {
   RequirePlainName(name, section);
   const std::string format = section.Required("format", section.Text("format"));
-  if (format != "camt053" && format != "mt940" && format != "bai2") {
-    section.Refuse("format", "must be camt053, mt940 or bai2");
+  static constexpr auto kFormats = Names("camt053", "mt940", "bai2", "ofx", "mapped", "camt052", "camt054", "mt942");
+  if (std::ranges::count(kFormats, format) == 0) {
+    section.Refuse("format", fmt::format("must be one of {}", fmt::join(kFormats, ", ")));
   }
   BankConfig bank{name, &statements::FormatNamed(format), NonEmpty(section, "account")};
   bank.read.options.zone = ReadZone(section).value_or(DefaultsOf(*bank.format).channel.rules.zone);

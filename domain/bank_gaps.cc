@@ -43,6 +43,62 @@ class GapFinder {
                        FormatDate(statement.last_day), statement.unread_cause));
   }
 
+  // Once for each day, whichever files had the entries.
+  void ReportUnconfirmed(std::span<const BankStatement> statements) {
+    std::map<std::pair<ReconDate, Currency>, std::vector<const BankLine*>> days;
+    for (const BankStatement& statement : statements) {
+      for (const BankLine& entry : statement.unconfirmed) days[{entry.day, entry.currency}].push_back(&entry);
+    }
+    for (const auto& [key, entries] : days) {
+      const auto& [day, currency] = key;
+      BankDay total;
+      std::vector<Record> shown;
+      for (const BankLine* entry : entries) {
+        total += BankDay::Of(entry->signed_minor);
+        if (shown.size() < kMostOtherRecords) shown.push_back(entry->AsRecord(zone_));
+      }
+      const BankStatement place{.number = "unconfirmed entries",
+                                .currency = currency,
+                                .last_day = day,
+                                .file_id = entries.front()->file_id,
+                                .line = entries.front()->line};
+      Report(fmt::format("unconfirmed {} {}", currency.code(), FormatDate(day)), day,
+             RecordOf(place, total.turnover_minor), std::move(shown),
+             fmt::format("an interim report or a download has entries of {} that a file of the whole day lacks, so "
+                         "they do not count: {} in all, for {}",
+                         FormatDate(day), entries.size(), FormatMoney(total.turnover_minor, currency)));
+    }
+  }
+
+  // Holds each download against the one that has most of a day. A bank that limits its rows cuts into the first day.
+  void CompareDownloads(std::span<const BankStatement> statements) {
+    std::map<Currency, std::map<ReconDate, const BankStatement*>> fullest;
+    for (const BankStatement& download : statements) {
+      if (download.kind != BankStatementKind::kDownload) continue;
+      for (const auto& [day, booked] : download.days) {
+        const BankStatement*& most = fullest[download.currency][day];
+        const auto rank = [](const BankDay& d) { return std::pair(d.turnover_minor, d.digest); };
+        if (most == nullptr || rank(most->days.at(day)) < rank(booked)) most = &download;
+      }
+    }
+    for (const BankStatement& download : statements) {
+      if (!download.complete_to) continue;
+      const auto& days = fullest[download.currency];
+      for (auto at = days.upper_bound(download.first_day); at != days.end() && at->first <= *download.complete_to;
+           ++at) {
+        const auto& [day, most] = *at;
+        const BankDay own = download.days.contains(day) ? download.days.at(day) : BankDay();
+        if (own == most->days.at(day)) continue;
+        Report(fmt::format("downloads {} {}", download.currency.code(), FormatDate(day)), day,
+               RecordOf(*most, most->days.at(day).turnover_minor), {RecordOf(download, own.turnover_minor)},
+               fmt::format("the downloads that end on {} and {} list other entries for {}, and those of both count; "
+                           "undo the import of the wrong one",
+                           FormatDate(download.last_day), FormatDate(most->last_day), FormatDate(day)));
+        break;
+      }
+    }
+  }
+
   std::vector<SubjectFinding> Finish() && {
     std::vector<SubjectFinding> findings;
     findings.reserve(found_.size());
@@ -142,6 +198,8 @@ std::vector<SubjectFinding> FindBalanceGaps(std::span<const BankStatement> state
   for (const BankStatement& statement : statements) {
     if (!statement.unread_cause.empty()) finder.ReportUnread(statement);
   }
+  finder.ReportUnconfirmed(statements);
+  finder.CompareDownloads(statements);
   return std::move(finder).Finish();
 }
 

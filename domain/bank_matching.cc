@@ -12,6 +12,7 @@
 #include "domain/amount_matching.h"
 #include "domain/bank_debits.h"
 #include "domain/bank_returns.h"
+#include "domain/day_ranges.h"
 #include "domain/payout_references.h"
 
 namespace reckon {
@@ -234,10 +235,14 @@ class BankMatcher {
 
   void FindCoveredDays() {
     for (const BankStatement& statement : bank_.statements) {
+      has_downloads_ |= statement.kind == BankStatementKind::kDownload;
+      const auto complete_to = statement.CompleteTo();
+      if (!complete_to) continue;
+      complete_days_.Add(statement.first_day, *complete_to);
       for (const Currency currency : {statement.currency, Currency()}) {
-        auto& [first, last] = covered_.try_emplace(currency, statement.first_day, statement.last_day).first->second;
+        auto& [first, last] = covered_.try_emplace(currency, statement.first_day, *complete_to).first->second;
         first = std::min(first, statement.first_day);
-        last = std::max(last, statement.last_day);
+        last = std::max(last, *complete_to);
       }
     }
   }
@@ -248,6 +253,14 @@ class BankMatcher {
     if (covered == covered_.end()) covered = covered_.find(Currency());
     return covered != covered_.end() && covered->second.first <= payout.paid_on &&
            payout.due_on <= covered->second.second;
+  }
+
+  // Downloads have no balances that would show a gap between them.
+  std::string WhyNotReceived(const Payout& payout) const {
+    const bool has_gap = has_downloads_ && !complete_days_.Contains(payout.paid_on, payout.due_on);
+    return fmt::format("it was paid out on {}, and {} by {}{}", FormatDate(payout.paid_on),
+                       has_gap ? "no file of the bank has it" : "the bank had not booked it", FormatDate(payout.due_on),
+                       has_gap ? "; no download covers some of those days, so import one that does" : "");
   }
 
   Receipt ReceiptOf(const std::vector<size_t>& members, const Arrival& arrival) const {
@@ -288,10 +301,8 @@ class BankMatcher {
       Report(members, PayoutState::kAmbiguous, DiffType::kAmbiguousMatch,
              "no entry at the bank names the payout, and by amount it can be matched in more than one way");
     } else if (IsOverdue(payout)) {
-      Report(members, PayoutState::kNotReceived, DiffType::kPayoutNotReceived,
-             fmt::format("it was paid out on {}, and the bank had not booked it by {}", FormatDate(payout.paid_on),
-                         FormatDate(payout.due_on)))
-          .surplus_minor = -payout.record.amount_minor;
+      Report(members, PayoutState::kNotReceived, DiffType::kPayoutNotReceived, WhyNotReceived(payout)).surplus_minor =
+          -payout.record.amount_minor;
     } else {
       arrival.state = unless_known;
     }
@@ -382,6 +393,8 @@ class BankMatcher {
   std::map<size_t, std::set<size_t>> doubts_;
   // The first and the last day that statements reach, in each currency and, under no currency, in any.
   std::map<Currency, std::pair<ReconDate, ReconDate>> covered_;
+  DayRanges complete_days_;
+  bool has_downloads_ = false;
 };
 
 // For negative payouts. The entries of the `earlier` arrivals are not theirs.

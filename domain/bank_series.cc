@@ -171,7 +171,9 @@ int64_t BankSeries::BalanceOn(ReconDate day) const {
 
 std::map<Currency, std::vector<BankSeries>> SeriesOf(std::span<const BankStatement> statements) {
   std::map<Currency, std::map<ReconDate, Pages>> pages;
-  for (const BankStatement& statement : statements) pages[statement.currency][statement.last_day].push_back(&statement);
+  for (const BankStatement& statement : statements) {
+    if (statement.is_final()) pages[statement.currency][statement.last_day].push_back(&statement);
+  }
   std::map<Currency, std::vector<BankSeries>> series;
   for (auto& [currency, days] : pages) {
     SeriesBuilder builder;

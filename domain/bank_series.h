@@ -45,7 +45,7 @@ class BankSeries {
   std::map<ReconDate, int64_t> balances_;
 };
 
-// Each currency's series, in order of their first day. They point into `statements`.
+// Each currency's series of final statements, in order of their first day. They point into `statements`.
 std::map<Currency, std::vector<BankSeries>> SeriesOf(std::span<const BankStatement> statements);
 
 }  // namespace reckon

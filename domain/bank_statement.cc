@@ -10,12 +10,15 @@ Record BankLine::AsRecord(absl::TimeZone zone) const {
   const Kind kind = signed_minor >= 0 ? Kind::kPayment : Kind::kPaymentReversal;
   Record record{{.side = Side::kInternal, .kind = kind, .currency = currency, .amount_minor = std::abs(signed_minor)}};
   if (charges_minor != 0) record.fee_minor = charges_minor;
-  record.date = day;
-  record.occurred_at = SpanOf(day, zone).begin;
-  record.file_id = file_id;
-  record.line = line;
-  record.merchant_ref = customer_ref;
-  record.channel_ref = bank_ref;
+  const auto show = [&](const auto& listing) {
+    record.date = listing.day;
+    record.occurred_at = SpanOf(listing.day, zone).begin;
+    record.file_id = listing.file_id;
+    record.line = listing.line;
+    record.merchant_ref = listing.customer_ref;
+    record.channel_ref = listing.bank_ref;
+  };
+  first_listing ? show(*first_listing) : show(*this);
   return record;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,16 @@ struct ReturnOrigin {
   bool was_collected = false;
   // The names of its parties, one on each line.
   std::string parties;
+};
+
+// How the first file that had an entry gave it.
+struct FirstListing {
+  int64_t id = 0;
+  ReconDate day;
+  std::string customer_ref;
+  std::string bank_ref;
+  uint32_t file_id = 0;
+  uint32_t line = 0;
 };
 
 // A booked entry of the merchant's bank account, or one payment of a booking of several.
@@ -42,6 +53,8 @@ struct BankLine {
   // The identities that overlapping statements give it.
   std::vector<uint64_t> aliases;
   ReturnOrigin origin;
+  // Set if an interim report or a download had it earlier. That stays the evidence, so that decisions on it stand.
+  std::shared_ptr<const FirstListing> first_listing;
 
   // As the evidence of a difference.
   Record AsRecord(absl::TimeZone zone) const;
@@ -65,6 +78,17 @@ struct BankDay {
   bool operator==(const BankDay&) const = default;
 };
 
+// What a bank's file vouches for, from most to least.
+enum class BankStatementKind : uint8_t {
+  // The bank's last word on its days.
+  kFinal,
+  // The entries of some days, as someone chose them, with no balances to check them by.
+  kDownload,
+  // Some entries of a day that has not ended.
+  kInterim,
+};
+constexpr auto NamesOf(BankStatementKind) { return Names("FINAL", "DOWNLOAD", "INTERIM"); }
+
 // One statement, or one page of a long one.
 struct BankStatement {
   std::string number;
@@ -81,8 +105,20 @@ struct BankStatement {
   int64_t id = 0;
   // Why it is still as an earlier version of the parser read it.
   std::string unread_cause;
-  // AccountOf fills it in.
+  BankStatementKind kind = BankStatementKind::kFinal;
+  // Of an interim report: its format. Reports of one format word an entry alike.
+  std::string format;
+  // Of a download: it has all entries from its first day to this one.
+  std::optional<ReconDate> complete_to;
+
+  // AccountOf fills in these two.
   std::map<ReconDate, BankDay> days;
+  // Its entries that do not count, because a file that vouches for more has their whole day without them.
+  std::vector<BankLine> unconfirmed;
+
+  bool is_final() const { return kind == BankStatementKind::kFinal; }
+  // The last day for which it vouches, if any.
+  std::optional<ReconDate> CompleteTo() const { return is_final() ? last_day : complete_to; }
 };
 
 struct BookedStatement {
@@ -90,7 +126,7 @@ struct BookedStatement {
   std::vector<BankBooking> bookings;
 };
 
-// Where the statements fail to prove the account: one is missing, two disagree on a day, or one could not be read.
+// Where the files fail to prove the account: one is missing, two disagree on a day, or one could not be read.
 std::vector<SubjectFinding> FindBalanceGaps(std::span<const BankStatement> statements, absl::TimeZone zone);
 
 }  // namespace reckon

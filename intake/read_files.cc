@@ -1,5 +1,6 @@
 #include "intake/read_files.h"
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include "adapters/files/digest.h"
@@ -8,6 +9,7 @@
 #include "domain/errors.h"
 #include "statements/balances.h"
 #include "statements/lines.h"
+#include "statements/other_files.h"
 #include "statements/row_filter.h"
 
 namespace reckon {
@@ -49,6 +51,22 @@ void ForEachMember(ByteSource& file, const std::string& name, const Format* form
   ReadInPieces(*plain, [](std::string_view) {});
 }
 
+// Returns the names of an archive's members that cannot be statements. It must have one that can.
+std::vector<std::string> ForEachStatement(ByteSource& file, const std::string& name, const Format* format,
+                                          const PgpKeys& keys, const MemberVisitor& visit) {
+  std::vector<std::string> left_out;
+  bool visited = false;
+  ForEachMember(file, name, format, keys, [&](const std::string& member, ByteSource& bytes) {
+    const std::string head = HeadOf(bytes);
+    if (member != name && statements::CannotBeStatement(member, head)) return left_out.push_back(member);
+    visited = true;
+    statements::MemorySource whole(head, &bytes);
+    visit(member, whole);
+  });
+  if (!visited) throw InputRefused("the archive holds no statement, only " + NamesOfMembers(left_out));
+  return left_out;
+}
+
 template <class Read>
 auto NamingTheFile(const std::string& name, Read read) {
   try {
@@ -65,9 +83,11 @@ statements::ReadResult ReadStatement(ByteSource& file, const std::string& name, 
                                      const ReadConfig& how, const statements::RecordSink& sink, PayoutDays* stated) {
   return NamingTheFile(name, [&] {
     statements::StatementReader reader(format, how.options, sink);
-    ForEachMember(file, name, format, how.pgp,
-                  [&](const std::string& member, ByteSource& bytes) { reader.ReadMember(member, bytes); });
+    auto left_out = ForEachStatement(file, name, format, how.pgp, [&](const std::string& member, ByteSource& bytes) {
+      reader.ReadMember(member, bytes);
+    });
     auto result = reader.Finish();
+    result.left_out_members = std::move(left_out);
     if (stated != nullptr) stated->insert(reader.payout_days().begin(), reader.payout_days().end());
     if (!result.mismatch.empty()) result.mismatch = fmt::format("{}: {}", name, result.mismatch);
     return result;
@@ -81,7 +101,7 @@ const Format& RecogniseFormat(ByteSource& file, const std::string& name, const s
   try {
     NamingTheFile(name, [&] {
       // Unpack would go on to read the whole file.
-      ForEachMember(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
+      ForEachStatement(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
         throw Recognised{&statements::RecogniseFormat(bytes, options)};
       });
     });
@@ -139,6 +159,14 @@ std::string ContentDigest(ByteSource& file, const std::string& name, const Forma
   return digests;
 }
 
+std::string NamesOfMembers(std::span<const std::string> names) {
+  constexpr size_t kMostShown = 10;
+  const auto shown = names.first(std::min(names.size(), kMostShown));
+  const std::string text =
+      absl::StrJoin(shown, ", ", [](std::string* out, const std::string& name) { *out += statements::Quoted(name); });
+  return shown.size() == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown.size());
+}
+
 void RequireControlTotals(const statements::ReadResult& result) {
   if (result.control_totals == statements::ControlTotals::kMismatch) throw InputRefused(result.mismatch);
 }
@@ -148,7 +176,7 @@ std::string ReadRawLine(ByteSource& file, const std::string& name, const Format*
   const statements::ReadOptions& options = how.options;
   const std::string_view own_encoding = format != nullptr ? format->encoding : "UTF-8";
   std::string found;
-  ForEachMember(file, name, format, how.pgp, [&](const std::string&, ByteSource& bytes) {
+  ForEachStatement(file, name, format, how.pgp, [&](const std::string&, ByteSource& bytes) {
     const std::string head = HeadOf(bytes);
     if (statements::IsWorkbook(head) || (!found.empty() && statements::Contains(found, containing))) return;
     statements::MemorySource whole(head, &bytes);

@@ -33,6 +33,9 @@ void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, 
 std::string ContentDigest(ByteSource& file, const std::string& name, const statements::Format* format,
                           const PgpKeys& keys, const std::function<void()>& keep_going);
 
+// The first few, for a message.
+std::string NamesOfMembers(std::span<const std::string> names);
+
 // Throws InputRefused if the file's rows do not add up to its own totals.
 void RequireControlTotals(const statements::ReadResult& result);
 

@@ -22,6 +22,16 @@ std::optional<ReconDate> Invocation::Date(const std::string& name) const {
   return date;
 }
 
+std::optional<DayRange> Invocation::Days(const std::string& name) const {
+  const auto range = Text(name);
+  if (!range) return std::nullopt;
+  const size_t dots = range->find("..");
+  const auto from = ParseDate(range->substr(0, dots));
+  const auto to = dots == std::string::npos ? from : ParseDate(range->substr(dots + 2));
+  if (!from || !to || *to < *from) throw UsageError(name + " must be a range of days such as 2026-08-18..2026-08-20");
+  return DayRange{*from, *to};
+}
+
 std::optional<DayRange> Invocation::Month(const std::string& name) const {
   if (!Has(name)) return std::nullopt;
   const auto first = ParseDate(*Text(name) + "-01");

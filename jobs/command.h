@@ -41,6 +41,8 @@ struct Invocation {
   std::vector<std::string> Texts(const std::string& name) const;
   std::optional<std::string> Text(const std::string& name) const;
   std::optional<ReconDate> Date(const std::string& name) const;
+  // As FROM..TO, or one day.
+  std::optional<DayRange> Days(const std::string& name) const;
   std::optional<DayRange> Month(const std::string& name) const;
   std::optional<Duration> Length(const std::string& name) const;
   std::optional<int64_t> Integer(const std::string& name, int64_t least, int64_t most) const;

@@ -1,12 +1,25 @@
 #include "jobs/file_options.h"
 
+#include <absl/strings/str_join.h>
+
 #include "adapters/files/local_file.h"
+#include "config/settlement_config.h"
 #include "intake/read_files.h"
+#include "messages/value.h"
 
 namespace reckon::jobs {
 namespace {
 
 ChannelConfig BaseSettings(const Invocation& call, const std::filesystem::path& statement) {
+  if (const auto name = call.Text("--bank")) {
+    if (call.Has("--format") || call.Has("--channel")) throw UsageError("--bank names the format already");
+    const Config all = LoadConfig(call.config_file);
+    const BankConfig& bank = BankNamed(all, *name);
+    ChannelConfig config = DefaultsOf(*bank.format);
+    config.statement = bank.read;
+    config.channel.rules.zone = bank.zone();
+    return config;
+  }
   if (const auto channel = call.Text("--channel")) {
     if (call.Has("--format")) throw UsageError("--channel names the format already");
     return LoadConfig(call.config_file).Channel(*channel);
@@ -39,6 +52,11 @@ ChannelConfig SettingsForFile(const Invocation& call, const std::filesystem::pat
     config.statement.options.zone = config.flows.options.zone = zone;
   }
   return config;
+}
+
+Cell MemberNames(OutputFormat output, const std::vector<std::string>& names) {
+  if (output != OutputFormat::kJson) return absl::StrJoin(names, ", ");
+  return RawJson{json::Dump(json::Value(names))};
 }
 
 }  // namespace reckon::jobs

@@ -52,13 +52,14 @@ std::vector<PayoutChange> ChangedPayouts(const std::vector<PayoutChange>& now, s
 }  // namespace
 
 BankPreview PreviewBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
-                            std::string_view actor, const std::function<void()>& keep_going) {
+                            std::string_view actor, const std::function<void()>& keep_going,
+                            std::optional<CoveredDays> covers) {
   const BankConfig& config = UsableBank(resources, bank);
   ScratchStore scratch(resources.files());
   const SourceFile source = PutLocalFile(scratch.files(), file);
-  const auto statements = ReadStoredBankFile(scratch.files(), config, source, keep_going);
-  BankPreview preview{.statements = Pluck(statements, &BookedStatement::statement)};
-  for (const BookedStatement& read : statements) SumEntries(read, preview);
+  const BankFile whole = ReadStoredBankFile(scratch.files(), config, source, keep_going, covers);
+  BankPreview preview{.statements = Pluck(whole.statements, &BookedStatement::statement)};
+  for (const BookedStatement& read : whole.statements) SumEntries(read, preview);
 
   const store::Settling settling = SettlingOf(resources, resources.Channel(config.channels.front()));
   const auto db = resources.pool().Get();
@@ -73,7 +74,7 @@ BankPreview PreviewBankFile(Resources& resources, const std::string& bank, const
     judge();
     const auto payouts_now = PayoutsOf(*db, settling);
     const auto differences_now = DifferencesOf(*db, settling);
-    preview.result = store::StoreBankStatements(*db, bank, source, statements, config.format->parser_version, actor);
+    preview.result = StoreBankFile(*db, config, source, whole, actor);
     preview.judged = judge();
     preview.payouts = ChangedPayouts(payouts_now, PayoutsOf(*db, settling));
     preview.differences = CompareOpenDifferences({differences_now, DifferencesOf(*db, settling)});

@@ -25,6 +25,15 @@ const Format& Recognise(std::string_view head, const ReadOptions& options) {
   Refuse("line 1: no known format opens with {}; name the format", Quoted(head.substr(0, head.find('\n'))));
 }
 
+const Format& InterimFormatOr(const Format& own, std::string_view head, const ReadOptions& options) {
+  MemorySource bytes(head);
+  Decoder decoder(bytes, options.encoding.empty() ? own.encoding : options.encoding);
+  const std::string text = HeadOf(decoder);
+  const auto found =
+      std::ranges::find_if(AllFormats(), [&](const Format* f) { return f->is_interim && f->recognises(text); });
+  return found == AllFormats().end() || own.recognises(text) ? own : **found;
+}
+
 }  // namespace
 
 StatementReader::StatementReader(const Format* format, ReadOptions options, RecordSink sink)
@@ -33,20 +42,20 @@ StatementReader::StatementReader(const Format* format, ReadOptions options, Reco
 StatementReader::~StatementReader() = default;
 
 void StatementReader::ReadMember(std::string_view name, ByteSource& bytes) {
-  const std::string head = format_ == nullptr ? HeadOf(bytes) : "";
+  const std::string head = format_ == nullptr || options_.bank != nullptr ? HeadOf(bytes) : "";
   if (format_ == nullptr) format_ = &Recognise(head, options_);
-  if (!parser_) {
-    reading_ = std::make_unique<Reading>(*format_, options_, sink_);
-    parser_ = format_->make_parser(*reading_);
-  }
+  if (!reading_) reading_ = std::make_unique<Reading>(*format_, options_, sink_);
+  const Format& format = options_.bank != nullptr ? InterimFormatOr(*format_, head, options_) : *format_;
+  auto& parser = parsers_[&format];
+  if (!parser) parser = format.make_parser(*reading_);
   MemorySource whole(head, &bytes);
   reading_->position() = {};
-  NamingTheLine(reading_->position(), [&] { parser_->ReadMember(name, whole); });
+  NamingTheLine(reading_->position(), [&] { parser->ReadMember(name, whole); });
 }
 
 ReadResult StatementReader::Finish() {
-  if (!parser_) Refuse("the archive holds no file");
-  NamingTheLine(reading_->position(), [&] { parser_->Finish(); });
+  if (parsers_.empty()) Refuse("the archive holds no file");
+  for (const auto& parser : parsers_) NamingTheLine(reading_->position(), [&] { parser.second->Finish(); });
   return reading_->result();
 }
 

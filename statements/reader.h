@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string_view>
 
@@ -27,7 +28,8 @@ class StatementReader {
   ReadOptions options_;
   RecordSink sink_;
   std::unique_ptr<Reading> reading_;
-  std::unique_ptr<Parser> parser_;
+  // A bank's file may have interim reports beside, or in place of, the statements of its format.
+  std::map<const Format*, std::unique_ptr<Parser>> parsers_;
 };
 
 // Reads the first bytes of a member. Throws InputRefused if they show no known format.

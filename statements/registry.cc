@@ -17,7 +17,11 @@ namespace reckon::statements {
   FORMAT(kStripeItemized) \
   FORMAT(kPaypalStl) \
   FORMAT(kCamt053) \
+  FORMAT(kCamt052) \
+  FORMAT(kCamt054) \
+  FORMAT(kOfx) \
   FORMAT(kMt940) \
+  FORMAT(kMt942) \
   FORMAT(kBai2) \
   FORMAT(kMapped)
 // clang-format on

@@ -96,6 +96,8 @@ class Renamings {
 void Replace(Connection& db, const BookedStatement& stored, BookedStatement read, int parser_version,
              Renamings& renamings) {
   const int64_t id = stored.statement.id;
+  // The days of a download may be a person's word, which its file does not have.
+  if (stored.statement.kind == BankStatementKind::kDownload) read.statement = stored.statement;
   const BankStatement& s = read.statement;
   db.Execute(
       {"UPDATE recon_bank_statement SET parser_version = ?, unread_cause = NULL, first_day = ?, last_day = ?,"

@@ -87,6 +87,7 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
                                      std::string_view actor) {
   for (BookedStatement& read : statements) Identify(read);
   BankImportResult result;
+  if (statements.empty()) return result;
   const NamedLock lock(db, BankLockName(bank));
   db.Transact([&] {
     result = {};
@@ -119,10 +120,10 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
       ReplaceOtherIssues(db, bank, s, *file_id, result);
       const int64_t id = db.Insert(
           {"INSERT INTO recon_bank_statement (bank, content_sha256, counts, number, currency, first_day, last_day,"
-           " opening_minor, closing_minor, file_id, line_no, opened_on, parser_version)"
-           " VALUES (?, ?, TRUE, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " opening_minor, closing_minor, file_id, line_no, opened_on, parser_version, kind, format, complete_to)"
+           " VALUES (?, ?, TRUE, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            bank, content, s.number, s.currency, s.first_day, s.last_day, s.opening_minor, s.closing_minor, file_id,
-           s.line, s.opened_on, parser_version});
+           s.line, s.opened_on, parser_version, s.kind, s.format, s.complete_to});
       ids.push_back(id);
       AddEntries(db, id, read.bookings);
       ++result.added;

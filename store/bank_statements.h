@@ -22,6 +22,9 @@ struct BankImportResult {
   bool repeated = false;
   // One for each statement of the file.
   std::vector<BankStatementOutcome> outcomes;
+  // What reading the file left out: pending or filtered entries, and members of an archive.
+  int64_t filtered = 0;
+  std::vector<std::string> left_out_members;
 };
 
 // Whoever changes an account's statements, or reads them with their entries, holds the named lock of this name.

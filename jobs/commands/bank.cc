@@ -1,5 +1,6 @@
 #include "config/settlement_config.h"
 #include "jobs/commands/commands.h"
+#include "jobs/file_options.h"
 #include "jobs/interruption.h"
 #include "jobs/payout_views.h"
 #include "jobs/preview_views.h"
@@ -18,7 +19,9 @@ Fields StatementFields(const BankStatement& s) {
           {"last_day", s.last_day},
           {"opening_minor", amount(s.opening_minor)},
           {"closing_minor", amount(s.closing_minor)},
-          {"currency", s.currency}};
+          {"currency", s.currency},
+          {"kind", s.kind},
+          {"complete_to", s.CompleteTo()}};
 }
 
 Fields EntryFields(const BankLine& e) {
@@ -27,12 +30,14 @@ Fields EntryFields(const BankLine& e) {
   return fields;
 }
 
-Fields CountFields(const store::BankImportResult& result) {
+Fields CountFields(OutputFormat output, const store::BankImportResult& result) {
   return {{"statements_added", result.added},
           {"statements_replaced", result.replaced},
           {"statements_unchanged", result.unchanged},
           {"entries", result.entries},
-          {"import_id", result.import_id != 0 ? Cell(result.import_id) : Cell()}};
+          {"import_id", result.import_id != 0 ? Cell(result.import_id) : Cell()},
+          {"filtered", result.filtered},
+          {"left_out_members", MemberNames(output, result.left_out_members)}};
 }
 
 Fields PayoutChangeFields(const operations::PayoutChange& change) {
@@ -43,10 +48,15 @@ Fields PayoutChangeFields(const operations::PayoutChange& change) {
           {"state_after", p.state}};
 }
 
+std::optional<CoveredDays> CoversOf(const Invocation& call) {
+  const auto days = call.Days("--covers");
+  return days ? std::optional(CoveredDays{days->from, days->to}) : std::nullopt;
+}
+
 Exit Preview(const Invocation& call, const std::filesystem::path& file) {
   const auto resources = OpenDatabase(call);
-  const auto preview =
-      operations::PreviewBankFile(*resources, *call.Text("--bank"), file, call.Actor(), ThrowIfInterrupted);
+  const auto preview = operations::PreviewBankFile(*resources, *call.Text("--bank"), file, call.Actor(),
+                                                   ThrowIfInterrupted, CoversOf(call));
   Part days{"days"};
   for (const auto& [key, moved] : preview.entries) {
     const auto& [day, currency] = key;
@@ -60,7 +70,7 @@ Exit Preview(const Invocation& call, const std::filesystem::path& file) {
   Part statements{"statements", Pluck(preview.statements, StatementFields)};
   for (size_t i = 0; i < statements.rows.size(); ++i)
     statements.rows[i].emplace_back("outcome", preview.result.outcomes.at(i));
-  Fields counts = CountFields(preview.result);
+  Fields counts = CountFields(call.output, preview.result);
   const int64_t confirmed = std::ranges::count(preview.payouts, PayoutState::kReceived,
                                                [](const auto& change) { return change.payout.state; });
   counts.emplace_back("payouts_confirmed", confirmed);
@@ -78,10 +88,10 @@ Exit Import(const Invocation& call) {
   const Config& config = session.resources().config();
   const BankConfig& bank = BankNamed(config, *call.Text("--bank"));
   session.HostWorkerUnlessDeclined();
-  const auto result =
-      operations::ImportBankFile(session.resources(), bank.name, file, call.Actor(), ThrowIfInterrupted);
+  const auto result = operations::ImportBankFile(session.resources(), bank.name, file, call.Actor(), ThrowIfInterrupted,
+                                                 CoversOf(call));
   const auto settling = session.runs().Settle(bank.channels.front());
-  PrintDocument(call.output, CountFields(result));
+  PrintDocument(call.output, CountFields(call.output, result));
   if (call.Has(kNoWorkerOption.name)) return Exit::kDone;
   session.Await(settling);
   session.DeliverEvents();
@@ -113,9 +123,10 @@ Commands BankCommand() {
       {"bank statements", "List the statements, with their balances", WithRangeOptions({kBankOption}), ListStatements},
       {"bank entries", "List the booked entries", WithRangeOptions({kBankOption}), ListEntries},
       {"bank import",
-       "Load a camt.053, MT940 or BAI2 file; the payouts are then judged again",
+       "Load a statement, an interim report or a download; the payouts are then judged again",
        {{"file", "FILE", "The bank's file", Option::kRequired},
         kBankOption,
+        {"--covers", "FROM..TO", "The OFX or mapped file has all entries of these days"},
         kTryImportOption,
         kByOption,
         kNoWorkerOption},

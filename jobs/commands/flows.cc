@@ -16,13 +16,8 @@ std::optional<CoveredDays> CoversOf(const Invocation& call) {
   if (call.Has("--covers") == call.Has("--partial")) {
     throw UsageError("give either --covers FROM..TO, the days that this file makes complete, or --partial");
   }
-  const auto range = call.Text("--covers");
-  if (!range) return std::nullopt;
-  const size_t dots = range->find("..");
-  const auto from = ParseDate(range->substr(0, dots));
-  const auto to = dots == std::string::npos ? from : ParseDate(range->substr(dots + 2));
-  if (!from || !to || *to < *from) throw UsageError("--covers must be a range of days such as 2026-08-18..2026-08-20");
-  return CoveredDays{*from, *to};
+  const auto days = call.Days("--covers");
+  return days ? std::optional(CoveredDays{days->from, days->to}) : std::nullopt;
 }
 
 void PrintNote(const store::ImportNote& n) {

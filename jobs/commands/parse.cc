@@ -1,7 +1,10 @@
+#include <fmt/core.h>
+
 #include "adapters/files/local_file.h"
 #include "intake/read_files.h"
 #include "jobs/commands/commands.h"
 #include "jobs/file_options.h"
+#include "statements/bank_listener.h"
 
 namespace reckon::jobs {
 namespace {
@@ -41,6 +44,8 @@ void PrintSummary(OutputFormat output, const statements::ReadResult& result) {
       {"gross_by_currency", output == OutputFormat::kTable ? Cell(gross_text) : Cell(RawJson{JsonObject(gross)})},
       {"control_totals", result.control_totals}};
   if (result.filtered > 0) fields.emplace_back("filtered", result.filtered);
+  if (!result.left_out_members.empty())
+    fields.emplace_back("left_out_members", MemberNames(output, result.left_out_members));
   PrintDocument(output, fields);
 }
 
@@ -48,6 +53,8 @@ Exit Parse(const Invocation& call) {
   const std::filesystem::path file = *call.Text("file");
   ChannelConfig config = SettingsForFile(call, file);
   config.statement.options.date = call.Date("--date");
+  statements::BankListener as_bank;
+  if (call.Has("--bank")) config.statement.options.bank = &as_bank;
   std::optional<Listing> records;
   if (call.Has("--records")) {
     records.emplace(call.output, std::vector<std::string>{
@@ -61,6 +68,8 @@ Exit Parse(const Invocation& call) {
                                     });
   if (records) {
     records->Finish("No records.");
+    if (result.filtered > 0) PrintProgress(fmt::format("{} rows filtered", result.filtered));
+    if (!result.left_out_members.empty()) PrintProgress("left out " + NamesOfMembers(result.left_out_members));
   } else {
     PrintSummary(call.output, result);
   }
@@ -74,6 +83,7 @@ Commands ParseCommand() {
   return {{"parse", "Read and check a statement; needs no server",
            WithFileOptions({{"file", "FILE", "The statement, packed or not", Option::kRequired},
                             {"--records", "", "List the records instead of summing them up"},
+                            {"--bank", "NAME", "Read with this configured bank's format and mapping"},
                             {"--date", "DAY", "The statement's day, for formats that write no year"}}),
            Parse}};
 }

@@ -65,6 +65,13 @@ void AddToText(std::string& text, std::string_view words) {
   if (!words.empty() && text.size() < kLongest) text.append(text.empty() ? "" : " ").append(words.substr(0, kLongest));
 }
 
+BankAccount::BankAccount(Reading& reading, const Format& format) : BankAccount(reading) {
+  if (!format.is_interim) return;
+  kind_ = BankStatementKind::kInterim;
+  interim_format_ = format.name;
+  reading.Cover({});
+}
+
 void BankAccount::Open(std::string_view account, std::string_view statement) {
   reading_.CheckMerchant({account});
   if (account != account_ || statement != statement_) entries_ = 0;
@@ -74,6 +81,11 @@ void BankAccount::Open(std::string_view account, std::string_view statement) {
 }
 
 void BankAccount::Emit(const BankEntry& entry) {
+  BankListener* listener = reading_.options().bank;
+  // Only a channel's final statement gives a record for an entry that is not booked.
+  if (entry.status != Status::kSuccess && (listener != nullptr || kind_ != BankStatementKind::kFinal)) {
+    return reading_.CountFiltered();
+  }
   const ReconDate day = DateOf(entry.booked_at, reading_.zone());
   // Its place stands in for a reference, so that equal entries stay apart. Statement numbers come again each year.
   const std::string place =
@@ -82,8 +94,7 @@ void BankAccount::Emit(const BankEntry& entry) {
   if (parts.empty()) EmitRecord(entry, place);
   for (size_t i = 0; i < parts.size(); ++i) EmitRecord(parts[i], fmt::format("{}/{}", place, i + 1));
 
-  BankListener* listener = reading_.options().bank;
-  if (listener == nullptr || entry.status != Status::kSuccess) return;
+  if (listener == nullptr) return;
   booking_days_.insert(day);
   BankBooking booking{LineOf(entry)};
   for (const BankEntry& part : parts) booking.parts.push_back(LineOf(part));
@@ -133,11 +144,42 @@ void BankAccount::Close(Currency currency, std::optional<BankBalance> opening, s
   std::set<ReconDate> days = std::exchange(booking_days_, {});
   if (closing && closing->day) day = closing->day;
   if (!day && days.empty()) Refuse("the statement has no date");
+  if (kind_ == BankStatementKind::kInterim) {
+    // Its balances are of some hour, and join no statement's.
+    if (day) days.insert(*day);
+    return listener->OnStatement(account_, StatementOf(currency, days));
+  }
   const ReconDate last = day ? *day : *days.rbegin();
   days.insert({last, opening && opening->day ? *opening->day : last});
   const auto minor = [](const auto& balance) { return balance ? std::optional(balance->minor) : std::nullopt; };
   listener->OnStatement(account_, {statement_.substr(0, kMaxReferenceBytes), currency, *days.begin(), last,
                                    minor(opening), minor(closing), 0, line_, opening ? opening->day : std::nullopt});
+}
+
+void BankAccount::CloseDownload(Currency currency, std::optional<ReconDate> from,
+                                std::optional<ReconDate> complete_to) {
+  BankListener* listener = reading_.options().bank;
+  if (listener == nullptr) return;
+  std::set<ReconDate> days = std::exchange(booking_days_, {});
+  // It may have been taken during the day of its last entry.
+  if (!complete_to && !days.empty()) complete_to = *days.rbegin() - 1;
+  if (from) days.insert(*from);
+  if (days.empty()) return listener->OnEmptyDownload(account_);
+  if (complete_to < *days.begin()) complete_to.reset();
+  if (complete_to) days.insert(*complete_to);
+  BankStatement statement = StatementOf(currency, days);
+  statement.complete_to = complete_to;
+  listener->OnStatement(account_, statement);
+}
+
+BankStatement BankAccount::StatementOf(Currency currency, const std::set<ReconDate>& days) const {
+  return {.number = statement_.substr(0, kMaxReferenceBytes),
+          .currency = currency,
+          .first_day = *days.begin(),
+          .last_day = *days.rbegin(),
+          .line = line_,
+          .kind = kind_,
+          .format = interim_format_};
 }
 
 WrittenTime ReadBankDate(std::string_view name, std::string_view text) {

@@ -15,7 +15,7 @@ namespace reckon::statements {
 // Banks book by the day, and some days after the merchant's instruction.
 inline constexpr Duration kBankCutoffWindow = std::chrono::days(4);
 
-// One number serves the three formats, because an account's stored statements may be of several.
+// One number serves all bank formats, because an account's stored statements may be of several.
 inline constexpr int kBankParserVersion = 2;
 
 // A proof bundle is checked under the parser version that it was closed with. Version 1 knew no parts, no fees and
@@ -67,7 +67,10 @@ bool IsNoReference(std::string_view reference);
 // Turns entries into records: money in is a payment and money out a payout.
 class BankAccount {
  public:
-  explicit BankAccount(Reading& reading) : reading_(reading) {}
+  explicit BankAccount(Reading& reading, BankStatementKind kind = BankStatementKind::kFinal)
+      : reading_(reading), kind_(kind) {}
+  // For a format that may be an interim one.
+  BankAccount(Reading& reading, const Format& format);
 
   // Starts a statement, and checks that it is of the configured account.
   void Open(std::string_view account, std::string_view statement);
@@ -75,12 +78,17 @@ class BankAccount {
   // Ends the statement. `day` is for one that has neither a dated balance nor an entry.
   void Close(Currency currency, std::optional<BankBalance> opening, std::optional<BankBalance> closing,
              std::optional<ReconDate> day = std::nullopt);
+  // Ends a download, which may say from which day it is and up to which day it is complete.
+  void CloseDownload(Currency currency, std::optional<ReconDate> from, std::optional<ReconDate> complete_to);
 
  private:
   void EmitRecord(const BankEntry& entry, std::string_view stand_in);
   BankLine LineOf(const BankEntry& entry) const;
+  BankStatement StatementOf(Currency currency, const std::set<ReconDate>& days) const;
 
   Reading& reading_;
+  BankStatementKind kind_;
+  std::string interim_format_;
   std::string account_;
   std::string statement_;
   int64_t entries_ = 0;

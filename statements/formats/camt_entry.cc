@@ -136,7 +136,9 @@ StatedFigures CamtFacts::Figures() const {
 CamtEntry::CamtEntry(Reading& reading) : reading_(reading), booking_{.line = reading.position().line} {}
 
 void CamtEntry::Open(std::string_view path) {
-  if (path == "/NtryDtls/TxDtls") transactions_.emplace_back().line = reading_.position().line;
+  // Version 1 has no NtryDtls around its details.
+  statements::Take(path, "/NtryDtls");
+  if (path == "/TxDtls") transactions_.emplace_back().line = reading_.position().line;
 }
 
 void CamtEntry::Take(CamtElement element) {
@@ -147,14 +149,15 @@ void CamtEntry::Take(CamtElement element) {
     amount_minor = ParseDecimal(text, money_.currency->exponent());
     if (amount_minor) amount_minor = std::abs(*amount_minor);
   }
-  const bool of_transaction = path.starts_with("/NtryDtls/TxDtls/");
-  if (of_transaction) statements::Take(path, "/NtryDtls/TxDtls");
+  if (path.starts_with("/NtryDtls/TxDtls/") || path.starts_with("/NtryDtls/Btch/")) statements::Take(path, "/NtryDtls");
+  const bool of_transaction = path.starts_with("/TxDtls/");
+  if (of_transaction) statements::Take(path, "/TxDtls");
   (of_transaction ? transactions_.back() : facts_).Take(element, amount_minor);
   if (IsText(path)) booking_.Note(text);
   if (of_transaction) return;
 
   money_.Take(element);
-  if (path == "/NtryDtls/Btch/PmtInfId") batch_id_ = text;
+  if (path == "/Btch/PmtInfId") batch_id_ = text;
   if (path == "/NtryRef") entry_ref_ = text;
   if (path == "/RvslInd") booking_.is_reversal = IsTrue(text);
   if (path.starts_with("/Sts") && !text.empty()) booking_.status = StatusOf(text);
@@ -167,10 +170,13 @@ Instant CamtEntry::ReadTime(std::string_view name, std::string_view text) {
   return reading_.times().Read(name, Contains(text, ":") && text.find('T') == 10 ? text : text.substr(0, 10));
 }
 
-BankEntry CamtEntry::Finish() {
+BankEntry CamtEntry::Finish(std::optional<ReconDate> statement_day) {
   booking_.signed_minor = money_.Signed();
   booking_.currency = *money_.currency;
-  if (!booked_at_ && !valued_at_) Refuse("the entry has neither BookgDt nor ValDt");
+  if (!booked_at_ && !valued_at_) {
+    if (!statement_day) Refuse("the entry has neither BookgDt nor ValDt, and its statement has no date");
+    booked_at_ = ReadTime("the statement's date", FormatDate(*statement_day));
+  }
   booking_.booked_at = booked_at_ ? *booked_at_ : *valued_at_;
   booking_.is_bank_charge = facts_.is_bank_charge;
   if (!ReadsAsFirstVersion(reading_)) {

@@ -67,8 +67,8 @@ class CamtEntry {
   void Open(std::string_view path);
   void Take(CamtElement element);
   const CamtMoney& money() const { return money_; }
-  // The booking, with its parts if they sum to it.
-  BankEntry Finish();
+  // The booking, with its parts if they sum to it. Without a date of its own, it is of `statement_day`.
+  BankEntry Finish(std::optional<ReconDate> statement_day);
 
  private:
   Instant ReadTime(std::string_view name, std::string_view text);

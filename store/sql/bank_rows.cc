@@ -60,6 +60,10 @@ std::vector<EntryRow> ReadEntries(Connection& db, const Sql& condition) {
 std::string ContentOf(const BookedStatement& read) {
   Digest digest(DigestKind::kSha256);
   digest.Update(fmt::format("{} {}", HeadOf(read.statement), read.statement.closing_minor.value_or(0)));
+  if (const BankStatement& s = read.statement; !s.is_final()) {
+    digest.Update(fmt::format(" {} {} {} {}", Name(s.kind), s.format, FormatDate(s.first_day),
+                              s.complete_to ? FormatDate(*s.complete_to) : ""));
+  }
   const auto add = [&](std::string_view mark, const BankLine& e) {
     digest.Update(fmt::format("\n{}{} {} {} {} {}:{}", mark, ClaimOf(e), e.charges_minor, e.is_reversal,
                               e.is_bank_charge, e.text.size(), e.text));
@@ -75,7 +79,9 @@ std::string ContentOf(const BookedStatement& read) {
 void Identify(BookedStatement& read) {
   absl::flat_hash_map<std::string, int> repeats;
   for (auto& [whole, parts] : read.bookings) {
-    const std::string claim = ClaimOf(whole) + (whole.bank_ref.empty() ? HeadOf(read.statement) : "");
+    std::string claim = ClaimOf(whole) + (whole.bank_ref.empty() ? HeadOf(read.statement) : "");
+    // A day's reports may all have the same number, and downloads have none.
+    if (whole.bank_ref.empty() && !read.statement.is_final()) claim += " " + whole.text;
     whole.identity = IdentityOf(fmt::format("{} {}", repeats[claim]++, claim));
     for (BankLine& part : parts) {
       const std::string of_part = fmt::format("part of {} {}", whole.identity, ClaimOf(part));
@@ -104,12 +110,12 @@ void AddEntries(Connection& db, int64_t statement_id, const std::vector<BankBook
 std::vector<BankStatement> ReadStatementRows(Connection& db, const Sql& condition) {
   std::vector<BankStatement> statements;
   db.Query({"SELECT number, currency, first_day, last_day, opening_minor, closing_minor, file_id, line_no, opened_on,"
-            " id, unread_cause FROM recon_bank_statement s WHERE ? ORDER BY last_day, id",
+            " id, unread_cause, kind, format, complete_to FROM recon_bank_statement s WHERE ? ORDER BY last_day, id",
             condition},
            [&](Row& row) {
              BankStatement& s = statements.emplace_back();
              row.Read(s.number, s.currency, s.first_day, s.last_day, s.opening_minor, s.closing_minor, s.file_id,
-                      s.line, s.opened_on, s.id, s.unread_cause);
+                      s.line, s.opened_on, s.id, s.unread_cause, s.kind, s.format, s.complete_to);
            });
   return statements;
 }

@@ -6,7 +6,24 @@
 #include "statements/xml.h"
 
 namespace reckon::statements {
+
+extern const Format kCamt052, kCamt053, kCamt054;
+
 namespace {
+
+// The three messages differ only in the names of their outer elements.
+struct Message {
+  const Format* format;
+  std::string_view root;
+  std::string_view statement;
+  std::string_view title;
+};
+
+constexpr Message kReport{&kCamt052, "BkToCstmrAcctRpt", "/Rpt", "camt.052 report"};
+constexpr Message kStatement{&kCamt053, "BkToCstmrStmt", "/Stmt", "camt.053 statement"};
+constexpr Message kNotification{&kCamt054, "BkToCstmrDbtCdtNtfctn", "/Ntfctn", "camt.054 notification"};
+
+constexpr auto kAccountIds = Names("/Acct/Id/IBAN", "/Acct/Id/Othr/Id", "/Acct/Id/PrtryAcct/Id", "/Acct/Id/BBAN");
 
 struct Balance {
   std::string code;
@@ -39,7 +56,8 @@ struct Statement {
 
 class Document : public XmlHandler {
  public:
-  explicit Document(Reading& reading) : reading_(reading), account_(reading) {}
+  Document(Reading& reading, const Message& message)
+      : reading_(reading), message_(message), account_(reading, *message.format) {}
 
   void Open(std::string_view path, const XmlAttributes& attributes) override {
     if (!EnterStatement(path)) return;
@@ -51,14 +69,15 @@ class Document : public XmlHandler {
   }
 
   void Close(std::string_view path, std::string_view text) override {
-    if (!EnterStatement(path)) return;
     text = Trim(text);
+    if (path.ends_with("/GrpHdr/CreDtTm")) created_on_ = DayIn(text);
+    if (!EnterStatement(path)) return;
     if (path.empty()) return EndStatement();
     if (entry_ && Take(path, "/Ntry")) return path.empty() ? EndEntry() : entry_->Take({path, text, CurrencyCode()});
     if (Take(path, "/Bal")) return path.empty() ? EndBalance() : TakeOfBalance(path, text);
     const auto stated = [&] { return Stated{std::string(text), reading_.position().line}; };
     if (path == "/Id") statement_.id = text;
-    if (path == "/Acct/Id/IBAN" || path == "/Acct/Id/Othr/Id") statement_.account = text;
+    if (std::ranges::count(kAccountIds, path) > 0) statement_.account = text;
     if (path == "/FrToDt/ToDtTm" || (path == "/CreDtTm" && !statement_.day)) statement_.day = DayIn(text);
     if (path == "/Acct/Ccy") statement_.account_currency = text;
     if (path == "/Acct") account_.Open(statement_.account, statement_.id);
@@ -71,12 +90,17 @@ class Document : public XmlHandler {
 
  private:
   // Banks may wrap the document in an envelope.
-  static bool EnterStatement(std::string_view& path) {
-    constexpr std::string_view kStatement = "/BkToCstmrStmt/Stmt";
-    const size_t at = path.find(kStatement);
+  bool EnterStatement(std::string_view& path) const {
+    const size_t at = path.rfind(message_.root);
     if (at == std::string_view::npos) return false;
-    path.remove_prefix(at + kStatement.size());
-    return true;
+    path.remove_prefix(at + message_.root.size());
+    Take(path, "V01");
+    return Take(path, message_.statement) && (path.empty() || path.starts_with('/'));
+  }
+
+  std::optional<ReconDate> DayOfStatement() const {
+    if (statement_.closing && statement_.closing->day) return statement_.closing->day;
+    return statement_.day ? statement_.day : created_on_;
   }
 
   std::string_view CurrencyCode() const {
@@ -102,7 +126,7 @@ class Document : public XmlHandler {
   }
 
   void EndEntry() {
-    const BankEntry bank = entry_->Finish();
+    const BankEntry bank = entry_->Finish(DayOfStatement());
     const CamtMoney money = entry_->money();
     entry_.reset();
     if (statement_.currency && statement_.currency != bank.currency) statement_.mixes_currencies = true;
@@ -121,7 +145,8 @@ class Document : public XmlHandler {
     const auto closing = figures(statement_.closing);
     const auto currency = closing ? statement_.closing->money.currency : statement_.currency;
     account_.Close(currency.value_or(Currency::Find(statement_.account_currency).value_or(Currency())),
-                   figures(statement_.opening), closing, statement_.day);
+                   figures(statement_.opening), closing,
+                   message_.format->is_interim ? DayOfStatement() : statement_.day);
   }
 
   void EndStatement() {
@@ -132,8 +157,12 @@ class Document : public XmlHandler {
       reading_.position().line = stated.line;
       reading_.CheckTotal(name, std::abs(ReadDecimal(name, stated.text, exponent)), found, exponent);
     };
+    // An interim report may be a summary alone, and its balances may also hold what earlier reports listed.
+    const bool is_interim = message_.format->is_interim;
+    if (is_interim && statement_.entries == 0) return;
     check("NbOfNtries", statement_.count, statement_.entries, 0);
-    if (statement_.opening && statement_.closing) return CheckBalances(*statement_.opening, *statement_.closing);
+    if (!is_interim && statement_.opening && statement_.closing)
+      return CheckBalances(*statement_.opening, *statement_.closing);
     if (!statement_.currency || statement_.mixes_currencies) return;
     check("the Sum of TtlCdtNtries", statement_.credit_sum, statement_.credits, statement_.currency->exponent());
     check("the Sum of TtlDbtNtries", statement_.debit_sum, statement_.debits, statement_.currency->exponent());
@@ -153,7 +182,9 @@ class Document : public XmlHandler {
   }
 
   Reading& reading_;
+  const Message& message_;
   BankAccount account_;
+  std::optional<ReconDate> created_on_;
   Statement statement_;
   Balance balance_;
   std::optional<CamtEntry> entry_;
@@ -161,26 +192,34 @@ class Document : public XmlHandler {
   bool has_statement_ = false;
 };
 
-class Camt053Parser : public Parser {
+template <const Message& kMessage>
+class CamtParser : public Parser {
  public:
   using Parser::Parser;
 
   void ReadMember(std::string_view /*name*/, ByteSource& bytes) override {
-    Document document(reading_);
+    Document document(reading_, kMessage);
     ReadXml(bytes, reading_.options().encoding, document, reading_.position());
-    if (!document.has_statement()) Refuse("the document has no BkToCstmrStmt/Stmt, so it is not a camt.053 statement");
+    if (document.has_statement()) return;
+    Refuse("the document has no {}{}, so it is not a {}", kMessage.root, kMessage.statement, kMessage.title);
   }
 };
 
+template <const Message& kMessage>
+constexpr Format CamtFormat(std::string_view name, bool is_interim) {
+  return {.name = name,
+          .parser_version = kBankParserVersion,
+          .cutoff_window = kBankCutoffWindow,
+          .spans_days = true,
+          .is_interim = is_interim,
+          .recognises = [](std::string_view head) { return Contains(head, kMessage.root); },
+          .make_parser = MakeParser<CamtParser<kMessage>>};
+}
+
 }  // namespace
 
-extern const Format kCamt053{
-    .name = "camt053",
-    .parser_version = kBankParserVersion,
-    .cutoff_window = kBankCutoffWindow,
-    .spans_days = true,
-    .recognises = [](std::string_view head) { return Contains(head, "BkToCstmrStmt"); },
-    .make_parser = MakeParser<Camt053Parser>,
-};
+constexpr Format kCamt052 = CamtFormat<kReport>("camt052", /*is_interim=*/true);
+constexpr Format kCamt053 = CamtFormat<kStatement>("camt053", /*is_interim=*/false);
+constexpr Format kCamt054 = CamtFormat<kNotification>("camt054", /*is_interim=*/true);
 
 }  // namespace reckon::statements
