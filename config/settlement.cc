@@ -4,6 +4,7 @@
 #include "config/readers.h"
 #include "config/settlement_config.h"
 #include "domain/journal.h"
+#include "statements/formats/bank_rows.h"
 
 namespace reckon {
 namespace {
@@ -30,6 +31,14 @@ BankConfig ReadBank(const std::string& name, const Section& section) {
   BankConfig bank{name, &statements::FormatNamed(format), NonEmpty(section, "account")};
   bank.read.options.zone = ReadZone(section).value_or(DefaultsOf(*bank.format).channel.rules.zone);
   Set(bank.read.options.encoding, section.Text("encoding"));
+  const auto mapping = section.Table("mapping");
+  if (format == "mapped") {
+    bank.format = &statements::kMappedBank;
+    bank.read.options.mapping = ReadFileMapping(section.Required("mapping", mapping));
+    statements::AddBankDefaults(bank.read.options.mapping.row, bank.account);
+  } else if (mapping) {
+    section.Refuse("mapping", R"(needs format = "mapped")");
+  }
   if (const auto pgp = section.Table("pgp")) bank.read.pgp = ReadPgp(*pgp);
   if (const auto url = section.Text("source")) {
     if (url->find("{date") == std::string::npos) section.Refuse("source", "needs {date}");

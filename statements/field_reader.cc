@@ -28,7 +28,11 @@ std::shared_ptr<const RE2> Compile(const std::string& pattern) {
 
 std::vector<std::string> ColumnNamesOf(const RowMapping& mapping, Field field) {
   if (const auto named = mapping.columns.find(field); named != mapping.columns.end()) return named->second.columns;
-  if (mapping.constants.contains(field) || IsAmong(field, kReadOnlyIfNamed)) return {};
+  // An empty status lets a file do without the column, but must not hide one that says "pending".
+  const auto constant = mapping.constants.find(field);
+  const bool has_constant =
+      constant != mapping.constants.end() && (field != Field::kStatus || !constant->second.empty());
+  if (has_constant || IsAmong(field, kReadOnlyIfNamed)) return {};
   if ((field == Field::kAmount || field == Field::kAmountMinor) && HasDebitOrCredit(mapping)) return {};
   // A field's own name does not claim a column that the mapping gives to another field.
   for (const auto& [other, source] : mapping.columns) {

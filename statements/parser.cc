@@ -79,6 +79,14 @@ void Reading::Mismatch(std::string_view cause) {
   result_.mismatch = fmt::format("line {}: {}", position_.line, cause);
 }
 
+void Reading::AddChecksOf(const Reading& other) {
+  result_.filtered += other.result_.filtered;
+  if (result_.control_totals == ControlTotals::kMismatch || other.result_.control_totals == ControlTotals::kAbsent)
+    return;
+  result_.control_totals = other.result_.control_totals;
+  result_.mismatch = other.result_.mismatch;
+}
+
 void Reading::Cover(KindSet kinds) {
   result_.covers = covers_declared_ ? result_.covers | kinds : kinds;
   covers_declared_ = true;

@@ -59,6 +59,8 @@ class Reading {
   void CheckTotal(std::string_view name, int64_t stated, int64_t found, int exponent);
   // The file contradicts itself at the current line. Reading goes on, so that its figures can be shown.
   void Mismatch(std::string_view cause);
+  // Takes over the filtered rows and the control totals of a reading that this one is built on.
+  void AddChecksOf(const Reading& other);
   // Adds to the kinds that the file covers. Without a call, it covers all.
   void Cover(KindSet kinds);
   // Of several days for one batch, the latest counts.
