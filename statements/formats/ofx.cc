@@ -57,7 +57,7 @@ struct Entry {
 struct Statement {
   std::string currency_code;
   std::optional<Currency> currency;
-  bool names_account = false;
+  bool is_opened = false;
   std::optional<ReconDate> from, complete_to;
 };
 
@@ -79,7 +79,8 @@ class Document {
     if (name == "DTSERVER") written_after_ = DayEndedBy(tag.text);
     if (name == "MESSAGE") message_ = tag.text;
     if (name == "STMTTRN") {
-      if (!statement_ || !statement_->names_account) Refuse("an entry (STMTTRN) has no account (ACCTID) before it");
+      if (!statement_) Refuse("an entry (STMTTRN) is in no statement");
+      OpenAccount("");
       entry_.emplace().line = reading_.position().line;
     } else if (entry_) {
       entry_->texts.Take(tag);
@@ -97,9 +98,14 @@ class Document {
   }
 
  private:
+  // Only the first call of a statement counts. Some banks name no account.
+  void OpenAccount(std::string_view account) {
+    if (!std::exchange(statement_->is_opened, true)) account_.Open(account, "");
+  }
+
   void TakeOfStatement(std::string_view name, const std::string& text) {
     if (name == "CURDEF") statement_->currency_code = text;
-    if (name == "ACCTID" && !std::exchange(statement_->names_account, true)) account_.Open(text, "");
+    if (name == "ACCTID") OpenAccount(text);
     if (name == "DTSTART" && !statement_->from) statement_->from = DayIn(text);
     if (name == "DTEND") statement_->complete_to = std::max(statement_->complete_to, DayEndedBy(text));
   }
@@ -150,7 +156,7 @@ class Document {
     auto complete_to = statement_->complete_to;
     if (complete_to && written_after_) complete_to = std::min(complete_to, written_after_);
     const auto currency = Currency::Find(absl::AsciiStrToUpper(statement_->currency_code));
-    if (statement_->names_account) {
+    if (statement_->is_opened) {
       account_.CloseDownload(currency.value_or(statement_->currency.value_or(Currency())), statement_->from,
                              complete_to);
     }

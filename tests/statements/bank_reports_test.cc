@@ -88,6 +88,10 @@ TEST(Ofx, IsReadInTheCharacterSetOfItsHeader) {
   EXPECT_TRUE(Refused(ReadChanged("ofx", "1252", "RUNES"), "unknown character set \"RUNES\""));
 }
 
+TEST(Ofx, NeedNotNameItsAccount) {
+  EXPECT_EQ(ReadChanged("ofx", "<ACCTID>1001", "").Text(), Fixture("ofx", "records"));
+}
+
 TEST(Ofx, RefusesWhatItCannotRead) {
   EXPECT_TRUE(Refused(ReadChanged("ofx", "</OFX>", ""), "the file is cut"));
   EXPECT_TRUE(Refused(ReadChanged("ofx", "-9,5", "-9,555"), "line 14: TRNAMT"));

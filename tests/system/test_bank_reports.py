@@ -10,6 +10,7 @@ from bank_files import import_bank_file, mt940
 from money_trail import IBAN, Entry, camt053, day, euros
 from statement_files import put
 from test_bank_statements import entries, paying, states
+from test_undo import undo_with_four_eyes
 
 CSV_BANK = {
     "format": "mapped",
@@ -99,9 +100,7 @@ def test_an_entry_that_the_statement_lacks_stops_counting_until_that_is_undone(r
     import_bank_file(reckon, camt052(1, Entry(trail.net[0], trail.reference(0))))
     wrong = import_bank_file(reckon, camt053(day(1), 0, []))["import_id"]
     assert (states(trail), [d["type"] for d in trail.diffs("--open")]) == ([("AWAITED", None)], ["BANK_BALANCE_GAP"])
-    trail.top["approval"] = {"required": False}
-    trail.configure()
-    reckon("imports", "undo", wrong, "--reason", "another account's")
+    undo_with_four_eyes(reckon, wrong)
     assert (states(trail), trail.findings()) == ([("RECEIVED", "REFERENCE")], [])
 
 
