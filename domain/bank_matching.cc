@@ -236,13 +236,14 @@ class BankMatcher {
   void FindCoveredDays() {
     for (const BankStatement& statement : bank_.statements) {
       has_downloads_ |= statement.kind == BankStatementKind::kDownload;
-      const auto complete_to = statement.CompleteTo();
-      if (!complete_to) continue;
-      complete_days_.Add(statement.first_day, *complete_to);
+      if (statement.kind == BankStatementKind::kInterim) continue;
+      // A download of one unfinished day still reaches the day before, so that daily ones can show a missing payout.
+      const ReconDate reached = statement.CompleteTo().value_or(statement.first_day - 1);
+      complete_days_.Add(statement.first_day, reached);
       for (const Currency currency : {statement.currency, Currency()}) {
-        auto& [first, last] = covered_.try_emplace(currency, statement.first_day, *complete_to).first->second;
+        auto& [first, last] = covered_.try_emplace(currency, statement.first_day, reached).first->second;
         first = std::min(first, statement.first_day);
-        last = std::max(last, *complete_to);
+        last = std::max(last, reached);
       }
     }
   }
@@ -260,7 +261,7 @@ class BankMatcher {
     const bool has_gap = has_downloads_ && !complete_days_.Contains(payout.paid_on, payout.due_on);
     return fmt::format("it was paid out on {}, and {} by {}{}", FormatDate(payout.paid_on),
                        has_gap ? "no file of the bank has it" : "the bank had not booked it", FormatDate(payout.due_on),
-                       has_gap ? "; no download covers some of those days, so import one that does" : "");
+                       has_gap ? "; some of those days are in no download, or only in part" : "");
   }
 
   Receipt ReceiptOf(const std::vector<size_t>& members, const Arrival& arrival) const {

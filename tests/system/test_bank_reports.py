@@ -123,6 +123,14 @@ def test_overlapping_downloads_count_once_and_vouch_for_the_days_before_their_la
     assert (amounts(reckon), states(trail)[1]) == ([-300, 500, 500, trail.net[0]], ("NOT_RECEIVED", None))
 
 
+def test_downloads_of_single_days_show_a_missing_payout_and_say_that_days_may_lack(reckon):
+    trail = paying_into_csv(reckon, 10_000)
+    for on, state in [(0, "AWAITED"), (2, "AWAITED"), (3, "NOT_RECEIVED")]:
+        import_bank_file(reckon, download((on, 500, "Tip")))
+        assert states(trail) == [(state, None)]
+    assert "in no download" in reckon("diffs", "show", trail.diffs("--open")[0]["id"]).stdout
+
+
 def test_a_download_without_entries_vouches_only_for_what_a_person_says(reckon):
     trail = paying_into_csv(reckon, 10_000)
     assert import_bank_file(reckon, download())["statements_added"] == 0
