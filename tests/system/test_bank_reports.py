@@ -10,7 +10,7 @@ from bank_files import import_bank_file, mt940
 from money_trail import IBAN, Entry, camt053, day, euros
 from statement_files import put
 from test_bank_statements import entries, paying, states
-from test_undo import undo_with_four_eyes
+from test_undo import undo
 
 CSV_BANK = {
     "format": "mapped",
@@ -100,7 +100,7 @@ def test_an_entry_that_the_statement_lacks_stops_counting_until_that_is_undone(r
     import_bank_file(reckon, camt052(1, Entry(trail.net[0], trail.reference(0))))
     wrong = import_bank_file(reckon, camt053(day(1), 0, []))["import_id"]
     assert (states(trail), [d["type"] for d in trail.diffs("--open")]) == ([("AWAITED", None)], ["BANK_BALANCE_GAP"])
-    undo_with_four_eyes(reckon, wrong)
+    undo(reckon, wrong)
     assert (states(trail), trail.findings()) == ([("RECEIVED", "REFERENCE")], [])
 
 
