@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
-#include "adapters/transfer/transfer.h"
+#include "adapters/transfer/matching_files.h"
 #include "intake/bank_file.h"
+#include "intake/day_files.h"
 #include "intake/source_file.h"
 #include "resources/shared_banks.h"
 #include "store/fetched_files.h"
+#include "store/imports.h"
 #include "store/settlement_run.h"
 
 namespace reckon::activities {
@@ -16,6 +19,8 @@ namespace {
 
 // Banks have no file for most weekends, so a missing day is asked for only until it is this far behind.
 constexpr int kDaysAskedAgain = 14;
+
+bool HasWildcards(const BankConfig& bank) { return NamePattern::Of(*bank.source, ReconDate()).has_value(); }
 
 std::vector<ReconDate> DaysToFetch(const Call& call, const BankConfig& bank) {
   const auto db = call.Db();
@@ -25,21 +30,50 @@ std::vector<ReconDate> DaysToFetch(const Call& call, const BankConfig& bank) {
     first = std::min(first, call.environment.resources.config().Channel(name).channel.rules.start_date);
   }
   if (!fetched.empty()) first = std::max(first, fetched.back() - kDaysAskedAgain);
+  // With wildcards, a day that has a file may get a further one.
+  const bool ask_all = HasWildcards(bank);
   std::vector<ReconDate> days;
   for (const ReconDate today = DateOf(store::Now(*db), bank.zone()); first <= today; ++first) {
-    if (!std::ranges::binary_search(fetched, first)) days.push_back(first);
+    if (ask_all || !std::ranges::binary_search(fetched, first)) days.push_back(first);
   }
   return days;
 }
 
-bool FetchDay(const Call& call, const BankConfig& bank, ReconDate day) {
-  if (Probe(*bank.source, day).readiness != Readiness::kReady) return false;
-  const DownloadedFile file =
-      Download(*bank.source, day, call.files(), [&](auto, auto) { call.activity.ThrowIfStopped(); });
-  ImportStoredBankFile(call.environment.resources.pool(), call.files(), bank, AsSourceFile(file), kSystemActor,
-                       call.KeepGoing());
+// What a day that is asked for again must not import again.
+struct EarlierFiles {
+  // Also of undone imports, since only a person brings those back.
+  std::set<std::string> locations;
+  std::set<std::string> hashes;
+  std::vector<SourceFile> in_force;
+};
+
+EarlierFiles EarlierFilesOf(const Call& call, const BankConfig& bank) {
+  EarlierFiles earlier;
+  if (!HasWildcards(bank)) return earlier;
+  for (const store::Import& import : store::FindImports(*call.Db(), {.source = bank.name})) {
+    earlier.locations.insert(import.file.location);
+    earlier.hashes.insert(import.file.sha256);
+    if (import.in_force()) earlier.in_force.push_back(import.file);
+  }
+  return earlier;
+}
+
+// Returns how many files were new.
+int64_t FetchDay(const Call& call, const BankConfig& bank, ReconDate day, const EarlierFiles& earlier) {
+  const std::vector<ProbeResult> found = ProbeEach(*bank.source, day);
+  const auto is_known = [&](const ProbeResult& file) { return earlier.locations.contains(file.location); };
+  if (Together(found).readiness != Readiness::kReady || std::ranges::all_of(found, is_known)) return 0;
+  const std::function<void()> keep_going = call.KeepGoing();
+  int64_t new_files = 0;
+  for (const DownloadedFile& file :
+       DownloadDayFiles({*bank.source, day, call.files(), bank.format, bank.read.pgp, keep_going}, earlier.in_force)) {
+    if (earlier.hashes.contains(file.sha256)) continue;
+    ImportStoredBankFile(call.environment.resources.pool(), call.files(), bank, AsSourceFile(file), kSystemActor,
+                         keep_going);
+    ++new_files;
+  }
   store::NoteBankDayFetched(*call.Db(), bank.name, day);
-  return true;
+  return new_files;
 }
 
 }  // namespace
@@ -49,10 +83,11 @@ StageResult FetchBankStatements(const Call& call, const messages::ChannelRequest
   if (bank == nullptr || !bank->source) return {};
   int64_t files = 0;
   std::exception_ptr first_refusal;
+  const EarlierFiles earlier = EarlierFilesOf(call, *bank);
   for (const ReconDate day : DaysToFetch(call, *bank)) {
     call.activity.ThrowIfStopped();
     try {
-      files += FetchDay(call, *bank, day) ? 1 : 0;
+      files += FetchDay(call, *bank, day, earlier);
     } catch (const InputRefused&) {
       // One bad file must not keep the later ones out.
       if (!first_refusal) first_refusal = std::current_exception();

@@ -4,11 +4,16 @@
 #include "channels/statement_source.h"
 #include "config/api_settings.h"
 #include "domain/repair_strategies.h"
+#include "intake/day_files.h"
 
 // What each channel's file gives to channels.cc. The queries throw when they get no answer that can be believed.
 namespace reckon::channels {
 
 using State = Availability::State;
+
+inline DayAtSource DayAt(const SourceSettings& source, ReconDate date, const SourceContext& context) {
+  return {source, date, *context.files, context.config.format, context.config.statement.pgp, context.keep_going};
+}
 
 std::unique_ptr<StatementSource> OpenUrlFiles(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenWalletReplica(const SourceContext& context);

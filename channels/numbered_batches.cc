@@ -30,7 +30,7 @@ class NumberedBatches final : public StatementSource {
       const SourceSettings source = Source(walk);
       const ProbeResult next = reckon::Probe(source, date);
       if (next.readiness != Readiness::kReady) throw SourceNotReady(next.reason);
-      AddToIndex(walk.next_number, context_.Download(source, date));
+      AddToIndex(walk.next_number, DownloadDayFiles(DayAt(source, date, context_)).front());
     }
   }
 

@@ -15,7 +15,7 @@ class PayoutReportFiles final : public PayoutReportSource {
     const ProbeResult file = Probe(source_, day);
     if (file.readiness == Readiness::kNotThereYet) return std::nullopt;
     if (file.readiness != Readiness::kReady) throw SourceNotReady(file.reason);
-    return context_.Download(source_, day);
+    return DownloadDayFiles(channels::DayAt(source_, day, context_)).front();
   }
 
   int most_days() const override { return 1; }

@@ -57,8 +57,27 @@ std::string ResolveLocal(const Section& owner, std::string url) {
   if (!is_url && url.find("://") != std::string::npos) return url;
   if (is_url) url.erase(0, std::string_view("file://").size());
   if (url.starts_with('/')) return "file://" + url;
-  return fmt::format("file://{}/{}",
-                     absl::StrReplaceAll(owner.Folder().string(), {{"%", "%25"}, {"{", "%7B"}, {"}", "%7D"}}), url);
+  return fmt::format(
+      "file://{}/{}",
+      absl::StrReplaceAll(owner.Folder().string(), {{"%", "%25"}, {"{", "%7B"}, {"}", "%7D"}, {"*", "%2A"}}), url);
+}
+
+std::string BucketOf(const Section& owner, std::string_view key, std::string url) {
+  url.erase(0, std::string_view("s3://").size());
+  std::string bucket = url.substr(0, url.find('/'));
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; };
+  if (bucket.empty() || !std::ranges::all_of(bucket, plain)) {
+    owner.Refuse(key, "must start with s3:// and a bucket's name, of letters, digits, -, _ and dots");
+  }
+  return bucket;
+}
+
+void CheckWildcardsOfBatch(const Section& owner, std::string_view key, const std::string& url) {
+  RefuseParts(owner, key, url);
+  for (const char* touching : {"*{batch}", "{batch}*", "{revision}{batch}", "{batch}{revision}"}) {
+    if (url.find(touching) == std::string::npos) continue;
+    owner.Refuse(key, "needs text between {batch} and a wildcard, or batch 1 would match the file of batch 11");
+  }
 }
 
 void ReadExports(const Section& exports, ChannelConfig& config) {
@@ -153,8 +172,15 @@ SourceSettings ReadSource(const Section& owner, std::string_view key, std::strin
                           const std::optional<Section>& fetch) {
   SourceSettings source{.url = ResolveLocal(owner, std::move(url))};
   if (fetch) ReadFetch(*fetch, source);
+  if (fetch && source.url.starts_with("s3://"))
+    source.s3 = ReadBucketOfSource(*fetch, BucketOf(owner, key, source.url));
+  if (owner.Has("first_batch")) CheckWildcardsOfBatch(owner, key, source.url);
   Checking(owner, key, [&] { (owner.Has("first_batch") ? source.ForBatch(0) : source).Validate(); });
   return source;
+}
+
+void RefuseParts(const Section& owner, std::string_view key, const std::string& url) {
+  if (url.find("{part}") != std::string::npos) owner.Refuse(key, "cannot hold {part}, since it names one file");
 }
 
 ChannelConfig DefaultsOf(const statements::Format& format) {

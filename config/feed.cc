@@ -65,6 +65,7 @@ void ReadHttpFeed(const Section& section, FeedConfig& feed) {
 void ReadFileFeed(const Section& section, FeedConfig& feed) {
   const std::string url = section.Required("source", section.Text("source"));
   if (url.find("{date") == std::string::npos) section.Refuse("source", "needs {date}, since each file covers its day");
+  RefuseParts(section, "source", url);
   FileFeed from{ReadSource(section, "source", url, section.Table("fetch"))};
   from.read.options.zone = feed.zone;
   ReadHowToReadRecords(section, from.read);

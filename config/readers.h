@@ -27,11 +27,15 @@ statements::FileMapping ReadFileMapping(const Section& section);
 // `fetch` holds the credentials and limits, if there are any.
 SourceSettings ReadSource(const Section& owner, std::string_view key, std::string url,
                           const std::optional<Section>& fetch);
+// For a source that must give one file a day.
+void RefuseParts(const Section& owner, std::string_view key, const std::string& url);
 PgpKeys ReadPgp(const Section& section);
 void ReadFetch(const Section& fetch, SourceSettings& source);
 void ReadTransferLimits(const Section& fetch, SourceSettings& source);
 mysql::Settings ReadMysql(const Section& section);
 std::shared_ptr<const S3Settings> ReadS3(const Section& section);
+// For an s3:// source.
+std::shared_ptr<const S3Settings> ReadBucketOfSource(const Section& fetch, const std::string& bucket);
 std::shared_ptr<const FeedConfig> ReadFeed(const std::string& name, const Section& section, const MatchRules& rules);
 void ReadHowToRead(const Section& with_encoding, const std::optional<Section>& mapping, std::string identity,
                    ReadConfig& read);

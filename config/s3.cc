@@ -18,6 +18,14 @@ std::string ReadAddress(const Section& section, std::string_view key, std::strin
   return address;
 }
 
+std::string ReadUrl(const Section& section, std::string_view what) {
+  std::string url = ReadAddress(section, "url", what);
+  if (section.Flag("tls").value_or(!IsLoopbackUrl(url)) && ParseUrl(url)->scheme != "https") {
+    section.Refuse("url", "must be https, unless tls = false");
+  }
+  return url;
+}
+
 void ReadRegion(const Section& section, S3Settings& s3) {
   const auto in_url = RegionInUrl(s3.url);
   Set(s3.region, in_url);
@@ -51,10 +59,7 @@ void ReadCredentials(const Section& section, S3Settings& s3) {
 }  // namespace
 
 std::shared_ptr<const S3Settings> ReadS3(const Section& section) {
-  S3Settings s3{.url = ReadAddress(section, "url", "the bucket's")};
-  if (section.Flag("tls").value_or(!IsLoopbackUrl(s3.url)) && ParseUrl(s3.url)->scheme != "https") {
-    section.Refuse("url", "must be https, unless tls = false");
-  }
+  S3Settings s3{.url = ReadUrl(section, "the bucket's")};
   Set(s3.ca_file, section.Path("ca_file"));
   Set(s3.prefix, section.Text("prefix"));
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '/'; };
@@ -64,6 +69,21 @@ std::shared_ptr<const S3Settings> ReadS3(const Section& section) {
   if (!s3.prefix.empty() && !s3.prefix.ends_with('/')) s3.prefix += '/';
   ReadRegion(section, s3);
   ReadCredentials(section, s3);
+  return std::make_shared<const S3Settings>(std::move(s3));
+}
+
+std::shared_ptr<const S3Settings> ReadBucketOfSource(const Section& fetch, const std::string& bucket) {
+  S3Settings s3;
+  if (fetch.Has("url")) {
+    const auto url = BucketUrlAt(ReadUrl(fetch, "the provider's"), bucket);
+    if (!url)
+      fetch.Refuse("url", fmt::format("must have no path, or one that ends with the source's bucket, {}", bucket));
+    s3.url = *url;
+  }
+  ReadRegion(fetch, s3);
+  if (s3.url.empty()) s3.url = AwsBucketUrl(bucket, s3.region);
+  Set(s3.ca_file, fetch.Path("ca_file"));
+  ReadCredentials(fetch, s3);
   return std::make_shared<const S3Settings>(std::move(s3));
 }
 

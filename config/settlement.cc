@@ -101,6 +101,7 @@ std::optional<SourceSettings> ReadPayoutReport(const Section& section, const std
   }
   if (rules.group_by != GroupBy::kBatch) section.Refuse(kKey, R"(needs group_by = "batch")");
   if (url->find("{date") == std::string::npos) section.Refuse(kKey, "needs {date}");
+  RefuseParts(section, kKey, *url);
   return ReadSource(section, kKey, *url, fetch);
 }
 

@@ -26,6 +26,7 @@ void ReadFiles(const Section& section, ChannelConfig& config) {
   for (const char* key : {"accounts", "ledger"}) {
     const std::string url = section.Required(key, section.Text(key));
     if (url.find("{date") == std::string::npos) section.Refuse(key, "needs {date}, since each file covers its day");
+    RefuseParts(section, key, url);
     config.sources.push_back(ReadSource(section, key, url, section.Table("fetch")));
   }
   statements::ReadOptions& options = config.statement.options;

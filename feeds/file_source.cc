@@ -6,6 +6,7 @@
 #include "adapters/transfer/transfer.h"
 #include "domain/errors.h"
 #include "feeds/source.h"
+#include "intake/day_files.h"
 #include "intake/flow_file.h"
 #include "intake/source_file.h"
 #include "store/imports.h"
@@ -98,6 +99,7 @@ class FileSource : public Source {
 
  private:
   struct Fetched {
+    std::string location;
     std::optional<int64_t> size;
     Instant at;
   };
@@ -114,13 +116,16 @@ class FileSource : public Source {
       return store::WasUndone(db, feed_.channel, feed_.config.name, day, sha256);
     };
     if (days_undone_.contains(day) && watched_.contains(day) && was_undone(watched_[day].sha256)) fetched_.erase(day);
-    if (const auto known = fetched_.find(day); known != fetched_.end() && known->second.size == probe.size)
+    const auto known = fetched_.find(day);
+    if (known != fetched_.end() && known->second.location == probe.location && known->second.size == probe.size) {
       return false;
+    }
 
     refused_ = {.place = probe.location};
     try {
       const DownloadedFile file =
-          Download(from_.source, day, feed_.resources.files(), [&](auto, auto) { keep_going_(); });
+          DownloadDayFiles({from_.source, day, feed_.resources.files(), nullptr, from_.read.pgp, keep_going_}).front();
+      refused_.place = file.location;
       if (was_undone(file.sha256)) {
         // Watched from now on, so that its correction is taken however long that takes.
         watched_[day] = {now, file.sha256};
@@ -134,7 +139,7 @@ class FileSource : public Source {
         reading.imported = ImportDay(feed_, day, {.file = AsSourceFile(file)}, keep_going_);
       }
       watched_[day] = {watched.since, file.sha256};
-      fetched_[day] = {probe.size, now};
+      fetched_[day] = {probe.location, probe.size, now};
       delivery.Mend(FormatDate(day));
     } catch (const SourceNotReady& error) {
       return wait(error.what());

@@ -13,7 +13,7 @@
 #include "adapters/http/url.h"
 #include "adapters/kafka/topic_check.h"
 #include "adapters/rocketmq/topic_check.h"
-#include "adapters/transfer/transfer.h"
+#include "adapters/transfer/matching_files.h"
 #include "config/run_kind.h"
 #include "config/settlement_config.h"
 #include "feeds/source_state.h"
@@ -144,7 +144,12 @@ Diagnosis CheckTemporal(const Config& config, bool store_is_usable) {
 
 Diagnosis CheckSource(const SourceSettings& source, const MatchRules& rules) {
   const ReconDate yesterday = DateOf(Now(), rules.zone) - 1;
-  const ProbeResult latest = Probe(source, yesterday);
+  const std::vector<ProbeResult> files = ProbeEach(source, yesterday);
+  const ProbeResult latest = Together(files);
+  if (files.size() > 1 && !NamePattern::Of(source, yesterday)->has_parts()) {
+    return Warning("several files match: " + latest.location,
+                   "unless they are copies, write {part} or {revision} in place of *, or the day will be refused");
+  }
   if (latest.readiness == Readiness::kReady) return Ok("found " + latest.location);
   if (source.optional) return Ok(latest.reason + "; it is optional");
   // Yesterday's may just not be out yet. An older one shows that the pattern is right.

@@ -3,8 +3,10 @@
 #include <spdlog/spdlog.h>
 
 #include "adapters/files/digest.h"
+#include "adapters/transfer/matching_files.h"
 #include "channels/statement_source.h"
 #include "config/wallet_settings.h"
+#include "domain/errors.h"
 #include "intake/same_statement.h"
 #include "store/days.h"
 #include "store/fetched_files.h"
@@ -107,11 +109,13 @@ class DayWatch {
 
   // A file that is gone, or whose size the server does not tell, counts as the same.
   bool SizesAreTheSame() const {
-    return std::ranges::all_of(config_.sources, [&](const SourceSettings& source) {
-      const ProbeResult found = Probe(source, batch_.date);
+    const auto is_the_same = [&](const ProbeResult& found) {
       if (found.readiness != Readiness::kReady) return true;
       const auto known = std::ranges::find(known_, found.location, &SourceFile::location);
       return known != known_.end() && found.size.value_or(known->size) == known->size;
+    };
+    return std::ranges::all_of(config_.sources, [&](const SourceSettings& source) {
+      return std::ranges::all_of(ProbeEach(source, batch_.date), is_the_same);
     });
   }
 
@@ -146,7 +150,9 @@ void RecheckStatements(Resources& resources, const Runs& runs, const std::functi
         keep_going();
         spdlog::warn("{}: cannot look at the statement's source again: {}", batch.batch_no, error.what());
         store::SetLookProblem(*resources.pool().Get(), *channel, batch.date, error.what());
-        // The channel's other days would fail alike, and a wrong password tried often locks an account.
+        if (dynamic_cast<const InputRefused*>(&error) != nullptr) continue;
+        // Unless only this day's files are at fault, the channel's other days would fail alike, and a wrong password
+        // tried often locks an account.
         break;
       }
     }

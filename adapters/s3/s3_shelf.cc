@@ -1,7 +1,6 @@
 #include "adapters/s3/s3_shelf.h"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include "adapters/files/digest.h"
@@ -9,8 +8,8 @@
 #include "adapters/http/http_client.h"
 #include "adapters/http/url.h"
 #include "adapters/s3/credentials.h"
+#include "adapters/s3/requests.h"
 #include "adapters/s3/xml.h"
-#include "domain/errors.h"
 
 namespace reckon {
 namespace {
@@ -18,22 +17,12 @@ namespace {
 // S3 takes 10,000 parts, so a file may have 160 GB.
 constexpr size_t kPartBytes = size_t{16} << 20;
 
-std::string_view ErrorCode(const HttpResponse& response) { return ElementText(response.body, "Code"); }
-
-// The answer to a HEAD has no body, and so no code.
-bool RefusesCredentials(const HttpResponse& response) {
-  if (response.status != 400) return response.status == 401 || response.status == 403;
-  return response.body.empty() || ErrorCode(response).find("Token") != std::string_view::npos;
-}
-
 class Bucket {
  public:
   explicit Bucket(S3Settings settings) : settings_(std::move(settings)) {}
 
   const std::string& prefix() const { return settings_.prefix; }
-  std::string PathOf(const std::string& key) const {
-    return absl::StrReplaceAll(UrlEscape(settings_.prefix + key), {{"%2F", "/"}});
-  }
+  std::string PathOf(const std::string& key) const { return EscapeS3Key(settings_.prefix + key); }
 
   // Before 8.3, libcurl signs a query as it is written: so its names must be in order, each with its "=".
   // Throws for any answer but success, and "no such file" if `may_be_missing`.
@@ -61,33 +50,16 @@ class Bucket {
     }
     // The end of an upload can fail after its 200 was sent.
     const bool failed = response.status / 100 != 2 || std::string_view(method) == "POST";
-    const std::string_view code = failed ? ErrorCode(response) : "";
+    const std::string_view code = failed ? S3ErrorCode(response) : "";
     if (code.empty() && response.status / 100 == 2) return response;
     if (may_be_missing && response.status == 404 && code != "NoSuchBucket") return response;
-    ThrowFailure(method, response);
+    ThrowS3Failure(settings_, "[s3]", method, response);
   }
 
  private:
   HttpResponse SendSigned(HttpRequest& request, const S3Keys& keys) const {
-    request.auth = {.user = keys.access_key,
-                    .password = keys.secret_key,
-                    .aws_sigv4 = fmt::format("aws:amz:{}:s3", settings_.region)};
-    if (!keys.session_token.empty()) request.auth.headers = {{"x-amz-security-token", keys.session_token}};
+    request.auth = S3Signing(settings_, keys);
     return Send(request);
-  }
-
-  [[noreturn]] void ThrowFailure(const char* method, const HttpResponse& response) const {
-    const std::string_view code = ErrorCode(response);
-    const std::string said = fmt::format("{} answers {} with HTTP {} {}", settings_.url, method, response.status, code);
-    const std::string region =
-        FindHeader(response.headers, "x-amz-bucket-region").value_or(std::string(ElementText(response.body, "Region")));
-    if (response.status < 500 && !region.empty() && region != settings_.region) {
-      throw UsageError(fmt::format("{}; the bucket is in {}, not in {}: check [s3]", said, region, settings_.region));
-    }
-    if (RefusesCredentials(response) || response.status / 100 == 3 || code == "NoSuchBucket") {
-      throw UsageError(said + "; check [s3]");
-    }
-    throw TransportError(said);
   }
 
   S3Settings settings_;
@@ -168,10 +140,7 @@ class S3Shelf final : public Shelf {
     for (bool more = true; more;) {
       const std::string page = bucket_.Call("GET", list).body;
       // The letters of our keys need no escaping in XML.
-      for (size_t at = page.find("<Key>"); at != std::string::npos; at = page.find("<Key>", at + 1)) {
-        const auto listed = ElementText(std::string_view(page).substr(at), "Key");
-        Delete(std::string(listed.substr(bucket_.prefix().size())));
-      }
+      for (const std::string& listed : ListedKeys(page)) Delete(listed.substr(bucket_.prefix().size()));
       more = ElementText(page, "IsTruncated") == "true";
     }
     Delete(key);

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -37,6 +38,20 @@ std::optional<std::string> RegionInUrl(const std::string& url) {
     return IsRegion(last) ? std::optional(std::string(last)) : std::nullopt;
   }
   return std::nullopt;
+}
+
+std::string AwsBucketUrl(const std::string& bucket, const std::string& region) {
+  const std::string host = fmt::format("s3.{}.amazonaws.com{}", region, region.starts_with("cn-") ? ".cn" : "");
+  // AWS's certificate does not cover a host name with further dots.
+  if (bucket.find('.') != std::string::npos) return fmt::format("https://{}/{}", host, bucket);
+  return fmt::format("https://{}.{}", bucket, host);
+}
+
+std::optional<std::string> BucketUrlAt(const std::string& url, const std::string& bucket) {
+  const Url parts = ParseUrl(url).value_or(Url());
+  if (parts.path.ends_with("/" + bucket)) return url;
+  if (parts.path != "/") return std::nullopt;
+  return parts.host.starts_with(bucket + ".") ? url : url + "/" + bucket;
 }
 
 bool MayCarryCredentials(const std::string& url) {

@@ -36,6 +36,11 @@ struct S3Settings {
 // For the providers whose host names are known to hold the region that a signature needs.
 std::optional<std::string> RegionInUrl(const std::string& url);
 
+// Where AWS has this bucket.
+std::string AwsBucketUrl(const std::string& bucket, const std::string& region);
+// `url` is a provider's address, or already that of the bucket. Empty if its path names something else.
+std::optional<std::string> BucketUrlAt(const std::string& url, const std::string& bucket);
+
 // True for https, and for http to loopback or to the link-local addresses at which AWS gives out credentials.
 bool MayCarryCredentials(const std::string& url);
 

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace reckon {
 
@@ -14,5 +15,10 @@ inline std::string_view ElementText(std::string_view xml, const std::string& nam
   const size_t end = xml.find("</" + name + ">");
   return end == std::string_view::npos ? std::string_view() : xml.substr(0, end);
 }
+
+// Those on one page of a listing, still escaped.
+std::vector<std::string> ListedKeys(std::string_view page);
+
+std::string UnescapeXml(std::string_view text);
 
 }  // namespace reckon

@@ -1,3 +1,3 @@
 pkg_check_modules(LIBSSH REQUIRED IMPORTED_TARGET GLOBAL libssh)
 reckon_adapter(USES files_adapter http_adapter
-  PRIVATE PkgConfig::CURL PkgConfig::LIBSSH Threads::Threads absl::strings fmt::fmt)
+  PRIVATE s3_adapter PkgConfig::CURL PkgConfig::LIBSSH Threads::Threads absl::strings fmt::fmt)

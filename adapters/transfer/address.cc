@@ -11,7 +11,7 @@ namespace reckon {
 namespace {
 
 constexpr std::string_view kFilePrefix = "file://";
-constexpr std::array<std::string_view, 6> kNetworkSchemes = {"http", "https", "ftp", "ftps", "ftpes", "sftp"};
+constexpr std::array<std::string_view, 7> kNetworkSchemes = {"http", "https", "ftp", "ftps", "ftpes", "sftp", "s3"};
 
 // People paste paths after file://, so a space, "?" and "#" are part of the name.
 Address LocalAddress(const std::string& url) {
@@ -24,7 +24,7 @@ Address LocalAddress(const std::string& url) {
 Address NetworkAddress(const std::string& url, HttpAuth auth) {
   const auto parts = ParseUrl(url);
   if (!parts || std::find(kNetworkSchemes.begin(), kNetworkSchemes.end(), parts->scheme) == kNetworkSchemes.end()) {
-    throw UsageError("the source is not a well-formed file://, http(s)://, ftp(s)://, ftpes:// or sftp:// URL");
+    throw UsageError("the source is not a well-formed file://, http(s)://, ftp(s)://, ftpes://, sftp:// or s3:// URL");
   }
   if ((!parts->user.empty() && !auth.user.empty()) || (!parts->password.empty() && !auth.password.empty())) {
     throw UsageError("the source's user or password is given twice: in the URL and as a setting");

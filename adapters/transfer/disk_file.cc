@@ -56,6 +56,21 @@ class DiskFile final : public RemoteFile {
     while (const size_t size = file->Read(buffer)) receiver.Receive({buffer.data(), size});
   }
 
+  void ListFolder(std::string_view start_of_name, const NameVisitor& visit) override {
+    const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
+    std::error_code error;
+    std::filesystem::directory_iterator entries(folder, error);
+    if (error == std::errc::no_such_file_or_directory) return;
+    if (error == std::errc::permission_denied || error == std::errc::not_a_directory) {
+      throw PermanentFailure(fmt::format("cannot list {}: {}", folder.string(), error.message()));
+    }
+    if (error) throw std::system_error(error, "cannot list " + folder.string());
+    for (const auto& entry : entries) {
+      const std::string name = entry.path().filename();
+      if (name.starts_with(start_of_name) && !entry.is_directory(error)) visit(name);
+    }
+  }
+
  private:
   const RemoteContext& context_;
   std::string path_;

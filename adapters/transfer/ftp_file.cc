@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
@@ -10,7 +11,11 @@ namespace {
 
 // Some servers give times in their own zone.
 constexpr Duration kClockError = std::chrono::hours(13);
+constexpr size_t kMaxLineBytes = 8192;
 constexpr std::string_view kExplicitTlsScheme = "ftpes";
+
+// Some servers list whole paths.
+std::string_view WithoutFolder(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 class FtpFile final : public RemoteFile {
  public:
@@ -64,7 +69,45 @@ class FtpFile final : public RemoteFile {
     throw PermanentFailure(address_.location + ": the server lists the file but refuses to send it");
   }
 
+  // MLSD tells files from folders, but not every server has it.
+  void ListFolder(std::string_view, const NameVisitor& visit) override {
+    const bool listed = ListWith("MLSD", [&](std::string_view line) {
+      // type=file;size=12; name
+      const size_t space = line.find(' ');
+      const std::string facts = ";" + absl::AsciiStrToLower(std::string(line.substr(0, space)));
+      const auto is = [&](const char* type) { return absl::StrContains(facts, fmt::format(";type={};", type)); };
+      visit(is("dir") || is("cdir") || is("pdir") ? "" : WithoutFolder(line.substr(space + 1)));
+    });
+    if (!listed) ListWith("NLST", [&](std::string_view line) { visit(WithoutFolder(line)); });
+  }
+
  private:
+  // False if the server lacks the command or the folder. Many servers give the same reply for an empty folder.
+  bool ListWith(const char* command, const std::function<void(std::string_view)>& visit_line) {
+    Prepare(address_.url.substr(0, address_.url.rfind('/') + 1));
+    session_.Set(CURLOPT_CUSTOMREQUEST, command);
+    std::string line;
+    const auto end_line = [&] {
+      if (line.ends_with('\r')) line.pop_back();
+      visit_line(std::exchange(line, {}));
+    };
+    const auto on_body = [&](std::string_view bytes) {
+      for (const char c : bytes) {
+        if (c == '\n') {
+          end_line();
+        } else if ((line += c).size() > kMaxLineBytes) {
+          throw PermanentFailure(address_.location + ": the server's listing has a line that is too long for a name");
+        }
+      }
+      return true;
+    };
+    const CURLcode code = session_.Perform({.on_body = on_body, .on_wait = context_.on_wait});
+    if (code == CURLE_FTP_COULDNT_RETR_FILE && session_.Status() / 100 == 5) return false;
+    if (!Found(code)) return false;
+    if (!line.empty()) end_line();
+    return true;
+  }
+
   void Prepare(std::string url) {
     if (address_.parts.scheme == kExplicitTlsScheme) url.replace(0, kExplicitTlsScheme.size(), "ftp");
     PrepareTransfer(session_, url, "ftp,ftps", context_.settings);

@@ -89,6 +89,8 @@ class HttpFile final : public RemoteFile {
     RequireFile();
   }
 
+  void ListFolder(std::string_view, const NameVisitor&) override { throw UsageError("HTTP cannot list a folder"); }
+
  private:
   struct Call {
     std::string url;

@@ -49,11 +49,15 @@ class RemoteFile {
   // ReadBeside may stop once it has more than this.
   static constexpr size_t kMaxBesideBytes = size_t{64} << 10;
 
+  using NameVisitor = std::function<void(std::string_view name)>;
+
   virtual ~RemoteFile() = default;
   virtual FileState Stat() = 0;
   // The small file whose name is ours and then `suffix`, if there is one.
   virtual std::optional<std::string> ReadBeside(std::string_view suffix) = 0;
   virtual void Fetch(const FileState& state, int64_t offset, FileReceiver& receiver) = 0;
+  // The names of the files in our folder, if it exists. Those without this start may be left out.
+  virtual void ListFolder(std::string_view start_of_name, const NameVisitor& visit) = 0;
 };
 
 // Must outlive the RemoteFile.
@@ -71,6 +75,7 @@ std::unique_ptr<RemoteFile> OpenRemoteFile(const RemoteContext& context);
 std::unique_ptr<RemoteFile> OpenDiskFile(const RemoteContext& context);
 std::unique_ptr<RemoteFile> OpenHttpFile(const RemoteContext& context);
 std::unique_ptr<RemoteFile> OpenFtpFile(const RemoteContext& context);
+std::unique_ptr<RemoteFile> OpenS3File(const RemoteContext& context);
 std::unique_ptr<RemoteFile> OpenSftpFile(const RemoteContext& context);
 
 }  // namespace reckon

@@ -83,24 +83,21 @@ class SftpChannel {
     return true;
   }
 
-  std::vector<std::string> List(const std::string& path) {
-    std::vector<std::string> names;
-    bool whole = false;
+  // Leaves out folders. False if there is no such folder.
+  bool List(const std::string& path, const RemoteFile::NameVisitor& visit) {
+    bool found = false;
     Call([&] {
       const std::unique_ptr<sftp_dir_struct, decltype(&sftp_closedir)> folder(sftp_opendir(sftp_.get(), path.c_str()),
                                                                               sftp_closedir);
-      if (!folder) {
-        ThrowUnlessMissing(path);
-        throw PermanentFailure(fmt::format("{}: the server has no folder {}", context_.address.location, path));
-      }
+      if (!folder) return ThrowUnlessMissing(path);
       while (const FileAttributes entry{sftp_readdir(sftp_.get(), folder.get()), sftp_attributes_free}) {
-        names.emplace_back(entry->name);
+        if (entry->type != SSH_FILEXFER_TYPE_DIRECTORY) visit(entry->name);
         ssh_.NoteProgress();
       }
-      whole = sftp_dir_eof(folder.get()) != 0;
+      if (sftp_dir_eof(folder.get()) == 0) ssh_.ThrowTransportError();
+      found = true;
     });
-    if (!whole) ssh_.ThrowTransportError();
-    return names;
+    return found;
   }
 
  private:
@@ -155,6 +152,11 @@ std::string PathOf(const Address& address) {
   return path.starts_with("/~/") ? path.substr(3) : path;
 }
 
+std::string FolderOf(const Address& address) {
+  const std::string folder = std::filesystem::path(PathOf(address)).parent_path();
+  return folder.empty() ? "." : folder;
+}
+
 class SftpFile final : public RemoteFile {
  public:
   explicit SftpFile(const RemoteContext& context) : context_(context), path_(PathOf(context.address)) {}
@@ -186,6 +188,10 @@ class SftpFile final : public RemoteFile {
     });
   }
 
+  void ListFolder(std::string_view, const NameVisitor& visit) override {
+    WithChannel([&](SftpChannel& channel) { channel.List(FolderOf(context_.address), visit); });
+  }
+
  private:
   // The connection is kept for the next call only if this one ends well.
   void WithChannel(const std::function<void(SftpChannel&)>& use) {
@@ -208,8 +214,12 @@ std::vector<std::string> ListFolder(const SourceSettings& settings, const std::f
   RemoteContext context{
       .settings = settings, .address = Address::Of(settings.In("file"), ReconDate()), .on_wait = on_wait};
   context.address.location = PrintableUrl(settings.url);
-  const std::string folder = std::filesystem::path(PathOf(context.address)).parent_path();
-  return SftpChannel(context).List(folder.empty() ? "." : folder);
+  const std::string folder = FolderOf(context.address);
+  std::vector<std::string> names;
+  if (!SftpChannel(context).List(folder, [&](std::string_view name) { names.emplace_back(name); })) {
+    throw PermanentFailure(fmt::format("{}: the server has no folder {}", context.address.location, folder));
+  }
+  return names;
 }
 
 }  // namespace reckon

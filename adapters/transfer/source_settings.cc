@@ -6,6 +6,7 @@
 #include "adapters/http/curl_session.h"
 #include "adapters/transfer/address.h"
 #include "adapters/transfer/host_key.h"
+#include "adapters/transfer/name_pattern.h"
 #include "adapters/transfer/ssh_algorithms.h"
 #include "domain/errors.h"
 
@@ -21,8 +22,10 @@ void Require(bool holds, std::string_view message) {
 // The placeholder is not quoted in the message, since a brace may be part of a secret.
 std::string FillPlaceholder(std::string_view placeholder, ReconDate date) {
   if (placeholder == "date") return FormatDate(date);
+  std::string wildcard = fmt::format("{{{}}}", placeholder);
+  if (wildcard == NamePattern::kPart || wildcard == NamePattern::kRevision) return wildcard;
   Require(placeholder.starts_with(kFormatPrefix) && placeholder.find('%') != std::string_view::npos,
-          "the source has a placeholder other than {date} or the like of {date:%Y%m%d}");
+          "the source has a placeholder other than {part}, {revision}, {date} or the like of {date:%Y%m%d}");
   const std::string format(placeholder.substr(kFormatPrefix.size()));
   for (size_t at = format.find('%'); at != std::string::npos; at = format.find('%', at + 2)) {
     Require(format.find_first_of("YymdjbBF", at) == at + 1,
@@ -44,6 +47,7 @@ void ValidateSftp(const SourceSettings& settings, const HttpAuth& auth) {
 }  // namespace
 
 void SourceSettings::Validate() const {
+  NamePattern::Of(*this, ReconDate());
   const Address address = Address::Of(*this, ReconDate());
   const std::string& scheme = address.parts.scheme;
   // A setting that is ignored would let someone believe that a connection is safer than it is.
@@ -53,7 +57,12 @@ void SourceSettings::Validate() const {
   refuse_if(scheme == "file" && !(auth.user.empty() && auth.password.empty()), "a user or password");
   refuse_if(!scheme.starts_with("http") && !(auth.bearer_token.empty() && auth.headers.empty()),
             "a bearer token or header");
-  refuse_if(!scheme.ends_with('s') && !ca_file.empty(), "ca_file");
+  refuse_if(!scheme.ends_with('s') && scheme != "s3" && !ca_file.empty(), "ca_file");
+  if (scheme == "s3") {
+    refuse_if(!address.auth.user.empty() || !address.auth.password.empty(), "a user or password");
+    Require(s3 != nullptr, "an s3:// source needs a fetch table with keys or a role");
+    Require(url.find_first_of("?#") == std::string::npos, "in an s3:// source, write ? as %3F and # as %23");
+  }
   if (scheme == "sftp") {
     ValidateSftp(*this, address.auth);
   } else {

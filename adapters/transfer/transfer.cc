@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "adapters/transfer/checksums.h"
+#include "adapters/transfer/matching_files.h"
 #include "adapters/transfer/partial_download.h"
 #include "adapters/transfer/remote_file.h"
 #include "domain/errors.h"
@@ -164,6 +165,7 @@ class Attempt final : private FileReceiver {
 }  // namespace
 
 ProbeResult Probe(const SourceSettings& settings, ReconDate date) {
+  if (NamePattern::Of(settings, date)) return Together(ProbeEach(settings, date));
   settings.Validate();
   const RemoteContext context{.settings = settings, .address = Address::Of(settings, date), .on_wait = [] {}};
   ProbeResult result{.readiness = Readiness::kReady, .location = context.address.location};

@@ -29,7 +29,7 @@ struct ProbeResult {
   std::string reason;
 };
 
-// May take the quiet period.
+// May take the quiet period. With wildcards, it speaks of all files that match.
 ProbeResult Probe(const SourceSettings& settings, ReconDate date);
 
 struct DownloadedFile {
@@ -51,7 +51,7 @@ class SourceNotReady : public std::runtime_error {
 // has come so far is kept for the next attempt.
 using DownloadProgress = std::function<void(int64_t bytes_done, std::optional<int64_t> bytes_total)>;
 
-// Call after Probe said ready. A wrong checksum or size is InputRefused, and stores nothing.
+// For a source without wildcards, after Probe said ready. A wrong checksum or size is InputRefused, and stores nothing.
 DownloadedFile Download(const SourceSettings& settings, ReconDate date, FileStore& store,
                         const DownloadProgress& progress = {});
 

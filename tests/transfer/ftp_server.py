@@ -18,7 +18,7 @@ class NoResume(FTPHandler):
 
 
 class Minimal(FTPHandler):
-    proto_cmds = without("REST", "SIZE", "MDTM")
+    proto_cmds = without("REST", "SIZE", "MDTM", "MLSD")
 
 
 class PatientDataChannel(TLS_DTPHandler):

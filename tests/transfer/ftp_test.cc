@@ -19,6 +19,15 @@ class Ftp : public SourceTest {
   const std::string content_ = Rows(3'000'000);
 };
 
+TEST_F(Ftp, FindsMatchesWithAndWithoutMlsd) {
+  Start("plain", "ftp");
+  ExpectFindsMatches();
+  Start("explicit", "ftpes");
+  ExpectFindsMatches();
+  Start("minimal", "ftp");
+  ExpectFindsMatches(/*with_folder=*/false);
+}
+
 TEST_F(Ftp, DeliversPlainAndOverBothKindsOfTls) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"plain", "ftp"}, {"minimal", "ftp"}, {"explicit", "ftpes"}, {"implicit", "ftps"}};

@@ -7,6 +7,15 @@
 namespace reckon {
 namespace {
 
+TEST(S3Settings, ASourcesBucketIsAtAwsOrAtTheProviderGiven) {
+  EXPECT_EQ(AwsBucketUrl("bills", "eu-west-1"), "https://bills.s3.eu-west-1.amazonaws.com");
+  EXPECT_EQ(AwsBucketUrl("our.bills", "cn-north-1"), "https://s3.cn-north-1.amazonaws.com.cn/our.bills");
+  EXPECT_EQ(BucketUrlAt("https://store.invalid", "bills"), "https://store.invalid/bills");
+  EXPECT_EQ(BucketUrlAt("https://store.invalid/bills", "bills"), "https://store.invalid/bills");
+  EXPECT_EQ(BucketUrlAt("https://bills.store.invalid", "bills"), "https://bills.store.invalid");
+  EXPECT_EQ(BucketUrlAt("https://store.invalid/other", "bills"), std::nullopt);
+}
+
 TEST(S3Settings, TheRegionIsReadFromTheHostName) {
   const std::vector<std::pair<std::string, std::string>> regions = {
       {"s3.eu-west-1.amazonaws.com/bucket", "eu-west-1"},

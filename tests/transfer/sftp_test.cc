@@ -86,6 +86,11 @@ class Sftp : public SourceTest {
   std::optional<Process> server_;
 };
 
+TEST_F(Sftp, FindsMatches) {
+  Start();
+  ExpectFindsMatches();
+}
+
 TEST_F(Sftp, DeliversWithAKey) {
   Start();
   EXPECT_TRUE(Is(ProbeOutcome(), "missing"));

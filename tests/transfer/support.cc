@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "adapters/files/local_file.h"
+#include "adapters/transfer/matching_files.h"
 #include "domain/errors.h"
 
 namespace reckon {
@@ -131,6 +132,32 @@ void SourceTest::ExpectDelivers(const std::string& content, std::optional<Digest
   EXPECT_EQ(file.file_name, kName);
   EXPECT_TRUE(file.location.ends_with(kName) && file.location.find("s3cret") == std::string::npos) << file.location;
   EXPECT_EQ(file.verified_checksum, checksum);
+}
+
+void SourceTest::ExpectFindsMatches(bool with_folder) {
+  fs::permissions(bills_, fs::perms::others_read, fs::perm_options::add);
+  for (const auto& entry : fs::directory_iterator(bills_)) fs::remove(entry);
+  const std::string folder = settings_.url.substr(0, settings_.url.rfind('/'));
+  settings_.url = folder + "/not-yet/{date}.csv*";
+  EXPECT_TRUE(Is(ProbeOutcome(), "missing", "no file matches"));
+  settings_.url = folder + "/{date}.csv*";
+  for (const char* other : {".1.part", ".1.filepart", ".1.sig"}) Publish("no statement", other);
+  if (with_folder) fs::create_directory(bills_ / (kName + std::string(".folder")));
+  EXPECT_TRUE(Is(ProbeOutcome(), "missing", "no file matches"));
+
+  const std::vector<std::string> endings = {" %41 #?;type=a", "*{date}", "账单"};
+  for (const std::string& ending : endings) Publish(ending, ending);
+  Publish(HexDigest(DigestKind::kMd5, endings[0]), endings[0] + ".md5");
+  EXPECT_TRUE(Is(ProbeOutcome(), "ready"));
+  const NamePattern pattern = NamePattern::Of(settings_, kDate).value();
+  const std::vector<MatchedName> matches = ListMatches(pattern, [] {});
+  ASSERT_EQ(matches.size(), endings.size());
+  for (size_t index = 0; index < endings.size(); ++index) {
+    const DownloadedFile file = Download(pattern.File(matches[index].name), kDate, store_);
+    EXPECT_EQ(file.file_name, kName + endings[index]);
+    EXPECT_EQ(ReadAll(*store_.Open(file.sha256)), endings[index]);
+    EXPECT_EQ(file.verified_checksum.has_value(), index == 0);
+  }
 }
 
 int64_t SourceTest::Interrupt() {

@@ -61,6 +61,8 @@ class SourceTest : public testing::Test {
   std::string DownloadOutcome(const DownloadProgress& progress = {});
   // Probes, downloads, and compares what was stored.
   void ExpectDelivers(const std::string& content, std::optional<DigestKind> checksum = std::nullopt);
+  // Puts a wildcard into the source, and finds files with awkward names among others that are no statements.
+  void ExpectFindsMatches(bool with_folder = true);
   // Starts a download and stops it partway. Returns how much had come.
   int64_t Interrupt();
   // Downloads `content`, and returns the least progress that was reported once there was any.
