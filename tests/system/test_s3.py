@@ -2,6 +2,7 @@ import hashlib
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -71,3 +72,64 @@ def test_a_bucket_with_object_lock_takes_a_run(reckon, bucket):
     reckon.load(books)
     reckon.run()
     assert reckon.open_findings() == books.expected
+
+
+def use_source(reckon, key, bucket_name="evidence"):
+    reckon.environment |= seaweed.KEYS
+    fetch = seaweed.settings()
+    fetch["url"] = fetch["url"].removesuffix("/evidence")
+    reckon.configure(source=f"s3://{bucket_name}/{reckon.name}/{key}", fetch=fetch)
+    return fetch
+
+
+def upload(reckon, key, content):
+    (reckon.folder / "upload").write_bytes(content)
+    assert seaweed.call(f"/{reckon.name}/{quote(key)}", "--upload-file", reckon.folder / "upload") is not None
+
+
+def test_a_bill_comes_from_a_bucket_and_is_checked(reckon, bucket):
+    fetch = use_source(reckon, "{date}.csv")
+    books = troubled_books()
+    reckon.import_flows(books)
+    assert "is not there yet" in reckon.run(0, "--wait", "0s", status=4).stderr
+
+    bill = books.bill_text(0).encode()
+    upload(reckon, f"{DAYS[0]}.csv", bill)
+    upload(reckon, f"{DAYS[0]}.csv.md5", b"0" * 32)
+    assert "MD5 checksum mismatch" in reckon.run(status=3).stderr
+    upload(reckon, f"{DAYS[0]}.csv.md5", hashlib.md5(bill).hexdigest().encode())
+    source = f"s3://evidence/{reckon.name}/{{date}}.csv"
+    reckon.configure(source=source, fetch=fetch | {"max_size": len(bill) - 1})
+    assert "larger than max_size" in reckon.run(status=3).stderr
+
+    reckon.configure(source=source, fetch=seaweed.settings())
+    reckon.run()
+    assert reckon.open_findings() == books.expected
+    assert reckon.status()["files"][0]["checked"] == "MD5"
+
+
+def test_a_match_is_found_beyond_the_first_page_of_a_listing(reckon, bucket):
+    use_source(reckon, "a b+c/{date}*.csv")
+    books = troubled_books()
+    reckon.import_flows(books)
+    assert "no file matches" in reckon.run(0, "--wait", "0s", status=4).stderr
+
+    folder = f"/{reckon.name}/{quote('a b+c')}"
+    assert seaweed.call(f"{folder}/{DAYS[0]}-[1-1100].txt", "-X", "PUT", "-d", "no bill") is not None
+    upload(reckon, f"a b+c/{DAYS[0]}/deeper.csv", b"no bill")
+    name = f"{DAYS[0]}_R&D <'账单'> 100%+.csv"
+    upload(reckon, f"a b+c/{name}", books.bill_text(0).encode())
+    reckon.run()
+    assert reckon.open_findings() == books.expected
+    assert [file["name"] for file in reckon.status()["files"]] == [name]
+
+
+@pytest.mark.parametrize("key", ["{date}.csv", "{date}*.csv"])
+def test_a_wrong_key_or_bucket_is_not_taken_for_a_late_file(reckon, bucket, key):
+    use_source(reckon, key, "no-such-bucket")
+    assert "NoSuchBucket; check the bucket's name" in reckon.run(0, "--wait", "0s", status=None).stderr
+    use_source(reckon, key)
+    reckon.environment["S3_SECRET_KEY"] = "mistaken"
+    said = reckon.run(0, "--wait", "0s", status=None).stderr
+    assert "SignatureDoesNotMatch; check the source's fetch table" in said and "mistaken" not in said
+    assert [(stage["stage"], stage["state"]) for stage in reckon.status()["stages"]] == [("probe", "FAILED")]

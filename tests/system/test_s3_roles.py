@@ -103,3 +103,18 @@ def test_what_keeps_a_role_from_working_is_named(reckon, roles, bucket):
     assert "the bucket is in eu-west-1" in reckon(*IMPORT, status=2).stderr
     use(reckon, bucket, "instance", region="eu-west-1")
     reckon(*IMPORT)
+
+
+def test_a_source_is_read_with_a_role_and_a_wrong_region_is_named(reckon, roles, bucket):
+    books = Books(clean=3)
+    bucket.files[f"/bills/{books.days[0]}.csv"] = books.bill_text(0).encode()
+    bucket.region = "eu-west-1"
+    fetch = {"url": bucket.url, "credentials": "instance", "credentials_url": roles.url}
+    reckon.configure(source="s3://bills/{date}.csv", fetch=fetch)
+    assert "the bucket is in eu-west-1, not in us-east-1" in reckon.run(status=None).stderr
+
+    reckon.configure(source="s3://bills/{date}.csv", fetch=fetch | {"region": "eu-west-1"})
+    reckon.import_flows(books)
+    roles.expiries.clear()
+    reckon.run()
+    assert (reckon.open_findings(), len(roles.expiries)) == ([], 1)
