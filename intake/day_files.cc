@@ -1,6 +1,5 @@
 #include "intake/day_files.h"
 
-#include <absl/strings/escaping.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
@@ -11,7 +10,6 @@
 #include "domain/errors.h"
 #include "intake/read_files.h"
 #include "intake/source_file.h"
-#include "statements/text.h"
 
 namespace reckon {
 namespace {
@@ -30,9 +28,6 @@ DownloadedFile DownloadFrom(const SourceSettings& source, const DayAtSource& day
 
 // It may have come since the source was probed.
 DownloadedFile DownloadIfReady(const NamePattern& pattern, const std::string& name, const DayAtSource& day) {
-  if (!statements::IsUtf8(name)) {
-    throw InputRefused(fmt::format("the name {} is not in UTF-8; rename the file", absl::CHexEscape(name)));
-  }
   const SourceSettings source = pattern.File(name);
   const ProbeResult probe = Probe(source, day.date);
   if (probe.readiness != Readiness::kReady) throw SourceNotReady(probe.reason);

@@ -1,10 +1,7 @@
 #include "adapters/transfer/matching_files.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "adapters/transfer/remote_file.h"
@@ -16,13 +13,6 @@ namespace {
 constexpr int64_t kMaxNamesInFolder = 1'000'000;
 // Each is probed and downloaded by itself.
 constexpr size_t kMaxMatches = 200;
-
-// A line break could end a command to the server, and to some servers a backslash starts another folder.
-void RequirePlainName(const std::string& name, const std::string& location) {
-  if (std::ranges::none_of(name, [](char c) { return absl::ascii_iscntrl(c) || c == '\\'; })) return;
-  throw InputRefused(fmt::format(R"({} matches "{}", which has a control character or a backslash; rename the file)",
-                                 location, absl::CHexEscape(name)));
-}
 
 }  // namespace
 
@@ -39,7 +29,6 @@ std::vector<MatchedName> ListMatches(const NamePattern& pattern, const std::func
     }
     const auto matched = pattern.Match(name);
     if (!matched) return;
-    RequirePlainName(matched->name, location);
     by_name.emplace(name, *matched);
     if (by_name.size() > kMaxMatches) {
       throw InputRefused(fmt::format("{} matches more than {} files; make the name narrower", location, kMaxMatches));

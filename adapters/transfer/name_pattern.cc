@@ -1,10 +1,12 @@
 #include "adapters/transfer/name_pattern.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <locale>
 #include <map>
 
 #include "adapters/http/url.h"
@@ -35,6 +37,25 @@ std::vector<std::pair<size_t, std::string>> NumbersIn(std::string_view text) {
     numbers.emplace_back(digits.size(), digits);
   }
   return numbers;
+}
+
+bool IsUtf8(std::string_view text) {
+  const std::u8string bytes(text.begin(), text.end());
+  const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  std::mbstate_t state{};
+  return decoder.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()) == std::ssize(bytes);
+}
+
+// A line break could end a command to the server, and to some servers a backslash starts another folder.
+void RequirePlainName(std::string_view name) {
+  const auto refuse = [&](std::string_view fault) {
+    throw InputRefused(
+        fmt::format("the source matches {}, which {}; rename the file", absl::CHexEscape(std::string(name)), fault));
+  };
+  if (!IsUtf8(name)) refuse("is not in UTF-8");
+  if (std::ranges::any_of(name, [](char c) { return absl::ascii_iscntrl(c) || c == '\\'; })) {
+    refuse("has a control character or a backslash");
+  }
 }
 
 // Letters beyond ASCII stay as they are, so that people can read the location.
@@ -95,12 +116,13 @@ std::optional<MatchedName> NamePattern::Match(std::string_view name) const {
   const std::string_view middle = name.substr(texts_.front().size(), name.size() - fixed);
   const auto fillings = CutFromLeft(middle);
   if (!fillings) return std::nullopt;
+  RequirePlainName(name);
   const bool only_stars = std::ranges::count(wildcards_, Wildcard::kAny) == std::ssize(wildcards_);
   if (!only_stars && *fillings != CutFromRight(middle)) {
     throw InputRefused(
         fmt::format("the name {} fits the source in more than one way, so its part or revision is unknown; give the "
                     "source a wildcard for each piece of the name, as in {{part}}_{{revision}}_{{revision}}",
-                    EscapeName(name)));
+                    name));
   }
 
   MatchedName matched{.name = std::string(name)};

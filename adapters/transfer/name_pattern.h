@@ -32,7 +32,7 @@ class NamePattern {
   static std::optional<NamePattern> Of(const SourceSettings& settings, ReconDate date);
 
   // Empty too for checksums, signatures and files that are named as unfinished. Throws InputRefused for a name that
-  // leaves open which part or revision it is.
+  // is not plain text, or leaves open which part or revision it is.
   std::optional<MatchedName> Match(std::string_view name) const;
 
   // The source of the one file of this name.

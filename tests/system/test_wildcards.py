@@ -1,5 +1,6 @@
 """Sources with *, {part} or {revision} in their file name."""
 
+import datetime
 import gzip
 import json
 
@@ -54,6 +55,12 @@ def test_a_checksum_beside_a_match_is_checked(reckon):
     use(reckon, "*")
     arrives(reckon, "1.csv", bill("A")).write_bytes(bill("B"))
     assert "MD5 checksum mismatch" in reckon.run(status=3).stderr
+
+
+def test_a_name_that_is_not_in_utf8_is_refused(reckon):
+    use(reckon, "*")
+    put(reckon.folder / f"bills/{DAY}_\udcd5\udccb.csv", bill("A"))
+    assert r"_\xd5\xcb.csv, which is not in UTF-8" in reckon.run(status=3).stderr
 
 
 @pytest.mark.parametrize(("settled_by", "orders"), [("{part}", ["A", "B"]), ("{revision}", ["B"])])
@@ -139,7 +146,7 @@ def test_parts_come_over_sftp(reckon):
 
 
 def test_doctor_warns_of_several_matches(reckon):
-    (yesterday,) = reckon.sql("SELECT DATE(UTC_TIMESTAMP() - INTERVAL 1 DAY)")[0]
+    yesterday = datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days=1)
 
     def diagnosis():
         use(reckon, "*.csv", timezone="UTC")
