@@ -136,6 +136,17 @@ int64_t ReadFlows(ByteSource& file, const std::string& name, const statements::R
   return filtered;
 }
 
+statements::TableProfile ProfileFile(ByteSource& file, const std::string& name, std::string_view encoding) {
+  return NamingTheFile(name, [&] {
+    std::optional<statements::TableProfile> table;
+    ForEachMember(file, name, nullptr, {}, [&](const std::string&, ByteSource& bytes) {
+      if (!table) table = statements::ProfileTable(bytes, encoding);
+    });
+    if (!table) throw InputRefused("the archive holds no file");
+    return *std::move(table);
+  });
+}
+
 void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,
                   std::optional<Span> within, const BalanceSink& sink) {
   NamingTheFile(name, [&] {

@@ -5,6 +5,7 @@
 #include "adapters/files/unpack.h"
 #include "config/config.h"
 #include "domain/balances.h"
+#include "statements/proposal/table_profile.h"
 #include "statements/reader.h"
 
 // Joins decrypting and unpacking to parsing. A refusal names the file, the line and the cause.
@@ -24,6 +25,9 @@ const statements::Format& RecogniseFormat(ByteSource& file, const std::string& n
 // `trusts_filter` says that it is no mistake.
 int64_t ReadFlows(ByteSource& file, const std::string& name, const statements::ReadOptions& options,
                   const statements::RecordSink& sink, const std::function<bool()>& trusts_filter = {});
+
+// Of the file, or of an archive's first member.
+statements::TableProfile ProfileFile(ByteSource& file, const std::string& name, std::string_view encoding);
 
 // Accounts or a ledger. With a span, entries must lie `within` it.
 void ReadBalances(ByteSource& file, const std::string& name, BalanceFile which, const statements::ReadOptions& options,

@@ -22,7 +22,7 @@ Exit PrintCompletions(const Invocation& call) {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,        InitCommand,   DoctorCommand,   ParseCommand,     DiffCommand,     BalancesCommand,
+           DemoCommand,        InitCommand,   DoctorCommand,   ParseCommand, MapCommand,     DiffCommand,     BalancesCommand,
            FlowsCommand,       FeedsCommand,  ImportsCommand,  RunCommand,       StatusCommand,   DiffsCommand,
            SuspensionsCommand, SearchCommand, PayoutsCommand,  BankCommand,      JournalsCommand, ReportCommand,
            CloseCommand,       VerifyCommand, ResolveCommand,  ApprovalsCommand, RepairCommand,   EventsCommand,

@@ -10,6 +10,7 @@ namespace reckon::jobs {
 using Commands = std::vector<Command>;
 
 Commands ParseCommand();
+Commands MapCommand();
 Commands DiffCommand();
 Commands BalancesCommand();
 Commands CloseCommand();

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "domain/record.h"
+
+// What exports call their columns and values, in English and Chinese.
+namespace reckon::statements {
+
+enum class ColumnRole : uint8_t {
+  kId,
+  kOrder,
+  kRefundNumber,
+  kTransaction,
+  kKind,
+  kStatus,
+  kAmount,
+  kDebit,
+  kCredit,
+  kFee,
+  kCurrency,
+  kPaidAt,
+  kCreatedAt,
+  kUpdatedAt,
+  kClock,
+  kVersion,
+  kZone,
+  kChannel,
+  kAccount,
+  kParty,
+  kText,
+};
+
+// In lower case, without spaces and punctuation.
+std::string Plain(std::string_view text);
+
+// How well the name suits the role: zero is best. A unit in brackets plays no part.
+std::optional<int> RankOf(std::string_view column_name, ColumnRole role);
+bool IsKnownColumnName(std::string_view column_name);
+
+std::optional<Status> StatusMeantBy(std::string_view word);
+std::optional<Kind> KindMeantBy(std::string_view word);
+// Whether an export's word for how it was paid stands for the channel of this name.
+bool NamesChannel(std::string_view word, std::string_view channel);
+
+}  // namespace reckon::statements

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "domain/names.h"
+#include "statements/proposal/table_profile.h"
+
+namespace reckon::statements {
+
+enum class MappedFile : uint8_t { kRecords, kStatement, kBank };
+constexpr auto NamesOf(MappedFile) { return Names("records", "statement", "bank"); }
+
+// A mapping for a person to check. Nothing that reads a file at run time uses it.
+struct MappingProposal {
+  struct Setting {
+    // As TOML: `columns.time`, and `["paid_at", "created_at"]`.
+    std::string key;
+    std::string value;
+    // Why its value is "?", which no import accepts. Empty if it is decided.
+    std::string question;
+    // What stands in for a "?" in the preview. Without it, the setting is left out there.
+    std::string for_preview;
+  };
+
+  std::vector<Setting> settings;
+  // What was assumed, and is worth a look.
+  std::vector<std::string> notes;
+};
+
+// `channel` helps to tell which rows of an export are meant.
+MappingProposal ProposeMapping(const TableProfile& table, MappedFile file, std::string_view channel);
+
+// A TOML string.
+std::string TomlText(std::string_view text);
+
+}  // namespace reckon::statements
