@@ -51,24 +51,30 @@ void PrintFindings(const ProposedMapping& proposed, int64_t undecided) {
   if (!proposed.first_records.empty())
     PrintProgress(undecided > 0 ? "With stand-ins for what is undecided, it reads:" : "It reads:");
   for (const Record& r : proposed.first_records) {
-    PrintProgress(fmt::format("  line {}: {} {} {} of {} at {}", r.line, Name(r.status), Name(r.kind),
-                              r.merchant_ref.empty() ? r.channel_ref : r.merchant_ref, FormatMoney(r.amount_minor, r.currency),
-                              absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromChrono(r.occurred_at), absl::UTCTimeZone())));
+    PrintProgress(
+        fmt::format("  line {}: {} {} {} of {} at {}", r.line, Name(r.status), Name(r.kind),
+                    r.merchant_ref.empty() ? r.channel_ref : r.merchant_ref, FormatMoney(r.amount_minor, r.currency),
+                    absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromChrono(r.occurred_at), absl::UTCTimeZone())));
   }
-  if (!proposed.refusal) PrintProgress(fmt::format("  {} records in all, and {} rows filtered out", proposed.records, proposed.filtered));
+  if (!proposed.refusal)
+    PrintProgress(fmt::format("  {} records in all, and {} rows filtered out", proposed.records, proposed.filtered));
   if (proposed.refusal && undecided == 0) PrintProgress("It cannot read all of the file yet: " + *proposed.refusal);
   for (const std::string& note : proposed.notes) PrintProgress("Note: " + note);
   if (undecided > 0)
-    PrintProgress(fmt::format("{} settings are left for you to decide. No import accepts the \"?\" that each has.", undecided));
+    PrintProgress(
+        fmt::format("{} settings are left for you to decide. No import accepts the \"?\" that each has.", undecided));
 }
 
 Exit Map(const Invocation& call) {
-  const MappedFile kind = call.Choice<MappedFile>("--for").value_or(call.Has("--bank") ? MappedFile::kBank : MappedFile::kRecords);
+  const MappedFile kind =
+      call.Choice<MappedFile>("--for").value_or(call.Has("--bank") ? MappedFile::kBank : MappedFile::kRecords);
   if (call.Has("--export") && kind != MappedFile::kRecords) throw UsageError("--export is only for your records");
-  const std::string name = call.Text("--bank").value_or(call.Text("--channel").value_or(kind == MappedFile::kBank ? "main" : "shop"));
+  const std::string name =
+      call.Text("--bank").value_or(call.Text("--channel").value_or(kind == MappedFile::kBank ? "main" : "shop"));
   const operations::FileToMap file{*call.Text("file"), kind, name, call.Text("--encoding").value_or("")};
   ProposedMapping proposed = operations::ProposeMapping(file);
-  if (kind == MappedFile::kRecords && !file.encoding.empty()) proposed.settings.push_back({"encoding", TomlText(file.encoding)});
+  if (kind == MappedFile::kRecords && !file.encoding.empty())
+    proposed.settings.push_back({"encoding", TomlText(file.encoding)});
   if (kind != MappedFile::kRecords) {
     proposed.notes.push_back(fmt::format("the table of {} needs format = \"mapped\"{}", name,
                                          file.encoding.empty() ? "" : " and encoding = " + TomlText(file.encoding)));
@@ -86,8 +92,10 @@ Exit Map(const Invocation& call) {
   }
   const Part notes{"notes", Pluck(proposed.notes, [](const std::string& note) { return Fields{{"note", note}}; })};
   PrintDocument(call.output,
-                {{"mapping", fmt::format("{}\n", fmt::join(lines, "\n"))}, {"records", proposed.records},
-                 {"filtered", proposed.filtered}, {"refusal", proposed.refusal}},
+                {{"mapping", fmt::format("{}\n", fmt::join(lines, "\n"))},
+                 {"records", proposed.records},
+                 {"filtered", proposed.filtered},
+                 {"refusal", proposed.refusal}},
                 {{"preview", Pluck(proposed.first_records, RecordFields)}, undecided, notes});
   return Exit::kDone;
 }
@@ -95,10 +103,12 @@ Exit Map(const Invocation& call) {
 }  // namespace
 
 Commands MapCommand() {
-  return {{"map", "Propose a mapping for a CSV or XLSX file from its headers and values; needs no server",
+  return {{"map",
+           "Propose a mapping for a CSV or XLSX file from its headers and values; needs no server",
            {{"file", "FILE", "The file, packed or not", Option::kRequired},
             {"--for", "WHAT", "What the file is: records (the default), statement or bank"},
-            {"--channel", "NAME", "The channel that the mapping is for. It also chooses among the rows of an export of several"},
+            {"--channel", "NAME",
+             "The channel that the mapping is for. It also chooses among the rows of an export of several"},
             {"--bank", "NAME", "The bank that it is for"},
             {"--export", "NAME", "It is for this further export, such as refunds"},
             {"--encoding", "NAME", "The file's encoding, such as GBK or UTF-16, if it is not UTF-8"}},

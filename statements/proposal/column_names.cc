@@ -94,7 +94,8 @@ std::optional<int> PlaceIn(std::string_view list, std::string_view plain) {
 
 template <class Meaning, size_t N>
 std::optional<Meaning> LookUp(const std::array<Words<Meaning>, N>& lists, const std::string& plain) {
-  const auto found = std::ranges::find_if(lists, [&](const auto& list) { return PlaceIn(list.second, plain).has_value(); });
+  const auto found =
+      std::ranges::find_if(lists, [&](const auto& list) { return PlaceIn(list.second, plain).has_value(); });
   return found != lists.end() ? std::optional(found->first) : std::nullopt;
 }
 
@@ -119,7 +120,9 @@ std::optional<int> RankOf(std::string_view column_name, ColumnRole role) {
   return PlaceIn(std::ranges::find(kColumnNames, role, &Words<ColumnRole>::first)->second, WithoutUnit(column_name));
 }
 
-bool IsKnownColumnName(std::string_view column_name) { return LookUp(kColumnNames, WithoutUnit(column_name)).has_value(); }
+bool IsKnownColumnName(std::string_view column_name) {
+  return LookUp(kColumnNames, WithoutUnit(column_name)).has_value();
+}
 
 std::optional<Status> StatusMeantBy(std::string_view word) {
   // WooCommerce puts "wc-" before its words.

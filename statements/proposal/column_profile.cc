@@ -29,7 +29,8 @@ void ColumnProfile::Add(std::string_view cell, std::string_view as_time) {
 }
 
 void ColumnProfile::AddAmount(std::string_view cell) {
-  static const RE2 kAmount(R"([-+(]?(\p{Sc}|[A-Z]{3})?[\s\x{a0}]?[-+]?(\d(?:[\d.,'\s\x{a0}\x{202f}]*\d)?)[\s\x{a0}]?(\p{Sc}|[A-Z]{3}|元)?[-)]?)");
+  static const RE2 kAmount(
+      R"([-+(]?(\p{Sc}|[A-Z]{3})?[\s\x{a0}]?[-+]?(\d(?:[\d.,'\s\x{a0}\x{202f}]*\d)?)[\s\x{a0}]?(\p{Sc}|[A-Z]{3}|元)?[-)]?)");
   std::string before;
   std::string digits;
   std::string after;

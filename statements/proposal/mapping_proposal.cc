@@ -84,7 +84,8 @@ class Proposer {
   Profile Take(ColumnRole role, const Fits& fits = AnyValues) {
     auto named = Free([&](const ColumnProfile& column) { return RankOf(column.name(), role) && fits(column); });
     if (named.empty()) return nullptr;
-    std::ranges::stable_sort(named, {}, [&](Profile c) { return std::pair(c->filled() == 0, RankOf(c->name(), role)); });
+    std::ranges::stable_sort(named, {},
+                             [&](Profile c) { return std::pair(c->filled() == 0, RankOf(c->name(), role)); });
     const bool matters = role == kAmount || role == kOrder || role == kTransaction || role == kStatus;
     if (matters && named.size() > 1)
       Note(fmt::format("{} was chosen over {}", Quoted(named.front()->name()), NamesOf(std::span(named).subspan(1))));
@@ -126,12 +127,15 @@ class Proposer {
   }
 
   void ProposeId(std::initializer_list<Profile> references, const Fits& holds_ids) {
-    if (Map("payment_id", Take(kId, [this](const ColumnProfile& column) { return IsFull(&column); })) != nullptr) return;
+    if (Map("payment_id", Take(kId, [this](const ColumnProfile& column) { return IsFull(&column); })) != nullptr)
+      return;
     const auto* unique = std::ranges::find_if(references, [this](Profile c) { return IsFull(c) && c->is_unique(); });
     if (unique == references.end())
-      return Ask("columns.payment_id", "Which column has an id for each payment, attempt or refund?" + Among(holds_ids));
+      return Ask("columns.payment_id",
+                 "Which column has an id for each payment, attempt or refund?" + Among(holds_ids));
     Map("payment_id", *unique);
-    Note(fmt::format("no column is an id, so {} stands for one: two rows that share it are one record", Quoted((*unique)->name())));
+    Note(fmt::format("no column is an id, so {} stands for one: two rows that share it are one record",
+                     Quoted((*unique)->name())));
   }
 
   void ProposeMoney(bool all_are_refunds) {
@@ -141,7 +145,9 @@ class Proposer {
       Map("debit", money[0]);
       Map("credit", money[1]);
     } else {
-      const Fits has_decimals = [](const ColumnProfile& c) { return HoldsAmounts(c) && !c.amounts().decimal_marks.empty(); };
+      const Fits has_decimals = [](const ColumnProfile& c) {
+        return HoldsAmounts(c) && !c.amounts().decimal_marks.empty();
+      };
       const Profile named = Take(kAmount, HoldsAmounts);
       money = {Map("amount", named != nullptr ? named : TakeOnly(has_decimals))};
       if (money[0] == nullptr) {
@@ -164,18 +170,21 @@ class Proposer {
     const Fits names_a_kind = [](const ColumnProfile& column) {
       return std::ranges::any_of(column.words(), [](const std::string& word) { return KindMeantBy(word).has_value(); });
     };
-    if (const Profile kind = Map("kind", Take(kKind, names_a_kind))) return ProposeWords("kinds", *kind, KindMeantBy, "PAYMENT");
+    if (const Profile kind = Map("kind", Take(kKind, names_a_kind)))
+      return ProposeWords("kinds", *kind, KindMeantBy, "PAYMENT");
     if (has_direction) return Note("money in is a payment, and money out a refund");
     Set("constants.kind", all_are_refunds ? R"("REFUND")" : R"("PAYMENT")");
     if (const Profile other = Take(kKind, [](const ColumnProfile& column) { return column.words().size() > 1; }))
-      Note(fmt::format("every row is taken as of one kind, though {} has {}", Quoted(other->name()), Listed(other->words())));
+      Note(fmt::format("every row is taken as of one kind, though {} has {}", Quoted(other->name()),
+                       Listed(other->words())));
   }
 
   template <class Enum>
   void ProposeWords(std::string_view table, const ColumnProfile& column,
                     std::optional<Enum> (*meant_by)(std::string_view), std::string_view for_preview) {
     // In some shops an order is "processing" once it is paid, and "completed" once it is shipped.
-    const bool is_shop = std::ranges::any_of(column.words(), [](const auto& word) { return Plain(word).ends_with("completed"); });
+    const bool is_shop =
+        std::ranges::any_of(column.words(), [](const auto& word) { return Plain(word).ends_with("completed"); });
     std::set<std::string> seen;
     for (const std::string& word : column.words()) {
       const std::string key = fmt::format("{}.{}", table, TomlText(word));
@@ -192,7 +201,8 @@ class Proposer {
   void ProposeUnits(const std::vector<Profile>& money) {
     static const RE2 kMinor(R"((?i)cents|minor|(^|[^a-z])fen($|[^a-z])|[(（]分)");
     std::set<char> marks;
-    for (const Profile column : money) marks.insert(column->amounts().decimal_marks.begin(), column->amounts().decimal_marks.end());
+    for (const Profile column : money)
+      marks.insert(column->amounts().decimal_marks.begin(), column->amounts().decimal_marks.end());
     const bool ambiguous = std::ranges::any_of(money, [](Profile column) { return column->amounts().ambiguous; });
     if (marks.size() == 1) {
       Set("decimal_mark", TomlText(std::string(1, *marks.begin())));
@@ -214,7 +224,10 @@ class Proposer {
       std::set<std::string> signs = column->amounts().signs;
       if (std::string unit; RE2::PartialMatch(column->name(), kUnit, &unit)) signs.insert(absl::AsciiStrToUpper(unit));
       for (const std::string& sign : signs) {
-        const std::string code = sign == "€" ? "EUR" : sign == "£" ? "GBP" : sign == "元" || sign == "分" ? "CNY" : sign;
+        const std::string code = sign == "€"                    ? "EUR"
+                                 : sign == "£"                  ? "GBP"
+                                 : sign == "元" || sign == "分" ? "CNY"
+                                                                : sign;
         if (Currency::Find(code)) codes.insert(code);
       }
     }
@@ -226,7 +239,8 @@ class Proposer {
   bool ProposeTime() {
     const Profile paid = Take(kPaidAt, HoldsTimes);
     const Profile updated = Take(kUpdatedAt, [this](const ColumnProfile& c) { return HoldsTimes(c) && IsFull(&c); });
-    std::vector<Profile> times = {paid, IsFull(paid) && file_ != MappedFile::kRecords ? nullptr : Take(kCreatedAt, HoldsTimes)};
+    std::vector<Profile> times = {
+        paid, IsFull(paid) && file_ != MappedFile::kRecords ? nullptr : Take(kCreatedAt, HoldsTimes)};
     std::erase(times, nullptr);
     if (const Profile only = times.empty() ? TakeOnly(HoldsTimes) : nullptr) times.push_back(only);
     if (times.empty()) {
@@ -266,17 +280,21 @@ class Proposer {
     if (!time.times().without_offset || Map("timezone", Take(kZone, HoldsWords)) != nullptr) return;
     const std::string name = Plain(time.name());
     if (name.ends_with("utc") || name.ends_with("gmt")) return Set("timezone", R"("UTC")");
-    Note(R"(the times have no offset, so they are read in the channel's zone; if they are in another, add timezone = "UTC" or the like)");
+    Note(
+        R"(the times have no offset, so they are read in the channel's zone; if they are in another, add timezone = "UTC" or the like)");
   }
 
   void ProposeStatus(bool some_lack_payment_time) {
     if (const Profile status = Map("status", Take(kStatus, HoldsWords))) {
       ProposeWords("statuses", *status, StatusMeantBy, "INIT");
-      const auto is_refunded = [](const std::string& word) { return Contains(Plain(word), "refunded") || word.ends_with("退款"); };
+      const auto is_refunded = [](const std::string& word) {
+        return Contains(Plain(word), "refunded") || word.ends_with("退款");
+      };
       if (std::ranges::any_of(status->words(), is_refunded))
         Note("a refunded order counts as paid; its refund needs a row of its own, which may come in a further export");
     } else if (some_lack_payment_time) {
-      Ask("columns.status", "Some rows have no time of payment. Which column says whether a row is paid?" + Among(HoldsWords));
+      Ask("columns.status",
+          "Some rows have no time of payment. Which column says whether a row is paid?" + Among(HoldsWords));
     } else {
       Set("constants.status", R"("SUCCESS")");
       Note("no column has a status, so every row counts as paid");
@@ -291,7 +309,8 @@ class Proposer {
     for (const std::string& word : column->words()) (NamesChannel(word, channel) ? ours : others).push_back(word);
     const std::string key = "filter." + TomlText(column->name());
     if (ours.empty())
-      return Ask(key, fmt::format("Which of {} are this channel's? List them, or delete this line if all are", Listed(others)));
+      return Ask(key, fmt::format("Which of {} are this channel's? List them, or delete this line if all are",
+                                  Listed(others)));
     Set(key, TomlList(ours));
     if (!others.empty()) Note("the filter leaves out " + Listed(others));
   }

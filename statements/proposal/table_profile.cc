@@ -29,7 +29,9 @@ Likeness LikenessOf(Cells cells) {
   return likeness.second >= kLeastLikeness.second ? likeness : Likeness();
 }
 
-[[noreturn]] void RefuseWithoutHeader() { Refuse("none of its first {} lines is the header of a table", HeaderSearch::kMostLines); }
+[[noreturn]] void RefuseWithoutHeader() {
+  Refuse("none of its first {} lines is the header of a table", HeaderSearch::kMostLines);
+}
 
 void AddColumns(Cells names, TableProfile& table) {
   for (const std::string_view name : names) {
