@@ -22,12 +22,13 @@ data_dir = "data"
 [channels.wechat]
 # `reckon parse FILE` tells which format a statement has.
 format = "wechat_trade"
-# A path, or an https://, sftp:// or ftps:// address. {date} is 2026-08-18; {date:%Y%m%d} is 20260818.
+# A path, or an https://, sftp://, ftps:// or s3:// address. {date} is 2026-08-18; {date:%Y%m%d} is 20260818.
+# Leave it out if you download statements by hand, and give them to `reckon statements import`.
 source = "bills/{date}.csv"
 # A further file that only some days have. WeChat Pay's ALL bill leaves out refunds paid from a topped-up balance:
 # they are in its RECHARGE_REFUND bill.
 #optional_source = "bills/{date}-recharge-refund.csv"
-# The zone in which the channel cuts its days. It cannot change later.
+# The zone in which the channel cuts its days. Once it has data, a new one takes `reckon channel rebuild`.
 timezone = "Asia/Shanghai"
 # The first day to reconcile.
 start_date = $START_DATE
@@ -39,6 +40,23 @@ start_date = $START_DATE
 #cutoff_window = "10m"
 # How far apart two records may be and still belong together.
 #lookback = "35d"
+
+# What the columns of your own export mean. `reckon map FILE --channel wechat` proposes this table for your file.
+# Without it, the export needs Reckon's own columns (docs/merchant-records.md). This one reads:
+#   id,order_no,pay_channel,state,total_fen,created_at,paid_at
+#   17,M1001,wechat,1,4990,2026-08-18 10:15:02,2026-08-18 10:15:30
+#[channels.wechat.flows]
+#columns.payment_id = "id"
+#columns.merchant_ref = "order_no"
+#columns.status = "state"
+#columns.amount = "total_fen"
+# The first that is not empty.
+#columns.time = ["paid_at", "created_at"]
+#units = "minor"
+#statuses = { 0 = "INIT", 1 = "SUCCESS", 2 = "CLOSED" }
+#constants = { kind = "PAYMENT", currency = "CNY" }
+# The rows of other channels are left out.
+#filter = { pay_channel = "wechat" }
 
 # Credentials for a source on a server.
 #[channels.wechat.fetch]

@@ -61,8 +61,8 @@ void PrintFindings(const ProposedMapping& proposed, int64_t undecided) {
   if (proposed.refusal && undecided == 0) PrintProgress("It cannot read all of the file yet: " + *proposed.refusal);
   for (const std::string& note : proposed.notes) PrintProgress("Note: " + note);
   if (undecided > 0)
-    PrintProgress(
-        fmt::format("{} settings are left for you to decide. No import accepts the \"?\" that each has.", undecided));
+    PrintProgress(fmt::format("{} left for you to decide. No import accepts a \"?\".",
+                              undecided == 1 ? "1 setting is" : fmt::format("{} settings are", undecided)));
 }
 
 Exit Map(const Invocation& call) {

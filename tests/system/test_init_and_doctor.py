@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import pytest
 
@@ -40,6 +41,17 @@ def test_the_settings_that_init_leaves_commented_are_valid(standalone):
     standalone.environment["MYSQL_PASSWORD"] = "x"
     # The channel is looked up once the whole file is read, and before anything is connected to.
     assert 'no channel "other" is configured' in standalone("status", "--channel", "other", status=2).stderr
+
+
+def test_the_mapping_that_init_writes_reads_the_rows_that_it_shows(reckon):
+    reckon("--config", "new.toml", "init")
+    text = (reckon.folder / "new.toml").read_text()
+    (reckon.folder / "shown.csv").write_text("\n".join(re.findall(r"^#   (.*)", text, re.MULTILINE)))
+    reckon.configure(
+        flows=tomllib.loads(re.sub(r"^#(?=\S)", "", text, flags=re.MULTILINE))["channels"]["wechat"]["flows"]
+    )
+    reckon("flows", "import", "--channel", "wechat", "shown.csv", "--partial")
+    assert records(reckon, "merchant_ref, amount_minor") == {"17": (b"M1001", 4990)}
 
 
 def test_doctor_reaches_everything_and_sends_nothing(reckon, merchant):
