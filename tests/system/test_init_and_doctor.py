@@ -5,6 +5,7 @@ import pytest
 
 import brokers
 from books import DAYS, Books
+from feeding import records
 from servers import free_port
 
 
