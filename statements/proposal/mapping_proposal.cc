@@ -188,9 +188,9 @@ class Proposer {
     std::set<std::string> seen;
     for (const std::string& word : column.words()) {
       const std::string key = fmt::format("{}.{}", table, TomlText(word));
-      const auto meaning = is_shop && Plain(word).ends_with("processing") ? std::nullopt : meant_by(word);
+      const auto meaning = meant_by(word);
       if (!seen.insert(absl::AsciiStrToLower(word)).second) continue;
-      if (!meaning) {
+      if (!meaning || (is_shop && Plain(word).ends_with("processing"))) {
         Ask(key, fmt::format("What does {} mean? One of {}", Quoted(word), ListNames<Enum>()), TomlText(for_preview));
       } else if (!SameIgnoringCase(word, Name(*meaning))) {
         Set(key, TomlText(Name(*meaning)));
