@@ -6,6 +6,8 @@
 #include "config/kept_settings.h"
 #include "domain/errors.h"
 #include "intake/read_files.h"
+#include "statements/bank_listener.h"
+#include "statements/formats/bank_rows.h"
 
 namespace reckon::operations {
 namespace {
@@ -39,9 +41,18 @@ void Preview(const FileToMap& file, ProposedMapping& proposed) {
   const std::string name = file.path.filename();
   if (file.file == MappedFile::kRecords) {
     proposed.filtered = ReadFlows(*bytes, name, how.options, take);
-  } else {
-    RequireControlTotals(ReadStatement(*bytes, name, &statements::FormatNamed("mapped"), how, take));
+    return;
   }
+  const statements::Format* format = &statements::FormatNamed("mapped");
+  statements::BankListener as_bank;
+  if (file.file == MappedFile::kBank) {
+    format = &statements::kMappedBank;
+    how.options.bank = &as_bank;
+    statements::AddBankDefaults(how.options.mapping.row, file.channel);
+  }
+  const auto result = ReadStatement(*bytes, name, format, how, take);
+  RequireControlTotals(result);
+  proposed.filtered = result.filtered;
 }
 
 }  // namespace

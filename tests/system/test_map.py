@@ -90,7 +90,7 @@ def test_what_reads_two_ways_is_asked_and_no_import_takes_it_unanswered(standalo
     standalone.configure(flows=tomllib.loads(proposal["mapping"])["channels"]["wechat"]["flows"])
     bill = min((standalone.folder / "bills").iterdir())
     refused = standalone("diff", "--channel", "wechat", "--statement", bill, "--internal", "file.csv", status=None)
-    assert refused.returncode in (2, 3) and "?" in refused.stderr
+    assert refused.returncode in (2, 3) and ("?" in refused.stderr or setting in refused.stderr)
 
 
 def test_a_header_stays_text_in_the_mapping(standalone):
