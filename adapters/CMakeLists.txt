@@ -7,15 +7,17 @@ function(reckon_adapter)
   reckon_expose_headers(${name}_adapter adapters/${name})
   target_link_libraries(${name}_adapter PUBLIC domain ${adapter_USES}
     PRIVATE ${adapter_PRIVATE} spdlog::spdlog reckon_warnings)
-  if(NOT name STREQUAL mysql)
+  if(NOT name MATCHES "^(mysql|postgres)$")
     target_link_libraries(adapters INTERFACE ${name}_adapter)
   endif()
 endfunction()
 
-# Of the MySQL driver, only the store sees more than how a server is named.
+# Of the database drivers, only the store sees more than how a server is named.
 set(settings_root "${PROJECT_BINARY_DIR}/include/mysql_settings")
-file(MAKE_DIRECTORY "${settings_root}/adapters/mysql")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/mysql/settings.h" "${settings_root}/adapters/mysql/settings.h" SYMBOLIC)
+foreach(driver mysql postgres)
+  file(MAKE_DIRECTORY "${settings_root}/adapters/${driver}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${driver}/settings.h" "${settings_root}/adapters/${driver}/settings.h" SYMBOLIC)
+endforeach()
 add_library(mysql_settings INTERFACE)
 target_include_directories(mysql_settings INTERFACE "${settings_root}")
 

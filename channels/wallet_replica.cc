@@ -6,6 +6,7 @@
 #include "config/wallet_settings.h"
 #include "statements/balances.h"
 #include "store/server.h"
+#include "store/sources/clock_column.h"
 #include "store/sources/rows_of_day.h"
 
 namespace reckon::channels {
@@ -67,7 +68,7 @@ class WalletTables final : public StatementSource {
     const auto columns = Pluck(
         names, [&](const std::string& name) { return (entries ? ledger_ : accounts_).Column(replica_.Column(name)); });
     // An entry's last column is its time, and a TIMESTAMP must be marked as UTC.
-    const std::string_view line_end = entries && time_.column().is_timestamp() ? "Z\n" : "\n";
+    const std::string_view line_end = entries && time_.column().holds_instants() ? "Z\n" : "\n";
 
     ScratchFile copy(ScratchFile::UniquePath(context_.files->ScratchFolder()));
     Digest digest(DigestKind::kSha256);

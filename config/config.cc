@@ -6,9 +6,9 @@
 
 #include <cstdlib>
 
-#include "adapters/http/url.h"
 #include "config/close_settings.h"
 #include "config/console_config.h"
+#include "config/database_server.h"
 #include "config/money_readers.h"
 #include "config/readers.h"
 
@@ -64,26 +64,7 @@ std::shared_ptr<const ConsoleConfig> ReadConsole(const Section& root) {
 
 }  // namespace
 
-mysql::Settings ReadMysql(const Section& section) {
-  mysql::Settings mysql;
-  Set(mysql.socket, section.Path("socket"));
-  Set(mysql.host, section.Text("host"));
-  Set(mysql.port, section.Integer("port", 1, 65535));
-  Set(mysql.user, section.Text("user"));
-  Set(mysql.password, section.Secret("password"));
-  Set(mysql.database, section.Text("database"));
-  Set(mysql.ca_file, section.Path("ca_file"));
-  const bool local = !mysql.socket.empty() || mysql.host == "::1" || IsLoopbackUrl("http://" + mysql.host);
-  const bool tls = section.Flag("tls").value_or(!local || !mysql.ca_file.empty());
-  if (!tls && !mysql.ca_file.empty()) section.Refuse("ca_file", "cannot be used with tls = false");
-  Set(mysql.verify_host_name, section.Flag("verify_host_name"));
-  if (!mysql.verify_host_name && mysql.ca_file.empty()) {
-    section.Refuse("verify_host_name",
-                   "can be false only with a ca_file: anyone can get a certificate from a public authority");
-  }
-  if (tls && mysql.ca_file.empty()) mysql.ca_file = "/etc/ssl/certs/ca-certificates.crt";
-  return mysql;
-}
+mysql::Settings ReadMysql(const Section& section) { return ReadDatabaseServer<mysql::Settings>(section); }
 
 const ChannelConfig& Config::Channel(std::string_view name) const {
   if (const auto found = channels.find(name); found != channels.end()) return found->second;

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "adapters/files/digest.h"
+#include "config/database_server.h"
 #include "config/feed_config.h"
 #include "config/readers.h"
 #include "statements/field_reader.h"
@@ -14,8 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-enum class FeedType : uint8_t { kKafka, kMysql, kHttp, kFile };
-constexpr auto NamesOf(FeedType) { return Names("kafka", "mysql", "http", "file"); }
+enum class FeedType : uint8_t { kKafka, kMysql, kPostgresql, kHttp, kFile };
+constexpr auto NamesOf(FeedType) { return Names("kafka", "mysql", "postgresql", "http", "file"); }
 
 ValueEncoding ReadEncoding(const Section& encodings, const std::string& column) {
   const std::string text = *encodings.Text(column);
@@ -41,9 +42,10 @@ void ReadKafkaFeed(const Section& section, FeedConfig& feed) {
   feed.from = std::move(from);
 }
 
-void ReadMysqlFeed(const Section& section, FeedConfig& feed) {
-  section.Required("database", section.Text("database"));
-  MysqlFeed from{ReadMysql(section),
+template <class Server>
+void ReadTableFeed(const Section& section, std::string_view kind_of_origin, FeedConfig& feed) {
+  const std::string database = section.Required("database", section.Text("database"));
+  TableFeed from{ReadDatabaseServer<Server>(section),
                  {section.Required("table", section.Text("table")),
                   section.Required("changed_column", section.Text("changed_column"))}};
   if (const auto heartbeat = section.Table("heartbeat")) {
@@ -51,8 +53,8 @@ void ReadMysqlFeed(const Section& section, FeedConfig& feed) {
                       heartbeat->Required("column", heartbeat->Text("column"))};
   }
   Set(from.primary, section.Flag("primary"));
-  feed.origin =
-      fmt::format("table {}.{} {} {}", from.server.database, from.changes.table, from.changes.column, feed.zone.name());
+  feed.origin = fmt::format("{} {}.{} {} {}", kind_of_origin, database, from.changes.table, from.changes.column,
+                            feed.zone.name());
   feed.poll = 15s;
   feed.from = std::move(from);
 }
@@ -110,12 +112,13 @@ std::shared_ptr<const FeedConfig> ReadFeed(const std::string& name, const Sectio
   FeedConfig feed{.name = name, .type = std::string(Name(type)), .zone = ReadZone(section).value_or(rules.zone)};
   switch (type) {
     case FeedType::kKafka: ReadKafkaFeed(section, feed); break;
-    case FeedType::kMysql: ReadMysqlFeed(section, feed); break;
+    case FeedType::kMysql: ReadTableFeed<mysql::Settings>(section, "table", feed); break;
+    case FeedType::kPostgresql: ReadTableFeed<postgres::Settings>(section, "PostgreSQL table", feed); break;
     case FeedType::kHttp: ReadHttpFeed(section, feed); break;
     case FeedType::kFile: ReadFileFeed(section, feed); break;
   }
   if (type != FeedType::kFile) ReadRowRules(section, rules, feed);
-  if (type == FeedType::kKafka || type == FeedType::kMysql) Set(feed.settle, section.Length("settle"));
+  if (type != FeedType::kHttp && type != FeedType::kFile) Set(feed.settle, section.Length("settle"));
   if (type != FeedType::kHttp) {
     Set(feed.poll, section.Length("poll"));
     if (feed.poll < 1s) section.Refuse("poll", "must be at least 1s");

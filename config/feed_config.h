@@ -4,6 +4,7 @@
 
 #include "adapters/kafka/settings.h"
 #include "adapters/mysql/settings.h"
+#include "adapters/postgres/settings.h"
 #include "config/config.h"
 
 // docs/feeds.md describes each setting.
@@ -44,13 +45,14 @@ struct KafkaFeed {
   ValueEncodings encodings;
 };
 
-struct MysqlFeed {
+// A table in MySQL or PostgreSQL.
+struct TableFeed {
   struct Clock {
     std::string table;
     std::string column;
   };
 
-  mysql::Settings server;
+  std::variant<mysql::Settings, postgres::Settings> server;
   Clock changes;
   std::optional<Clock> heartbeat;
   bool primary = false;
@@ -70,7 +72,7 @@ struct FileFeed {
 struct FeedConfig {
   std::string name;
   std::string type;
-  std::variant<KafkaFeed, MysqlFeed, HttpFeed, FileFeed> from;
+  std::variant<KafkaFeed, TableFeed, HttpFeed, FileFeed> from;
 
   statements::RowMapping mapping;
   // Of times without an offset: the mapping's, else the channel's.

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "feeds/mysql_replica.h"
+#include "feeds/replica.h"
 #include "store/records/day_lookups.h"
 #include "store/records/histories.h"
 
@@ -38,7 +38,7 @@ store::FeedRowFilter RowsAround(const Replica& replica, const Feed& feed, Span d
 using Unreadable = std::map<std::string, std::string, std::less<>>;
 
 Unreadable AddTableRows(const Feed& feed, ReconDate day, const KeepGoing& keep_going, RecordSorter& by_id) {
-  const Replica replica(feed.config);
+  const Replica replica(feed.config, keep_going);
   RowReader reader(feed.config);
   Unreadable unreadable;
   const Span span = SpanOf(day, feed.channel.rules.zone);
@@ -157,7 +157,7 @@ std::string DayTotals::Text() const {
 }
 
 bool CanCheckDay(const Feed& feed, ReconDate day) {
-  return std::holds_alternative<MysqlFeed>(feed.config.from) &&
+  return std::holds_alternative<TableFeed>(feed.config.from) &&
          feed.config.complete_from <= SpanOf(day, feed.channel.rules.zone).begin;
 }
 
@@ -174,8 +174,9 @@ DayCheck CheckDay(const Feed& feed, ReconDate day, const KeepGoing& keep_going) 
   return std::move(comparison).Finish();
 }
 
-void MendDay(const Feed& feed, ReconDate day, const DayCheck& check, const MendRequest& request) {
-  const Replica replica(feed.config);
+void MendDay(const Feed& feed, ReconDate day, const DayCheck& check, const MendRequest& request,
+             const KeepGoing& keep_going) {
+  const Replica replica(feed.config, keep_going);
   const store::SourceColumn& id_column = *replica.ColumnOf(Field::kPaymentId);
   RowReader reader(feed.config);
   Delivery delivery(feed);

@@ -2,7 +2,7 @@
 
 #include "feeds/source.h"
 
-// A `mysql` feed sees neither a DELETE nor a change that leaves its changed_column alone. This finds both.
+// A feed that reads a table sees neither a DELETE nor a change that leaves its changed_column alone. This finds both.
 namespace reckon::feeds {
 
 struct DayTotals {
@@ -33,7 +33,7 @@ struct DayCheck {
   std::vector<Mismatch> mismatches;
 };
 
-// Whether it is a `mysql` feed whose table should still hold the whole day.
+// Whether it is a feed whose table should still hold the whole day.
 bool CanCheckDay(const Feed& feed, ReconDate day);
 DayCheck CheckDay(const Feed& feed, ReconDate day, const KeepGoing& keep_going);
 
@@ -46,6 +46,7 @@ struct MendRequest {
 
 // Reads the mismatches from the table again, and deletes those that it no longer has. A row that cannot be
 // taken becomes an unreadable event.
-void MendDay(const Feed& feed, ReconDate day, const DayCheck& check, const MendRequest& request);
+void MendDay(const Feed& feed, ReconDate day, const DayCheck& check, const MendRequest& request,
+             const KeepGoing& keep_going);
 
 }  // namespace reckon::feeds

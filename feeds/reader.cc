@@ -20,7 +20,7 @@ struct LockIsTaken {};
 
 std::unique_ptr<Source> Open(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going) {
   if (std::holds_alternative<KafkaFeed>(feed.config.from)) return OpenKafka(feed, bookmark);
-  if (std::holds_alternative<MysqlFeed>(feed.config.from)) return OpenMysql(feed, bookmark);
+  if (std::holds_alternative<TableFeed>(feed.config.from)) return OpenTable(feed, bookmark, std::move(keep_going));
   return OpenFiles(feed, bookmark, std::move(keep_going));
 }
 

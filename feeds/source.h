@@ -34,7 +34,7 @@ class Source {
 
 // None of them connects before its first Read.
 std::unique_ptr<Source> OpenKafka(const Feed& feed, const Bookmark& bookmark);
-std::unique_ptr<Source> OpenMysql(const Feed& feed, const Bookmark& bookmark);
+std::unique_ptr<Source> OpenTable(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going);
 std::unique_ptr<Source> OpenFiles(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going);
 
 // Imports the file of a file feed's open event as `flows import --replace` would.

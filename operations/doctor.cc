@@ -16,6 +16,7 @@
 #include "adapters/transfer/matching_files.h"
 #include "config/run_kind.h"
 #include "config/settlement_config.h"
+#include "feeds/replica.h"
 #include "feeds/source_state.h"
 #include "operations/connect.h"
 #include "operations/disks.h"
@@ -160,6 +161,16 @@ Diagnosis CheckSource(const SourceSettings& source, const MatchRules& rules) {
   return Warning(latest.reason, "if a statement should be there, correct the path or its {date} pattern");
 }
 
+Diagnosis CheckTable(const FeedConfig& feed) {
+  const feeds::Replica replica(feed, [] {});
+  // Shows that the user may read each column.
+  replica.ForEachRow(store::PageOfChanges{.from = replica.changes.LowestFrom(Now()), .most_rows = 1},
+                     [](const store::FeedRow&, const feeds::TableRow&) {});
+  const std::string problem = replica.FindHorizon().problem;
+  if (!problem.empty()) return Warning(problem, "mend that, or the feed's coverage may not grow");
+  return Ok(replica.from.changes.table + " can be read");
+}
+
 Diagnosis CheckUrl(const std::string& pattern, const std::filesystem::path& ca_file) {
   const std::string url = absl::StrReplaceAll(pattern, {{"{", ""}, {"}", ""}});
   Reach(url, ca_file);
@@ -259,6 +270,12 @@ class Doctor {
   void CheckChannel(const std::string& table, const ChannelConfig& channel) const {
     for (const SourceSettings& source : channel.sources) {
       CheckFetching(table, channel.first_batch ? source.ForBatch(*channel.first_batch) : source, channel);
+    }
+    for (const auto& feed : channel.feeds) {
+      if (!std::holds_alternative<TableFeed>(feed->from)) continue;
+      const std::string name = fmt::format("{}.feeds.{}", table, feed->name);
+      CheckWithSecrets(name, name + ".", "check its settings, that the server is up, and that the user may SELECT",
+                       [&] { return CheckTable(*feed); });
     }
     if (!channel.repair) return;
     const std::string advice = "check the URL, that the service is up, and ca_file if its authority is private";

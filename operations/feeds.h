@@ -18,7 +18,7 @@ std::vector<feeds::Feed> FindFeeds(Resources& resources, const std::optional<std
 // For a process that goes on running: also those of a channel that awaits a rebuild. None if it has another problem.
 std::vector<feeds::Feed> FeedsToServe(Resources& resources, const std::string& channel);
 
-// The channel's `mysql` feeds whose tables should still hold the day. Throws UsageError if one lacks a secret.
+// The channel's feeds whose tables should still hold the day. Throws UsageError if one lacks a secret.
 std::vector<feeds::Feed> FeedsThatCanBeChecked(Resources& resources, const std::string& channel, ReconDate day);
 // Why the channel's feeds do not bear out Reckon's records of the day; empty if they do. It reads their tables.
 std::optional<std::string> ObjectionFromFeeds(Resources& resources, const std::string& channel, ReconDate day,

@@ -7,5 +7,5 @@ foreach(migration ${migrations})
 endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "${scripts}" @ONLY)
 
-reckon_folder(store USES engine spool mysql_settings PRIVATE mysql_adapter files_adapter messages spdlog::spdlog)
+reckon_folder(store USES engine spool mysql_settings PRIVATE mysql_adapter postgres_adapter files_adapter messages spdlog::spdlog)
 target_include_directories(store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

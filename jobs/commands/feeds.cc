@@ -206,7 +206,7 @@ Exit Check(const Invocation& call) {
   const feeds::MendRequest request{call.Actor(), mend ? ReasonOf(call) : "", call.Has("--replace")};
   const auto resources = OpenDatabase(call);
   const auto feeds = operations::FeedsThatCanBeChecked(*resources, *call.Text("--channel"), day);
-  if (feeds.empty()) throw UsageError("the channel has no mysql feed whose table holds that day");
+  if (feeds.empty()) throw UsageError("the channel has no mysql or postgresql feed whose table holds that day");
   Listing listing(call.output, {"feed", "payment_id", "in_table", "in_reckon"});
   std::vector<feeds::DayCheck> checks;
   for (const Feed& feed : feeds) {
@@ -216,7 +216,7 @@ Exit Check(const Invocation& call) {
   for (size_t i = 0; i < feeds.size(); ++i) {
     if (checks[i].mismatches.empty()) continue;
     if (!mend) throw InputRefused("they differ; --mend takes the table's word");
-    feeds::MendDay(feeds[i], day, checks[i], request);
+    feeds::MendDay(feeds[i], day, checks[i], request, ThrowIfInterrupted);
     PrintProgress(fmt::format("{}: read {} records again; `reckon feeds unreadable` lists any that could not be taken",
                               feeds[i].Label(), checks[i].mismatches.size()));
     JudgeAgain(call, *resources, feeds[i].channel.name);
@@ -228,8 +228,8 @@ Exit Rewind(const Invocation& call) {
   const std::string reason = ReasonOf(call);
   const auto resources = OpenDatabase(call);
   const Feed feed = Chosen(call, *resources).front();
-  if (feed.config.type != "kafka" && feed.config.type != "mysql") {
-    throw UsageError("only feeds of the types kafka and mysql can be rewound");
+  if (!std::holds_alternative<KafkaFeed>(feed.config.from) && !std::holds_alternative<TableFeed>(feed.config.from)) {
+    throw UsageError("only feeds of the types kafka, mysql and postgresql can be rewound");
   }
   feeds::Rewind(*resources->pool().Get(), feed, call.Actor(), reason);
   PrintDocument(call.output, {{"rewound", feed.Label()}});
@@ -260,7 +260,7 @@ Commands FeedsCommand() {
            {{id.name, id.value, id.help, Option::kRequired}, kReasonOption, kByOption, kNoWorkerOption},
            Replace},
           {"feeds check",
-           "Hold a day's records against the tables of the mysql feeds",
+           "Hold a day's records against the tables of the mysql and postgresql feeds",
            {kChannelOption,
             kDateOption,
             {"--mend", "", "Take the table's word for those that differ"},

@@ -6,7 +6,7 @@
 
 #include "store/sources/table.h"
 
-// What a `mysql` feed reads from the merchant's table.
+// What a feed reads from the merchant's table.
 namespace reckon::store {
 
 struct FeedColumns {
@@ -18,10 +18,10 @@ struct FeedColumns {
   std::vector<SourceColumn> values;
 };
 
-// Borrowed text, which lasts until the next row. A NULL is empty, and a TIMESTAMP among the values ends in "Z".
+// Borrowed text, which lasts until the next row. Among the values, a NULL is empty and an instant has its offset.
 struct FeedRow {
   std::string_view changed;
-  std::string_view key;
+  std::optional<std::string_view> key;
   std::span<const std::string_view> values;
 };
 
@@ -29,7 +29,7 @@ struct FeedRow {
 struct PageOfChanges {
   struct Place {
     std::string changed;
-    std::string key;
+    std::optional<std::string> key;
   };
 
   // The lowest value of `changed` on a first page.
@@ -62,9 +62,5 @@ struct ValueAmong {
 };
 
 using FeedRowFilter = std::variant<PageOfChanges, ChangedSince, TimeBetweenOrNull, NumberBetween, ValueAmong>;
-
-// Rows are streamed, so `visit` may not use `db`.
-void ForEachFeedRow(Connection& db, const SourceTable& table, const FeedColumns& columns, const FeedRowFilter& filter,
-                    const std::function<void(const FeedRow&)>& visit);
 
 }  // namespace reckon::store

@@ -12,7 +12,7 @@ Sql FromWhere(const RowsOfDay& rows) {
   const Sql column = Quoted(rows.column);
   if (!rows.zone_of_times) return {"? WHERE ? = ?", table, column, rows.date};
   const auto start = [&](ReconDate day) {
-    return rows.column.is_timestamp() ? Sql("?", SpanOf(day, *rows.zone_of_times).begin) : Sql("?", day);
+    return rows.column.holds_instants() ? Sql("?", SpanOf(day, *rows.zone_of_times).begin) : Sql("?", day);
   };
   return {"? WHERE ? >= ? AND ? < ?", table, column, start(rows.date), column, start(rows.date + 1)};
 }

@@ -12,7 +12,12 @@ namespace {
 
 using mysql::Sql;
 
-constexpr const char* kTimeFormat = "%E4Y-%m-%d %H:%M:%E*S";
+SourceColumn::Times TimesIn(std::string_view type) {
+  using enum SourceColumn::Times;
+  if (type.starts_with("timestamp")) return kInstants;
+  if (type.starts_with("datetime")) return kLocal;
+  return type.starts_with("date") ? kDates : kNone;
+}
 
 }  // namespace
 
@@ -41,44 +46,17 @@ SourceTable::SourceTable(Connection& db, std::string name) : name_(std::move(nam
     std::string nullable;
     std::string key;
     row.Read(column.name, column.type, nullable, key);
+    column.times = TimesIn(column.type);
     column.in_primary_key = key == "PRI";
   });
 }
 
 const SourceColumn& SourceTable::Column(const std::string& name) const {
+  if (const auto exact = std::ranges::find(columns_, name, &SourceColumn::name); exact != columns_.end()) return *exact;
   for (const SourceColumn& column : columns_) {
     if (absl::EqualsIgnoreCase(column.name, name)) return column;
   }
   throw UsageError(fmt::format("the table {} has no column {}", name_, name));
-}
-
-ClockColumn::ClockColumn(const SourceTable& table, const std::string& name, absl::TimeZone zone)
-    : table_name_(table.name()),
-      column_(table.Column(name)),
-      zone_(column_.is_timestamp() ? absl::UTCTimeZone() : zone) {
-  if (!column_.is_timestamp() && !column_.type.starts_with("datetime")) {
-    throw UsageError(fmt::format("the column {} must be a DATETIME or a TIMESTAMP, and is {}", name, column_.type));
-  }
-}
-
-std::string ClockColumn::LowestFrom(Instant instant) const {
-  // Whole seconds, since the column may cut off the fraction.
-  const absl::Time time = absl::FromUnixSeconds(absl::ToUnixSeconds(absl::FromUnixMillis(ToUnixMillis(instant))));
-  const int offset = std::min(zone_.At(time).offset, zone_.At(time + absl::Hours(2)).offset);
-  return absl::FormatTime(kTimeFormat, time, absl::FixedTimeZone(offset));
-}
-
-std::optional<Instant> ClockColumn::Read(Connection& db, Extreme extreme) const {
-  const Sql function = extreme == Extreme::kLowest ? Sql("MIN") : Sql("MAX");
-  const auto text = db.Scalar<std::string>({"SELECT ?(?) FROM ?", function, Quoted(column_), QuotedTable(table_name_)});
-  absl::Time time;
-  if (!text || !absl::ParseTime(kTimeFormat, *text, zone_, &time, nullptr)) return std::nullopt;
-  return FromUnixMillis(absl::ToUnixMillis(time));
-}
-
-bool ClockColumn::HasBlanks(Connection& db) const {
-  const Sql name = Quoted(column_);
-  return db.Exists({"SELECT 1 FROM ? WHERE ? IS NULL OR ? < '1971-01-01'", QuotedTable(table_name_), name, name});
 }
 
 }  // namespace reckon::store

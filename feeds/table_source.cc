@@ -1,8 +1,7 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
-#include <fmt/core.h>
 
-#include "feeds/mysql_replica.h"
+#include "feeds/replica.h"
 #include "feeds/source.h"
 
 namespace reckon::feeds {
@@ -26,7 +25,8 @@ struct Pass {
       return bookmark.contains(name) ? std::optional(FromUnixMillis(std::stoll(bookmark[name]))) : std::nullopt;
     };
     Pass pass{bookmark["from"], std::nullopt, instant("horizon"), instant("first_change"), instant("until")};
-    if (bookmark.contains("after_key")) pass.after = {bookmark["after_change"], bookmark["after_key"]};
+    if (bookmark.contains("after_change")) pass.after = {.changed = bookmark["after_change"]};
+    if (pass.after && bookmark.contains("after_key")) pass.after->key = bookmark["after_key"];
     return pass;
   }
 
@@ -34,7 +34,7 @@ struct Pass {
     Bookmark bookmark{{"from", from}};
     if (after) {
       bookmark["after_change"] = after->changed;
-      bookmark["after_key"] = after->key;
+      if (after->key) bookmark["after_key"] = *after->key;
     }
     if (horizon) bookmark["horizon"] = std::to_string(ToUnixMillis(*horizon));
     if (first_change) bookmark["first_change"] = std::to_string(ToUnixMillis(*first_change));
@@ -43,13 +43,13 @@ struct Pass {
   }
 };
 
-class MysqlSource : public Source {
+class TableSource : public Source {
  public:
-  MysqlSource(const Feed& feed, const Bookmark& bookmark)
-      : feed_(feed), from_(std::get<MysqlFeed>(feed.config.from)), pass_(Pass::Load(bookmark)), rows_(feed.config) {}
+  TableSource(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going)
+      : feed_(feed), keep_going_(std::move(keep_going)), pass_(Pass::Load(bookmark)), rows_(feed.config) {}
 
   Reading Read(Connection&, Delivery& delivery) override {
-    if (!replica_ || !store::IsAlive(*replica_->db)) replica_.emplace(feed_.config);
+    if (!replica_ || !replica_->server->IsAlive()) replica_.emplace(feed_.config, keep_going_);
     if (!pass_.after) BeginPass();
     const size_t count = ReadPage(delivery);
     Reading reading{.caught_up = count < kRowsPerPage};
@@ -82,33 +82,11 @@ class MysqlSource : public Source {
  private:
   void BeginPass() {
     if (pass_.from.empty()) pass_.from = replica_->FirstChangeToRead(feed_.channel.rules);
-    if (!pass_.first_change) pass_.first_change = replica_->changes.Earliest(*replica_->db);
-    problem_.clear();
-    pass_.horizon = FindHorizon();
-  }
-
-  // A replica's clock runs on when its replication stops, so only the writes that it holds prove how far it has come.
-  std::optional<Instant> FindHorizon() {
-    Connection& db = *replica_->db;
-    const std::string& column = from_.changes.column;
-    if (replica_->changes.HasBlanks(db)) {
-      problem_ = fmt::format("some rows have no {}, so they cannot be found", column);
-      return std::nullopt;
-    }
-    auto latest = replica_->changes.Latest(db);
-    if (replica_->heartbeat) latest = std::max(latest, replica_->heartbeat->Latest(db));
-    const Instant now = store::Now(db);
-    if (latest > now + kClockSkew) {
-      problem_ = fmt::format("a row was written at {}, which is in the future; check the setting timezone",
-                             FormatInstant(*latest, feed_.config.zone));
-      return std::nullopt;
-    }
-    if (!from_.primary) return std::min(latest, std::optional(now));
-    if (store::IsSetToReadOnly(db)) {
-      problem_ = "primary is set, but the server is read-only like a replica";
-      return std::min(latest, std::optional(now));
-    }
-    return now;
+    const Replica::Horizon horizon = replica_->FindHorizon();
+    pass_.horizon = horizon.at;
+    problem_ = horizon.problem;
+    // Without a horizon, the earliest time may be one that only stands for none.
+    if (horizon.at && !pass_.first_change) pass_.first_change = replica_->changes.Earliest(*replica_->server);
   }
 
   void EndPass() {
@@ -132,7 +110,7 @@ class MysqlSource : public Source {
   }
 
   const Feed feed_;
-  const MysqlFeed& from_;
+  const KeepGoing keep_going_;
   Pass pass_;
   std::string problem_;
   RowReader rows_;
@@ -142,8 +120,8 @@ class MysqlSource : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> OpenMysql(const Feed& feed, const Bookmark& bookmark) {
-  return std::make_unique<MysqlSource>(feed, bookmark);
+std::unique_ptr<Source> OpenTable(const Feed& feed, const Bookmark& bookmark, KeepGoing keep_going) {
+  return std::make_unique<TableSource>(feed, bookmark, std::move(keep_going));
 }
 
 }  // namespace reckon::feeds

@@ -4,12 +4,12 @@
 
 #include "feeds/delivery.h"
 #include "feeds/rows.h"
-#include "store/server.h"
-#include "store/sources/feed_rows.h"
+#include "feeds/source.h"
+#include "store/sources/clock_column.h"
 
 namespace reckon::feeds {
 
-// The merchant's server, and what a `mysql` feed reads of its table.
+// The merchant's server, and what a `mysql` or `postgresql` feed reads of its table.
 struct Replica {
   // A copy of a row, kept as evidence: even one that reads well may turn out to contradict a stored record.
   struct KeptRow {
@@ -17,15 +17,22 @@ struct Replica {
         : changed(row.changed), key(row.key), values(row.values.begin(), row.values.end()) {}
 
     std::string changed;
-    std::string key;
+    std::optional<std::string> key;
     std::vector<std::string> values;
   };
 
   // Gets each row twice: as it was read, and with its columns' names for a RowReader.
   using RowVisitor = std::function<void(const store::FeedRow& read, const TableRow& named)>;
 
-  explicit Replica(const FeedConfig& config);
+  struct Horizon {
+    // The server has all writes up to this time. Empty if nothing shows that.
+    std::optional<Instant> at;
+    std::string problem;
+  };
 
+  Replica(const FeedConfig& config, const KeepGoing& keep_going);
+
+  Horizon FindHorizon() const;
   void ForEachRow(const store::FeedRowFilter& filter, const RowVisitor& visit) const;
   Evidence EvidenceOf(const KeptRow& row) const;
   // A row that last changed before this value cannot belong to any day that the channel reconciles.
@@ -33,13 +40,14 @@ struct Replica {
   // Null if the field is a constant, or has no column.
   const store::SourceColumn* ColumnOf(statements::Field field) const;
 
-  const MysqlFeed& from;
-  store::OwnedConnection db;
+  const TableFeed& from;
+  std::unique_ptr<store::SourceServer> server;
   store::SourceTable table;
   store::ClockColumn changes;
   std::optional<store::ClockColumn> heartbeat;
 
  private:
+  absl::TimeZone zone_;
   RowReader mapping_;
   store::FeedColumns selected_;
   // Of `selected_.values`.

@@ -1,4 +1,4 @@
-#include "feeds/mysql_replica.h"
+#include "feeds/replica.h"
 
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
@@ -8,16 +8,23 @@ namespace reckon::feeds {
 using statements::Field;
 using store::SourceColumn;
 
-Replica::Replica(const FeedConfig& config)
-    : from(std::get<MysqlFeed>(config.from)),
-      db(store::Connect(from.server)),
-      table(*db, from.changes.table),
+namespace {
+
+std::unique_ptr<store::SourceServer> Connect(const TableFeed& from, const KeepGoing& keep_going) {
+  if (const auto* settings = std::get_if<mysql::Settings>(&from.server)) return store::ConnectToSource(*settings);
+  return store::ConnectToSource(std::get<postgres::Settings>(from.server), keep_going);
+}
+
+}  // namespace
+
+Replica::Replica(const FeedConfig& config, const KeepGoing& keep_going)
+    : from(std::get<TableFeed>(config.from)),
+      server(Connect(from, keep_going)),
+      table(server->Describe(from.changes.table)),
       changes(table, from.changes.column, config.zone),
+      zone_(config.zone),
       mapping_(config) {
-  store::ForbidWrites(*db);
-  if (from.heartbeat) {
-    heartbeat.emplace(store::SourceTable(*db, from.heartbeat->table), from.heartbeat->column, config.zone);
-  }
+  if (from.heartbeat) heartbeat.emplace(server->Describe(from.heartbeat->table), from.heartbeat->column, config.zone);
 
   // Each of these throws if the table lacks a column that the settings name.
   for (const std::string& name : statements::RowMapper::NamedColumns(config.mapping)) table.Column(name);
@@ -32,7 +39,7 @@ Replica::Replica(const FeedConfig& config)
         fmt::format("the table {} has no column {}", from.changes.table, mapping_.ColumnOf(Field::kPaymentId).name));
   }
 
-  // An index on the changed column ends in the primary key, so pages in that order need no sorting.
+  // In MySQL an index on the changed column ends in the primary key, so pages in that order need no sorting.
   const auto& columns = table.columns();
   const bool simple_key = std::ranges::count_if(columns, &SourceColumn::in_primary_key) == 1;
   selected_ = {.changed = changes.column(),
@@ -40,16 +47,34 @@ Replica::Replica(const FeedConfig& config)
                .values = Pluck(names_, [&](const std::string& name) { return table.Column(name); })};
 }
 
+// A replica's clock runs on when its replication stops, so only the writes that it holds prove how far it has come.
+Replica::Horizon Replica::FindHorizon() const {
+  if (changes.HasBlanks(*server)) {
+    return {.problem = fmt::format("some rows have no {}, so they cannot be found", from.changes.column)};
+  }
+  auto latest = changes.Latest(*server);
+  if (heartbeat) latest = std::max(latest, heartbeat->Latest(*server));
+  const Instant now = server->Now();
+  if (latest > now + kClockSkew) {
+    return {.problem = fmt::format("a row was written at {}, which is in the future; check the setting timezone",
+                                   FormatInstant(*latest, zone_))};
+  }
+  const auto last_write = std::min(latest, std::optional(now));
+  if (!from.primary) return {last_write};
+  if (!server->LooksLikeReplica(table)) return {now};
+  return {last_write, "primary is set, but the server is a replica, or is read-only like a replica"};
+}
+
 void Replica::ForEachRow(const store::FeedRowFilter& filter, const RowVisitor& visit) const {
   TableRow named{.names = {names_.begin(), names_.end()}};
-  store::ForEachFeedRow(*db, table, selected_, filter, [&](const store::FeedRow& read) {
+  server->ForEachRow(table, selected_, filter, [&](const store::FeedRow& read) {
     named.cells.assign(read.values.begin(), read.values.end());
     visit(read, named);
   });
 }
 
 Evidence Replica::EvidenceOf(const KeptRow& row) const {
-  Evidence evidence{fmt::format("{} {} as of {}", selected_.key.name, row.key, row.changed)};
+  Evidence evidence{fmt::format("{} {} as of {}", selected_.key.name, row.key.value_or(""), row.changed)};
   for (size_t i = 0; i < names_.size(); ++i) {
     evidence.content += fmt::format("{}\t{}\n", absl::Utf8SafeCEscape(names_[i]), absl::Utf8SafeCEscape(row.values[i]));
   }
