@@ -1,4 +1,4 @@
-"""How fast a feed takes records from a real Kafka and a real MySQL, into the embedded database."""
+"""How fast a feed takes records from a real Kafka, MySQL and PostgreSQL, into the embedded database."""
 
 import tempfile
 from pathlib import Path
@@ -9,6 +9,7 @@ import feeding
 import servers
 from harness import Reckon
 from measure import measuring
+from postgres import postgres
 
 RECORDS = 500_000
 
@@ -21,7 +22,7 @@ def measure(name: str, **feed: object) -> None:
             added = feeding.pull(reckon)["added"]
     if added != RECORDS:
         raise RuntimeError(f"{name}: {added} of {RECORDS} records were stored")
-    print(f"{name}: {RECORDS / cost.wall:,.0f} records a second")
+    print(f"{name}: {RECORDS / cost.wall:,.0f} records a second, in {cost.cpu:.1f} processor seconds")
 
 
 if __name__ == "__main__":
@@ -41,3 +42,12 @@ if __name__ == "__main__":
             "shop",
         )
         measure("MySQL", type="mysql", port=replica.port, database="shop", table="payment", changed_column="paid_at")
+    with postgres() as server:
+        server.query(
+            f"CREATE TABLE payment AS SELECT id, 'M' || id AS order_no, 'PAID' AS state, 12.34 AS amount,"
+            f" TIMESTAMPTZ '{changes.iso_time(0)}' + id / 10 * INTERVAL '1 second' AS paid_at"
+            f" FROM generate_series(1, {RECORDS}) id;"
+            f" ALTER TABLE payment ADD PRIMARY KEY (id); CREATE INDEX ON payment (paid_at); ANALYZE payment"
+        )
+        table = {"database": "postgres", "table": "payment", "changed_column": "paid_at"}
+        measure("PostgreSQL", type="postgresql", port=server.port, **table)

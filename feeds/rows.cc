@@ -109,7 +109,8 @@ std::optional<int64_t> RowReader::Version() {
 
 bool RowReader::IsSoftDeleted() const {
   if (config_.deleted_column.empty()) return false;
-  static constexpr auto kAlive = std::to_array<std::string_view>({"", "0", {"\0", 1}, "false", "f", "no", "n"});
+  static constexpr auto kAlive =
+      std::to_array<std::string_view>({"", "0", {"\0", 1}, "false", "f", "no", "n", "infinity", "-infinity"});
   const auto cell = Needed(deleted_);
   return !cell.starts_with("0000-00-00") && !cell.starts_with("1970-01-01") &&
          std::ranges::none_of(kAlive, [&](std::string_view word) { return SameIgnoringCase(word, cell); });

@@ -1,3 +1,5 @@
+"""The `mysql` feed. test_feeds_postgresql.py runs most of these cases too, so their SQL suits both servers."""
+
 import contextlib
 import datetime
 import signal
@@ -63,7 +65,10 @@ def shop(reckon):
 
 @pytest.mark.parametrize("time_type", ["DATETIME", "TIMESTAMP(3)"])
 def test_changes_late_commits_and_equal_timestamps(reckon_on_each_database, time_type):
-    reckon, shop = reckon_on_each_database, Shop(reckon_on_each_database)
+    follow_changes(reckon_on_each_database, Shop(reckon_on_each_database), time_type)
+
+
+def follow_changes(reckon, shop, time_type):
     shop.create(time_type=time_type, filter={"via": "wechat"}, deleted_column="gone")
     shop.pay([1, 2, 3, 4], at=600)
     with shop.transaction() as slow:
@@ -74,7 +79,7 @@ def test_changes_late_commits_and_equal_timestamps(reckon_on_each_database, time
     assert (listed["complete_from"], listed["complete_until"]) == (iso_time(600), iso_time(NOON - SETTLE))
 
     shop.change(6, "state = 'PAID'", at=NOON)
-    shop.change(1, "gone = 1", at=NOON)
+    shop.change(1, "gone = TRUE", at=NOON)
     shop.change(2, "via = 'alipay'", at=NOON)
     shop.change(3, "state = 'CLOSED', amount = 1.23", at=NOON)
     pull(reckon)
@@ -82,7 +87,7 @@ def test_changes_late_commits_and_equal_timestamps(reckon_on_each_database, time
     assert records(reckon) == {"3": ("CLOSED", 123), "4": paid, "5": paid, "6": paid}
     assert records(reckon, "occurred_ms")["4"] == unix_millis(600)
 
-    shop.change(1, "gone = 0", at=NOON)
+    shop.change(1, "gone = FALSE", at=NOON)
     assert (pull(reckon)["updated"], pull(reckon)["updated"], records(reckon)["1"]) == (1, 0, paid)
 
 
@@ -92,7 +97,8 @@ def test_only_writes_show_how_far_a_replica_has_come(reckon, shop):
     pull(reckon)
     assert (state(reckon)["complete_from"], state(reckon)["complete_until"]) == (iso_time(0), iso_time(NOON - SETTLE))
 
-    shop.sql("CREATE TABLE pulse (at DATETIME) SELECT CAST(%s AS DATETIME) AS at", local_time(DAY))
+    shop.sql("CREATE TABLE pulse (at DATETIME)")
+    shop.sql("INSERT INTO pulse VALUES (%s)", local_time(DAY))
     shop.configure(complete_from=DAYS[0], heartbeat={"table": f"{shop.name}.pulse", "column": "at"})
     pull(reckon)
     assert state(reckon)["complete_until"] == iso_time(DAY - SETTLE)
@@ -111,6 +117,21 @@ def test_it_vouches_for_nothing_while_rows_could_hide(reckon, shop):
     shop.sql("UPDATE `order` SET `changed at` = NOW() WHERE id = 2")
     assert "timezone" in pull(reckon)["problem"]
     assert state(reckon)["complete_until"] is None
+
+
+def test_doctor_tries_the_table(reckon, shop):
+    shop.create()
+    assert diagnosis(reckon) == ("OK", "order can be read")
+    shop.sql("INSERT INTO `order` (id) VALUES (1)")
+    assert diagnosis(reckon) == ("WARNING", "some rows have no changed at, so they cannot be found")
+    shop.configure(deleted_column="removed")
+    result, detail = diagnosis(reckon)
+    assert result == "FAILED" and "no column removed" in detail
+
+
+def diagnosis(reckon):
+    (row,) = (row for row in reckon.json("doctor", status=None) if row["check"] == "channels.wechat.feeds.shop")
+    return row["result"], row["detail"]
 
 
 def test_the_hour_that_comes_twice_is_read_again(reckon, shop):
@@ -150,9 +171,12 @@ def test_wrong_columns_are_named(reckon, shop, settings, complaint):
     ("id_type", "id_of"), [("BIGINT", lambda n: 2**62 + n), ("VARCHAR(20)", lambda n: f"{'aB'[n % 2]}{n}")]
 )
 def test_a_kill_among_equal_timestamps_loses_and_doubles_nothing(reckon, shop, id_type, id_of):
-    ids = [id_of(n) for n in range(41_000)]
     shop.create(id_type=id_type)
-    shop.pay(ids, at=NOON)
+    kill_at_the_second_page(reckon, shop, [id_of(n) for n in range(41_000)], at=NOON)
+
+
+def kill_at_the_second_page(reckon, shop, ids, at):
+    shop.pay(ids, at=at)
     reckon("feeds")
     with reckon.holding("UPDATE ON recon_feed_source", "NEW.revision = 2") as is_waiting:
         puller = reckon.start("feeds", "pull")
@@ -195,7 +219,10 @@ THE_DAY = ("--channel", "wechat", "--date", DAYS[0])
 
 
 def test_a_day_does_not_close_over_changes_that_the_feed_cannot_see(reckon_on_each_database):
-    reckon, shop = reckon_on_each_database, Shop(reckon_on_each_database)
+    check_and_mend_a_day(reckon_on_each_database, Shop(reckon_on_each_database))
+
+
+def check_and_mend_a_day(reckon, shop):
     a_day_that_agrees(reckon, shop)
     by_hand = Books()
     by_hand.book("by-hand", status="CLOSED", payment_id="x")
@@ -253,7 +280,7 @@ def test_a_row_that_changes_its_kind_is_not_taken_and_keeps_its_day_open(reckon,
     columns = {"payment_id": "id", "merchant_ref": "order_no", "status": "state", "time": "paid_at", "kind": "via"}
     kinds = {"wechat": "PAYMENT", "back": "REFUND"}
     a_day_that_agrees(reckon, shop, columns=columns, constants={"currency": "CNY"}, kinds=kinds)
-    shop.sql("UPDATE `order` SET via = 'back', `changed at` = NOW() - INTERVAL 1 MINUTE WHERE id = 1")
+    shop.sql("UPDATE `order` SET via = 'back', `changed at` = NOW() - INTERVAL '1' MINUTE WHERE id = 1")
     assert pull(reckon)["unreadable"] == 1
     assert "another kind" in reckon("close", *THE_DAY, status=3).stderr
 
