@@ -78,7 +78,7 @@ class Shop(shared.Shop):
 def server():
     """Its own ways of writing times and money are none that Reckon could read."""
     odd = ["--DateStyle=SQL,DMY", "--TimeZone=America/St_Johns", "--lc_monetary=de_DE.UTF-8"]
-    with postgres(*odd, locales=["de_DE", "ja_JP"]) as started:
+    with postgres(*odd, "--unix_socket_directories=.", locales=["de_DE", "ja_JP"]) as started:
         yield started
 
 
@@ -145,7 +145,10 @@ def test_the_types_and_names_of_a_real_table(reckon, shop):
     shop.sql(insert, one, local_time(600.005999), local_time(600), "infinity")
     shop.sql(insert, two, local_time(600), local_time(600), local_time(600))
     shop.sql(insert, three, "infinity", local_time(600), "-infinity")
-    shop.configure(table=table, changed_column="updatedat", deleted_column="deleted; --", complete_from=DAYS[0])
+    named = {"changed_column": "updatedat", "deleted_column": "deleted; --"}
+    shop.configure(
+        table=table, columns=MAPPING["columns"] | {"merchant_ref": "orderNo"}, complete_from=DAYS[0], **named
+    )
     pull(reckon)
     columns = "merchant_ref, status, amount_minor, occurred_ms"
     assert records(reckon, columns) == {one: (b"M1", "SUCCESS", 123456789, unix_millis(600) + 5)}
@@ -249,6 +252,22 @@ def test_a_standby_that_has_stopped_vouches_only_for_what_it_holds(reckon, shop)
         standby.query("SELECT pg_wal_replay_resume()")
         eventually(lambda: pull(reckon)["added"] == 1, "the standby to catch up")
         assert state(reckon)["complete_until"] == iso_time(DAY - SETTLE)
+
+
+def test_a_table_that_a_subscription_fills_is_no_primary(reckon, shop):
+    shop.create(primary=True)
+    shop.pay([1], at=NOON)
+    shop.sql("CREATE PUBLICATION orders FOR TABLE `order`")
+    publisher = f"host={HOST} port={shop.server.port} user=postgres dbname={shop.name}"
+    stopped = "create_slot = false, enabled = false"
+    shop.sql(f"CREATE SUBSCRIPTION copy CONNECTION %s PUBLICATION orders WITH ({stopped})", publisher)
+    assert "is a replica" in pull(reckon)["problem"]
+
+
+def test_a_socket_is_named_by_its_folder(reckon, shop):
+    shop.create(socket=shop.server.process.folder / "data", host="127.0.0.2")
+    shop.pay([1], at=0)
+    assert pull(reckon)["added"] == 1
 
 
 def test_a_rebuild_reads_the_kept_rows_and_a_rewind_the_table(reckon, shop):
