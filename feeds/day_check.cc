@@ -28,7 +28,7 @@ store::FeedRowFilter RowsAround(const Replica& replica, const Feed& feed, Span d
         {"epoch_seconds", 1}, {"epoch_millis", 1'000}, {"epoch_micros", 1'000'000}};
     if (const auto unit = per_second.find(feed.config.mapping.time_format); unit != per_second.end()) {
       const auto count = [&](Instant at) { return ToUnixMillis(at) / 1'000 * unit->second; };
-      return store::NumberBetween{*column, count(from), count(until)};
+      return store::NumberBetweenOrNull{*column, count(from), count(until)};
     }
   }
   return store::ChangedSince{replica.FirstChangeToRead(feed.channel.rules)};

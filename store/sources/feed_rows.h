@@ -50,7 +50,7 @@ struct TimeBetweenOrNull {
   Instant last;
 };
 
-struct NumberBetween {
+struct NumberBetweenOrNull {
   SourceColumn column;
   int64_t first = 0;
   int64_t last = 0;
@@ -61,6 +61,6 @@ struct ValueAmong {
   std::span<const std::string> values;
 };
 
-using FeedRowFilter = std::variant<PageOfChanges, ChangedSince, TimeBetweenOrNull, NumberBetween, ValueAmong>;
+using FeedRowFilter = std::variant<PageOfChanges, ChangedSince, TimeBetweenOrNull, NumberBetweenOrNull, ValueAmong>;
 
 }  // namespace reckon::store

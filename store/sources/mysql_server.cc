@@ -44,8 +44,8 @@ struct Selection {
     return {"? BETWEEN ? AND ? OR ? IS NULL", Quoted(range.column), range.first, range.last, Quoted(range.column)};
   }
 
-  Sql operator()(const NumberBetween& range) const {
-    return {"? BETWEEN ? AND ?", Quoted(range.column), range.first, range.last};
+  Sql operator()(const NumberBetweenOrNull& range) const {
+    return {"? BETWEEN ? AND ? OR ? IS NULL", Quoted(range.column), range.first, range.last, Quoted(range.column)};
   }
 
   Sql operator()(const ValueAmong& among) const {

@@ -92,9 +92,9 @@ struct Selection {
                              query.Bind(FormatInstant(range.last))));
   }
 
-  std::string operator()(const NumberBetween& range) const {
+  std::string operator()(const NumberBetweenOrNull& range) const {
     if (!HoldsNumbers(range.column)) return Where("TRUE");
-    return Where(fmt::format("{} BETWEEN {}::bigint AND {}::bigint", QuotedName(range.column.name),
+    return Where(fmt::format("{0} BETWEEN {1}::bigint AND {2}::bigint OR {0} IS NULL", QuotedName(range.column.name),
                              query.Bind(std::to_string(range.first)), query.Bind(std::to_string(range.last))));
   }
 

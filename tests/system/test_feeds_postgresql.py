@@ -177,6 +177,8 @@ def test_a_day_is_checked_by_seconds_since_the_epoch(reckon, shop, time_type):
     shop.sql(f"ALTER TABLE `order` ALTER paid_at TYPE {time_type} USING {unix_millis(NOON) // 1000}")
     pull(reckon)
     assert (list(records(reckon)), reckon.json("feeds", "check", *THE_DAY)) == (["1"], [])
+    shop.sql("INSERT INTO `order` (id, `changed at`) VALUES (2, %s)", local_time(NOON))
+    assert [m["payment_id"] for m in reckon.json("feeds", "check", *THE_DAY, status=3)] == ["2"]
 
 
 def test_a_table_is_looked_for_as_written_and_then_in_lower_case(reckon, shop):
