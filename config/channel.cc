@@ -73,14 +73,15 @@ void ReadExports(const Section& exports, ChannelConfig& config) {
   }
 }
 
-// These two formats let a mapping choose the columns of their references.
+// These formats let a mapping choose the columns of their references, and say how the file is written.
 void CheckMapping(const Section& section, const std::string& format) {
   const auto mapping = section.Table("mapping");
   if (!mapping || format == "mapped") return;
-  if (format != "adyen_settlement" && format != "stripe_itemized")
+  if (format != "adyen_settlement" && format != "stripe_itemized" && format != "paypal_activity")
     section.Refuse("mapping", R"(needs format = "mapped")");
   for (const std::string& key : mapping->Keys()) {
-    if (key != "columns" && key != "decimal_mark") mapping->Refuse(key, R"(needs format = "mapped")");
+    if (key != "columns" && key != "decimal_mark" && key != "time_format" && key != "sheet")
+      mapping->Refuse(key, R"(needs format = "mapped")");
   }
   for (const auto& [field, source] : ReadRowMapping(*mapping).columns) {
     if (statements::IsOneWholeColumn(source)) continue;

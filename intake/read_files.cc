@@ -9,6 +9,7 @@
 #include "statements/balances.h"
 #include "statements/lines.h"
 #include "statements/row_filter.h"
+#include "statements/sheet_text.h"
 
 namespace reckon {
 namespace {
@@ -148,15 +149,25 @@ std::string ReadRawLine(ByteSource& file, const std::string& name, const Format*
   const statements::ReadOptions& options = how.options;
   const std::string_view own_encoding = format != nullptr ? format->encoding : "UTF-8";
   std::string found;
-  ForEachMember(file, name, format, how.pgp, [&](const std::string&, ByteSource& bytes) {
-    const std::string head = HeadOf(bytes);
-    if (statements::IsWorkbook(head) || (!found.empty() && statements::Contains(found, containing))) return;
-    statements::MemorySource whole(head, &bytes);
+  const auto look_in = [&](ByteSource& bytes, std::string_view encoding) {
+    if (!found.empty() && statements::Contains(found, containing)) return;
     statements::Position position;
-    statements::LineReader lines(whole, options.encoding.empty() ? own_encoding : options.encoding, position);
+    statements::LineReader lines(bytes, encoding, position);
     std::string_view text;
     for (uint32_t read = 1; read <= line && lines.Next(text); ++read) {
       if (read == line) found = text;
+    }
+  };
+  ForEachMember(file, name, format, how.pgp, [&](const std::string&, ByteSource& bytes) {
+    const std::string head = HeadOf(bytes);
+    statements::MemorySource whole(head, &bytes);
+    if (!statements::IsWorkbook(head))
+      return look_in(whole, options.encoding.empty() ? own_encoding : options.encoding);
+    const statements::Workbook book(whole);
+    for (const auto& sheet : book.sheets()) {
+      if (!options.mapping.sheet.empty() && sheet.name != options.mapping.sheet) continue;
+      statements::SheetText text(book, sheet);
+      look_in(text, "UTF-8");
     }
   });
   return found;

@@ -37,7 +37,7 @@ std::string ContentDigest(ByteSource& file, const std::string& name, const state
 void RequireControlTotals(const statements::ReadResult& result);
 
 // A line of the file as text. Of an archive's members it takes the first whose line holds `containing`.
-// Empty for a file that has no lines, such as a workbook.
+// A workbook's row is given as CSV, and its sheets are tried like members.
 std::string ReadRawLine(ByteSource& file, const std::string& name, const statements::Format* format,
                         const ReadConfig& how, uint32_t line, std::string_view containing);
 

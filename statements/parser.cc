@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "statements/field_reader.h"
+#include "statements/member_text.h"
 #include "statements/record_checks.h"
 
 namespace reckon::statements {
@@ -40,6 +41,14 @@ Reading::Reading(const Format& format, const ReadOptions& options, const RecordS
 
 std::string_view Reading::encoding() const {
   return options_.encoding.empty() ? result_.format->encoding : options_.encoding;
+}
+
+LineReader Reading::Lines(ByteSource& bytes) {
+  position_ = {};
+  auto member = std::make_unique<MemberText>(bytes, *result_.format, encoding(), options_.mapping);
+  const std::string_view text_encoding = member->encoding();
+  text_ = std::move(member);
+  return {*text_, text_encoding, position_};
 }
 
 void Reading::Emit(RecordView& record, Currency currency, int64_t gross_minor) {

@@ -41,7 +41,8 @@ class Reading {
   Position& position() { return position_; }
   const ReadResult& result() const { return result_; }
 
-  LineReader Lines(ByteSource& bytes) { return {bytes, encoding(), position_}; }
+  // The lines of a member, or the rows of a workbook as lines of CSV. They last until the next call.
+  LineReader Lines(ByteSource& bytes);
   TimeReader& times() { return times_; }
 
   // Checks the record, gives it the current line unless it has one, and hands it on.
@@ -76,6 +77,7 @@ class Reading {
   ReadResult result_;
   bool covers_declared_ = false;
   PayoutDays payout_days_;
+  std::unique_ptr<ByteSource> text_;
 };
 
 // What a channel's word for a row means.

@@ -1,26 +1,21 @@
 #include "statements/reader.h"
 
 #include "statements/formats/mapped.h"
+#include "statements/look_alikes.h"
+#include "statements/member_text.h"
 #include "statements/parser.h"
 #include "statements/record_checks.h"
 
 namespace reckon::statements {
 namespace {
 
-constexpr size_t kHeadBytes = 8192;
-
-std::string HeadOf(ByteSource& bytes) {
-  std::string head(kHeadBytes, '\0');
-  head.resize(ReadFully(bytes, head));
-  return head;
-}
-
 const Format& Recognise(std::string_view head, const ReadOptions& options) {
   if (head.empty()) Refuse("line 1: the file is empty");
+  if (IsWorkbook(head)) return RecogniseWorkbook(head);
+  RefuseLookAlike(DecodedHead(head, options.encoding.empty() ? "UTF-8" : options.encoding), nullptr);
   for (const Format* format : AllFormats()) {
-    MemorySource bytes(head);
-    Decoder text(bytes, options.encoding.empty() ? format->encoding : options.encoding);
-    if (format->recognises(HeadOf(text))) return *format;
+    const std::string_view encoding = options.encoding.empty() ? format->encoding : options.encoding;
+    if (format->recognises(DecodedHead(head, encoding))) return *format;
   }
   Refuse("line 1: no known format opens with {}; name the format", Quoted(head.substr(0, head.find('\n'))));
 }
@@ -33,7 +28,7 @@ StatementReader::StatementReader(const Format* format, ReadOptions options, Reco
 StatementReader::~StatementReader() = default;
 
 void StatementReader::ReadMember(std::string_view name, ByteSource& bytes) {
-  const std::string head = format_ == nullptr ? HeadOf(bytes) : "";
+  const std::string head = format_ == nullptr ? HeadOrWorkbook(bytes) : "";
   if (format_ == nullptr) format_ = &Recognise(head, options_);
   if (!parser_) {
     reading_ = std::make_unique<Reading>(*format_, options_, sink_);
@@ -53,7 +48,7 @@ ReadResult StatementReader::Finish() {
 const PayoutDays& StatementReader::payout_days() const { return reading_->payout_days(); }
 
 const Format& RecogniseFormat(ByteSource& bytes, const ReadOptions& options) {
-  return Recognise(HeadOf(bytes), options);
+  return Recognise(HeadOrWorkbook(bytes), options);
 }
 
 ReadResult ReadMerchantRecords(ByteSource& bytes, const ReadOptions& options, const RecordSink& sink) {

@@ -16,6 +16,7 @@ namespace reckon::statements {
   FORMAT(kAdyenSettlement) \
   FORMAT(kStripeItemized) \
   FORMAT(kPaypalStl) \
+  FORMAT(kPaypalActivity) \
   FORMAT(kCamt053) \
   FORMAT(kMt940) \
   FORMAT(kBai2) \

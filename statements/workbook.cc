@@ -45,29 +45,59 @@ size_t ColumnOf(std::string_view reference) {
 
 class PartSource : public ByteSource {
  public:
-  explicit PartSource(archive* zip) : zip_(zip) {}
+  PartSource(std::string_view packed, std::string_view name) {
+    archive_read_support_format_zip_seekable(zip_.get());
+    if (archive_read_open_memory(zip_.get(), packed.data(), packed.size()) != ARCHIVE_OK) RefuseArchive(zip_.get());
+    for (archive_entry* entry = nullptr; !found_;) {
+      const int status = archive_read_next_header(zip_.get(), &entry);
+      if (status == ARCHIVE_EOF) return;
+      if (status != ARCHIVE_OK && status != ARCHIVE_WARN) RefuseArchive(zip_.get());
+      const char* const path = archive_entry_pathname(entry);
+      found_ = path != nullptr && name == path;
+      if (found_) CheckSize(archive_entry_size(entry));
+    }
+  }
+
+  bool found() const { return found_; }
 
   size_t Read(std::span<char> buffer) override {
-    const auto size = archive_read_data(zip_, buffer.data(), buffer.size());
-    if (size < 0) RefuseArchive(zip_);
+    const auto size = archive_read_data(zip_.get(), buffer.data(), buffer.size());
+    if (size < 0) RefuseArchive(zip_.get());
     unpacked_ += size;
     CheckSize(unpacked_);
     return static_cast<size_t>(size);
   }
 
+ private:
   static void CheckSize(int64_t bytes) {
     if (bytes > Workbook::kMaxPartBytes)
       Refuse("a sheet is larger than the limit of {} bytes", Workbook::kMaxPartBytes);
   }
 
- private:
-  archive* zip_;
+  std::unique_ptr<archive, int (*)(archive*)> zip_{archive_read_new(), archive_read_free};
+  bool found_ = false;
   int64_t unpacked_ = 0;
 };
 
+// The number formats that a workbook need not define: ECMA-376 part 1, 18.8.30.
+bool IsBuiltInTimeFormat(uint16_t id) {
+  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) || (id >= 50 && id <= 58);
+}
+
+// Such as dd/mm/yyyy, but not [Red]0.00 or 0 "days".
+bool IsTimeFormat(std::string_view code) {
+  for (size_t at = 0; at < code.size(); ++at) {
+    const auto letter = code.substr(at, 1);
+    if (Contains("ydhsYDHS", letter)) return true;
+    if (Contains("\\_*", letter)) ++at;
+    if (Contains("\"[", letter)) at = std::min(code.find(letter == "[" ? ']' : '"', at + 1), code.size());
+  }
+  return false;
+}
+
 }  // namespace
 
-// Reads the parts that say where the sheets are, and the table of strings.
+// Reads the parts that say where the sheets are, the table of strings, and the styles.
 class Workbook::Index : public XmlHandler {
  public:
   explicit Index(Workbook& book) : book_(book) {}
@@ -77,6 +107,7 @@ class Workbook::Index : public XmlHandler {
       Refuse("the ZIP is not an XLSX workbook");
     }
     book_.ReadPart(strings_part_, *this);
+    book_.ReadPart("xl/styles.xml", *this);
   }
 
   void Open(std::string_view path, const XmlAttributes& attributes) override {
@@ -89,6 +120,11 @@ class Workbook::Index : public XmlHandler {
       book_.sheets_.push_back({std::string(attributes.Get("name")), parts_[std::string(attributes.Get("id"))]});
     } else if (path == "/workbook/workbookPr") {
       book_.counts_from_1904_ = attributes.Get("date1904") == "1" || attributes.Get("date1904") == "true";
+    } else if (path == "/styleSheet/numFmts/numFmt") {
+      time_formats_[FormatId(attributes)] = IsTimeFormat(attributes.Get("formatCode"));
+    } else if (path == "/styleSheet/cellXfs/xf") {
+      const uint16_t id = FormatId(attributes);
+      book_.shows_time_.push_back(time_formats_.contains(id) ? time_formats_[id] : IsBuiltInTimeFormat(id));
     }
     constexpr size_t kMostParts = 1000;
     if (parts_.size() > kMostParts || book_.sheets_.size() > kMostParts) {
@@ -105,15 +141,20 @@ class Workbook::Index : public XmlHandler {
   }
 
  private:
+  static uint16_t FormatId(const XmlAttributes& attributes) {
+    return ParseNumber<uint16_t>(attributes.Get("numFmtId")).value_or(0);
+  }
+
   Workbook& book_;
+  std::map<uint16_t, bool> time_formats_;
   std::map<std::string, std::string> parts_;
   std::string strings_part_ = "xl/sharedStrings.xml";
 };
 
 class Workbook::SheetReader : public XmlHandler {
  public:
-  SheetReader(const Workbook& book, Position& position, const RowSink& sink)
-      : book_(book), position_(position), sink_(sink) {}
+  SheetReader(const Workbook& book, Position& position, RowSink sink)
+      : book_(book), position_(position), sink_(std::move(sink)) {}
 
   void Open(std::string_view path, const XmlAttributes& attributes) override {
     if (!Take(path, kRow)) return;
@@ -128,6 +169,8 @@ class Workbook::SheetReader : public XmlHandler {
       if (column < cells_.size() || column >= kMaxColumns) Refuse("the cell {} is out of place", Quoted(reference));
       cells_.resize(column + 1);
       type_ = attributes.Get("t");
+      const size_t style = ParseNumber<size_t>(attributes.Get("s")).value_or(0);
+      shows_time_ = style < book_.shows_time_.size() && book_.shows_time_[style];
     }
   }
 
@@ -141,7 +184,7 @@ class Workbook::SheetReader : public XmlHandler {
     } else if (path == "/c/v" && (!text.empty() || type_ == "str")) {
       const bool is_number = type_.empty() || type_ == "n";
       if (type_ == "s") text = book_.SharedString(text);
-      cells_.back() = {is_number ? AsShown(text) : std::string(text), is_number};
+      cells_.back() = {is_number ? AsShown(text) : std::string(text), is_number, is_number && shows_time_};
     } else if (path == "/c/is/t" || path == "/c/is/r/t") {
       cells_.back().text.append(text);
     }
@@ -154,12 +197,32 @@ class Workbook::SheetReader : public XmlHandler {
 
   const Workbook& book_;
   Position& position_;
-  const RowSink& sink_;
+  RowSink sink_;
   std::vector<SheetCell> cells_;
   std::string type_;
+  bool shows_time_ = false;
   uint32_t row_ = 0;
   size_t row_bytes_ = 0;
 };
+
+struct Workbook::Rows::State {
+  State(const Workbook& book, const Sheet& sheet, Position& position, RowSink sink)
+      : part(book.packed_, sheet.part), reader(book, position, std::move(sink)), xml(part, reader, within_part) {}
+
+  PartSource part;
+  SheetReader reader;
+  Position within_part;
+  XmlSteps xml;
+};
+
+Workbook::Rows::Rows(const Workbook& book, const Sheet& sheet, Position& position, RowSink sink)
+    : state_(std::make_unique<State>(book, sheet, position, std::move(sink))) {
+  if (!state_->part.found()) Refuse("the workbook lacks its sheet {}", Quoted(sheet.name));
+}
+
+Workbook::Rows::~Rows() = default;
+
+bool Workbook::Rows::ReadMore() { return state_->xml.ReadMore(); }
 
 Workbook::Workbook(ByteSource& bytes) {
   std::string chunk(size_t{64} * 1024, '\0');
@@ -171,21 +234,10 @@ Workbook::Workbook(ByteSource& bytes) {
 }
 
 bool Workbook::ReadPart(std::string_view name, XmlHandler& handler) const {
-  const std::unique_ptr<archive, int (*)(archive*)> zip(archive_read_new(), archive_read_free);
-  archive_read_support_format_zip_seekable(zip.get());
-  if (archive_read_open_memory(zip.get(), packed_.data(), packed_.size()) != ARCHIVE_OK) RefuseArchive(zip.get());
-  for (archive_entry* entry = nullptr;;) {
-    const int status = archive_read_next_header(zip.get(), &entry);
-    if (status == ARCHIVE_EOF) return false;
-    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) RefuseArchive(zip.get());
-    const char* const path = archive_entry_pathname(entry);
-    if (path == nullptr || name != path) continue;
-    PartSource::CheckSize(archive_entry_size(entry));
-    PartSource part(zip.get());
-    Position within_part;
-    ReadXml(part, "", handler, within_part);
-    return true;
-  }
+  PartSource part(packed_, name);
+  Position within_part;
+  if (part.found()) ReadXml(part, "", handler, within_part);
+  return part.found();
 }
 
 std::string_view Workbook::SharedString(std::string_view index) const {
@@ -195,8 +247,9 @@ std::string_view Workbook::SharedString(std::string_view index) const {
 }
 
 void Workbook::ReadSheet(const Sheet& sheet, Position& position, const RowSink& sink) const {
-  SheetReader reader(*this, position, sink);
-  if (!ReadPart(sheet.part, reader)) Refuse("the workbook lacks its sheet {}", Quoted(sheet.name));
+  Rows rows(*this, sheet, position, sink);
+  while (rows.ReadMore()) {
+  }
 }
 
 std::string Workbook::TimeOf(std::string_view number) const {

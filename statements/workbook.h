@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ struct SheetCell {
   // A number has the digits that a spreadsheet shows, and an exponent if it has lost some.
   std::string text;
   bool is_number = false;
+  // A number that the sheet shows as a date or a time of day.
+  bool is_time = false;
 };
 
 // An XLSX file. It is held packed in memory, with its table of strings; sheets are streamed.
@@ -29,6 +32,20 @@ class Workbook {
     std::string part;
   };
   using RowSink = std::function<void(std::span<SheetCell>)>;
+
+  // A sheet read in steps. The position's line is the row's number.
+  class Rows {
+   public:
+    Rows(const Workbook& book, const Sheet& sheet, Position& position, RowSink sink);
+    ~Rows();
+
+    // Hands the next few rows to the sink. False once the sheet has ended, after which it must not be called.
+    bool ReadMore();
+
+   private:
+    struct State;
+    std::unique_ptr<State> state_;
+  };
 
   explicit Workbook(ByteSource& bytes);
 
@@ -49,6 +66,8 @@ class Workbook {
   std::vector<Sheet> sheets_;
   std::string strings_;
   std::vector<uint32_t> string_starts_{0};
+  // By the number of a cell's style.
+  std::vector<bool> shows_time_;
   bool counts_from_1904_ = false;
 };
 

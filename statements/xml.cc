@@ -2,6 +2,7 @@
 
 #include <expat.h>
 
+#include <array>
 #include <exception>
 #include <memory>
 #include <string>
@@ -24,17 +25,16 @@ class XmlReader {
     XML_SetStartDoctypeDeclHandler(parser_.get(), Call<&XmlReader::RefuseDoctype>);
   }
 
-  void Read(Decoder& text) {
-    std::string chunk(kChunkBytes, '\0');
-    for (bool last = false; !last;) {
-      const size_t size = ReadFully(text, chunk);
-      Parse({chunk.data(), size}, false);
-      last = size < chunk.size();
-      bytes_since_tag_ += size;
-      if (bytes_since_tag_ > kMaxLineBytes) Refuse("a tag or text is longer than the limit of {} bytes", kMaxLineBytes);
-    }
+  // False at the end of the document.
+  bool ReadChunk(Decoder& text, std::span<char> chunk) {
+    const size_t size = ReadFully(text, chunk);
+    Parse({chunk.data(), size}, false);
+    bytes_since_tag_ += size;
+    if (bytes_since_tag_ > kMaxLineBytes) Refuse("a tag or text is longer than the limit of {} bytes", kMaxLineBytes);
+    if (size == chunk.size()) return true;
     text.RefuseIfStuck();
     Parse({}, true);
+    return false;
   }
 
  private:
@@ -109,7 +109,27 @@ std::string_view XmlAttributes::Get(std::string_view name) const {
 
 void ReadXml(ByteSource& bytes, std::string_view encoding, XmlHandler& handler, Position& position) {
   Decoder text(bytes, encoding.empty() ? "UTF-8" : encoding);
-  XmlReader(encoding.empty() ? nullptr : "UTF-8", handler, position).Read(text);
+  XmlReader reader(encoding.empty() ? nullptr : "UTF-8", handler, position);
+  std::string chunk(kChunkBytes, '\0');
+  while (reader.ReadChunk(text, chunk)) {
+  }
 }
+
+struct XmlSteps::State {
+  State(ByteSource& bytes, XmlHandler& handler, Position& position)
+      : text(bytes, "UTF-8"), reader(nullptr, handler, position) {}
+
+  Decoder text;
+  XmlReader reader;
+  // Small, because a few bytes of a sheet can stand for a long shared text.
+  std::array<char, 4096> chunk{};
+};
+
+XmlSteps::XmlSteps(ByteSource& bytes, XmlHandler& handler, Position& position)
+    : state_(std::make_unique<State>(bytes, handler, position)) {}
+
+XmlSteps::~XmlSteps() = default;
+
+bool XmlSteps::ReadMore() { return state_->reader.ReadChunk(state_->text, state_->chunk); }
 
 }  // namespace reckon::statements

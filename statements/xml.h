@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string_view>
 
 #include "domain/byte_source.h"
@@ -32,5 +33,19 @@ class XmlHandler {
 // Streams a document, keeping `position` at the current line. A DOCTYPE is refused, so there are no entities.
 // An empty `encoding` means the one that the document declares.
 void ReadXml(ByteSource& bytes, std::string_view encoding, XmlHandler& handler, Position& position);
+
+// The same in steps, for a caller that takes the result piece by piece.
+class XmlSteps {
+ public:
+  XmlSteps(ByteSource& bytes, XmlHandler& handler, Position& position);
+  ~XmlSteps();
+
+  // Reads a few kilobytes. False once the document has ended, after which it must not be called.
+  bool ReadMore();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace reckon::statements

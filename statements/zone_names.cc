@@ -14,10 +14,10 @@ struct Abbreviation {
   int hours;
 };
 constexpr auto kAbbreviations = std::to_array<Abbreviation>({
-    {"UTC", 0},   {"GMT", 0},   {"WET", 0},   {"WEST", 1}, {"BST", 1},  {"CET", 1},  {"CEST", 2},
-    {"EET", 2},   {"EEST", 3},  {"SGT", 8},   {"HKT", 8},  {"JST", 9},  {"KST", 9},  {"AEST", 10},
-    {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13}, {"BRT", -3}, {"EDT", -4}, {"EST", -5}, {"CDT", -5},
-    {"MDT", -6},  {"MST", -7},  {"PDT", -7},  {"PST", -8},
+    {"UTC", 0},   {"GMT", 0},  {"WET", 0},  {"WEST", 1}, {"BST", 1},   {"CET", 1},   {"CEST", 2},  {"EET", 2},
+    {"EEST", 3},  {"SGT", 8},  {"HKT", 8},  {"JST", 9},  {"KST", 9},   {"AEST", 10}, {"AEDT", 11}, {"NZST", 12},
+    {"NZDT", 13}, {"BRT", -3}, {"EDT", -4}, {"EST", -5}, {"CDT", -5},  {"MDT", -6},  {"MST", -7},  {"PDT", -7},
+    {"PST", -8},  {"MEZ", 1},  {"MESZ", 2}, {"AWST", 8}, {"HST", -10}, {"AKST", -9}, {"AKDT", -8},
 });
 
 std::optional<int> OffsetAtHome(std::string_view abbreviation, absl::TimeZone home) {

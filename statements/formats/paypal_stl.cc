@@ -4,34 +4,11 @@
 
 #include "statements/amounts.h"
 #include "statements/csv.h"
+#include "statements/formats/paypal_events.h"
 #include "statements/parser.h"
 
 namespace reckon::statements {
 namespace {
-
-// Whole event codes, then groups by their first three characters.
-constexpr auto kEvents = std::to_array<Meaning>({
-    {"T1106", Kind::kPaymentReversal},
-    {"T1107", Kind::kRefund},
-    {"T1108", Kind::kFee, true},
-    {"T1109", Kind::kFee, true},
-    {"T1110", Kind::kAdjustment, true},
-    {"T1111", Kind::kAdjustment, true},
-    {"T1201", Kind::kChargeback},
-    {"T1202", Kind::kChargebackReversal},
-    {"T00", Kind::kPayment},
-    {"T01", Kind::kFee, true},
-    {"T02", Kind::kAdjustment, true},
-    {"T03", Kind::kAdjustment, true},
-    {"T04", Kind::kPayout, true},
-    {"T15", Kind::kAdjustment, true},
-    {"T21", Kind::kAdjustment, true},
-});
-
-Meaning MeaningOfEvent(std::string_view code) {
-  const auto found = std::ranges::find_if(kEvents, [&](const Meaning& event) { return code.starts_with(event.word); });
-  return found != kEvents.end() ? *found : Meaning{code};
-}
 
 // Every currency is written in hundredths, yen too.
 int64_t ReadHundredths(std::string_view name, std::string_view text, Currency currency) {
@@ -145,12 +122,9 @@ class PaypalParser : public Parser {
     }
     if (!record.settlement_currency) record.net_minor = CheckedAdd(gross, -*record.fee_minor);
 
-    auto meaning = MeaningOfEvent(body.event.In(cells));
-    const bool first_step = meaning.kind == Kind::kPayment;
-    if (first_step && gross < 0) meaning.kind = Kind::kPayout;
-    SetMovement(record, meaning, gross);
+    const auto meaning = MeaningOfPaypalEvent(body.event.In(cells));
+    SetPaypalMovement(record, meaning, gross, body.invoice.In(cells));
     record.channel_ref = body.id.In(cells);
-    (first_step ? record.merchant_ref : record.order_ref) = body.invoice.In(cells);
     std::string with_event;
     if (meaning.kind == Kind::kAdjustment) {
       // Steps such as a hold and its release share an id.

@@ -2,7 +2,9 @@
 #include <cstdlib>
 
 #include "statements/amounts.h"
-#include "statements/csv.h"
+#include "statements/dated_rows.h"
+#include "statements/formats/stripe_columns.h"
+#include "statements/look_alikes.h"
 #include "statements/parser.h"
 
 namespace reckon::statements {
@@ -33,71 +35,65 @@ constexpr auto kCategories = std::to_array<Meaning>({
     {"payout_minimum_balance_release", Kind::kAdjustment, true},
 });
 
-class Report {
+class Report : public DatedRows {
  public:
   Report(const Header& header, Reading& reading)
       : reading_(reading),
         mapping_(reading.options().mapping.row),
-        id_(header.Require("balance_transaction_id")),
-        category_(header.Require("reporting_category")),
-        currency_(header.Require("currency")),
-        gross_(header.Require("gross")),
-        fee_(header.Require("fee")),
-        net_(header.Require("net")),
-        time_(header.FindAny({"created_utc", "created"})),
-        source_(header.Find("source_id")),
-        payment_(ChosenColumn(header, mapping_, Field::kChannelRef, {"charge_id", "source_id", "payment_intent_id"})),
-        order_(ChosenColumn(header, mapping_, Field::kMerchantRef, {"payment_metadata[merchant_ref]"})),
-        refund_(header.Find("refund_metadata[merchant_ref]")),
-        paid_(header.Find("customer_facing_amount")),
-        paid_currency_(header.Find("customer_facing_currency")),
-        payout_(header.Find("automatic_payout_id")),
-        payout_time_(header.FindAny({"automatic_payout_effective_at_utc", "automatic_payout_effective_at"})),
-        times_(ZoneOf(time_), mapping_.time_format),
-        payout_times_(ZoneOf(payout_time_), mapping_.time_format) {}
+        columns_(header, mapping_),
+        times_(ZoneOf(columns_.time), mapping_.time_format),
+        payout_times_(ZoneOf(columns_.payout_time), mapping_.time_format) {}
 
-  void ReadRow(Cells cells) {
-    const auto currency = ReadCurrency(currency_.name, currency_.In(cells));
-    const int64_t gross = Amount(gross_, cells, currency);
+  std::vector<Column> DateColumns() const override { return {columns_.time, columns_.payout_time}; }
+  void Settle(DateOrder order) override {
+    times_.Settle(order);
+    payout_times_.Settle(order);
+  }
+
+  void ReadRow(Cells cells) override {
+    const auto currency = ReadCurrency(columns_.currency.name, columns_.currency.In(cells));
+    const int64_t gross = Amount(columns_.gross, cells, currency);
     RecordView record;
-    record.fee_minor = Amount(fee_, cells, currency);
-    record.net_minor = Amount(net_, cells, currency);
+    record.fee_minor = Amount(columns_.fee, cells, currency);
+    record.net_minor = Amount(columns_.net, cells, currency);
     if (const int64_t net = CheckedAdd(gross, -*record.fee_minor); net != record.net_minor) {
       reading_.Mismatch(fmt::format("net is {}, but gross less fee is {}", FormatMoney(*record.net_minor, currency),
                                     FormatMoney(net, currency)));
     }
     // The merchant's records hold what the customer paid, not what it was converted to.
-    record.currency = paid_.In(cells).empty() ? currency : ReadCurrency(paid_currency_.name, paid_currency_.In(cells));
+    record.currency = columns_.paid.In(cells).empty()
+                          ? currency
+                          : ReadCurrency(columns_.paid_currency.name, columns_.paid_currency.In(cells));
     int64_t movement = gross;
     if (record.currency != currency) {
       record.settlement_currency = currency;
-      movement = std::abs(Amount(paid_, cells, record.currency)) * (gross < 0 ? -1 : 1);
+      movement = std::abs(Amount(columns_.paid, cells, record.currency)) * (gross < 0 ? -1 : 1);
     }
-    const auto meaning = MeaningOf(category_.In(cells), kCategories);
+    const auto meaning = MeaningOf(columns_.CategoryOf(cells), kCategories);
     SetMovement(record, meaning, movement);
     if (meaning.word == kUncaptured) {
       record.kind = Kind::kPayment;
       record.amount_minor = movement;
     }
     SetReferences(meaning.kind, cells, record);
-    record.payout_batch = payout_.In(cells);
-    if (!record.payout_batch.empty() && !payout_time_.In(cells).empty()) {
+    record.payout_batch = columns_.payout.In(cells);
+    if (!record.payout_batch.empty() && !columns_.payout_time.In(cells).empty()) {
       reading_.StatePayoutDay(record.payout_batch, PayoutDay(cells));
     }
-    record.occurred_at = times_.Read(time_.name, time_.In(cells));
+    record.occurred_at = times_.Read(columns_.time.name, columns_.time.In(cells));
     reading_.Emit(record, currency, gross);
   }
 
  private:
   absl::TimeZone ZoneOf(const Column& time) const {
-    return time.name.ends_with("_utc") ? absl::UTCTimeZone() : reading_.zone();
+    return time.name.ends_with("_utc") || time.name.ends_with("(UTC)") ? absl::UTCTimeZone() : reading_.zone();
   }
 
   // Stripe means a day, and writes its midnight in UTC. In a zone further west, that reads as the evening before.
   ReconDate PayoutDay(Cells cells) {
-    const Instant time = payout_times_.Read(payout_time_.name, payout_time_.In(cells));
+    const Instant time = payout_times_.Read(columns_.payout_time.name, columns_.payout_time.In(cells));
     const bool utc_midnight = std::chrono::floor<std::chrono::days>(time) == time;
-    return DateOf(time, utc_midnight ? absl::UTCTimeZone() : ZoneOf(payout_time_));
+    return DateOf(time, utc_midnight ? absl::UTCTimeZone() : ZoneOf(columns_.payout_time));
   }
 
   int64_t Amount(const Column& column, Cells cells, Currency currency) const {
@@ -105,24 +101,27 @@ class Report {
   }
 
   void SetReferences(Kind kind, Cells cells, RecordView& record) const {
-    (kind == Kind::kPayment ? record.merchant_ref : record.order_ref) = order_.In(cells);
-    if (kind == Kind::kRefund || kind == Kind::kRefundReversal) record.merchant_ref = refund_.In(cells);
+    const bool is_refund = kind == Kind::kRefund || kind == Kind::kRefundReversal;
+    if (is_refund) record.merchant_ref = columns_.refund.In(cells);
+    // The dashboard has one column for a key of the metadata, so a refund's row holds the refund's own.
+    if (!is_refund || columns_.order.index != columns_.refund.index) {
+      (kind == Kind::kPayment ? record.merchant_ref : record.order_ref) = columns_.order.In(cells);
+    }
     if (kind == Kind::kPayment) {
-      record.channel_ref = payment_.In(cells);
-      record.payment_id = id_.In(cells);
-    } else if (record.order_ref.empty() && payment_.In(cells) != source_.In(cells)) {
+      record.channel_ref = columns_.payment.In(cells);
+      record.payment_id = columns_.id.In(cells);
+    } else if (record.order_ref.empty() && columns_.payment.In(cells) != columns_.source.In(cells)) {
       // Without the merchant's reference, only the charge says which order this belongs to.
-      record.order_ref = payment_.In(cells);
+      record.order_ref = columns_.payment.In(cells);
     }
     // One source can have many adjustments.
-    if (record.channel_ref.empty() && kind != Kind::kAdjustment) record.channel_ref = source_.In(cells);
-    if (record.channel_ref.empty()) record.channel_ref = id_.In(cells);
+    if (record.channel_ref.empty() && kind != Kind::kAdjustment) record.channel_ref = columns_.source.In(cells);
+    if (record.channel_ref.empty()) record.channel_ref = columns_.id.In(cells);
   }
 
   Reading& reading_;
   const RowMapping& mapping_;
-  Column id_, category_, currency_, gross_, fee_, net_, time_, source_, payment_, order_, refund_;
-  Column paid_, paid_currency_, payout_, payout_time_;
+  StripeColumns columns_;
   TimeReader times_, payout_times_;
 };
 
@@ -133,12 +132,9 @@ class StripeParser : public Parser {
   void ReadMember(std::string_view /*name*/, ByteSource& bytes) override {
     auto lines = reading_.Lines(bytes);
     CsvReader csv(lines);
-    const Header header = csv.FindHeader({{"balance_transaction_id"}, {"created_utc", "created"}});
+    const Header header = csv.FindHeader(StripeColumns::Needed());
     Report report(header, reading_);
-    for (Cells cells; csv.Next(cells);) {
-      header.CheckWidth(cells);
-      report.ReadRow(cells);
-    }
+    ReadDatedRows(csv, header, reading_.position(), report);
   }
 };
 
@@ -150,7 +146,11 @@ extern const Format kStripeItemized{
     .match_on_channel_ref = true,
     .cutoff_window = std::chrono::hours(1),
     .spans_days = true,
-    .recognises = [](std::string_view head) { return Contains(head, "balance_transaction_id"); },
+    .recognises =
+        [](std::string_view head) {
+          return Contains(head, "balance_transaction_id") || HasLineWith(head, {"Type", "Net", "Available On"}) ||
+                 HasLineWith(head, {"Type", "Net", "Source", "Created (UTC)"});
+        },
     .make_parser = MakeParser<StripeParser>,
 };
 
