@@ -54,7 +54,8 @@ constexpr auto kTypeWords = std::to_array<TypeWords>({
     // Money from the merchant's own bank or card.
     {"T03",
      "deposit|funds added|add funds|account funding|bankgutschrift|gutschrift auf kreditkarte|von ach-gutschrift|"
-     "approvisionnement|^dépôt|débit sur carte|depósito|versamento|deposito|sul conto paypal|storting naar|"
+     "approvisionnement|sur le compte paypal|^dépôt|débit sur carte|depósito|versamento|deposito|sul conto "
+     "paypal|storting naar|"
      "kaartstorting|^bankstorting"},
     {"T04",
      "withdraw|auto-sweep|autosweep|transfer to bank|abbuchung|retrait|virement standard|virement bancaire|retirada|"
@@ -62,10 +63,11 @@ constexpr auto kTypeWords = std::to_array<TypeWords>({
     {"T1201", "chargeback|^rückbuchung$|rétrofacturation|contracargo|devolución de cargo|terugvordering"},
     {"T1107", "refund|rückzahlung|remboursement|reembolso|rimborso|terugbetaling"},
     {"T1106",
-     "payment reversal|^reversal$|zahlungsrückbuchung|zahlungsstornierung|annulation de paiement|"
+     "payment reversal|(ipr) reversal|^reversal$|zahlungsrückbuchung|zahlungsstornierung|annulation de paiement|"
      "cancelación de pago|anulación de pago|storno di pagamento|storno pagamento|terugboeking"},
     {"T00",
-     "payment|donation|debit card transaction|zahlung|spende|paiement|^don |pago|donativo|donación|pagamento|"
+     "payment|donation|debit card transaction|virtual terminal|zahlung|spende|paiement|^don "
+     "|pago|donativo|donación|pagamento|"
      "donazione|betaling|donatie"},
 });
 

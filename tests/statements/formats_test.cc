@@ -61,12 +61,20 @@ TEST_P(EveryFormat, LineEndsDoNotMatter) {
   }
 }
 
+std::string RecordLinesOf(const Outcome& outcome) {
+  const std::string text = outcome.Text();
+  return text.substr(0, text.rfind('\n', text.find(" records, totals")) + 1);
+}
+
 TEST_P(EveryFormat, ACutFileNeverPassesItsTotalsWithFewerRecords) {
   const auto whole = ReadStatement(format_.name, bytes_);
   for (size_t size = 0; size < bytes_.size(); ++size) {
     const auto cut = ReadStatement(format_.name, bytes_.substr(0, size));
     if (!cut.fault.empty()) {
       ASSERT_TRUE(cut.fault.starts_with("line ")) << cut.fault;
+    } else if (format_.name == "paypal_activity") {
+      // A running balance vouches for the rows that are there, and cannot know of later ones.
+      ASSERT_TRUE(expected_.starts_with(RecordLinesOf(cut))) << "cut at " << size;
     } else if (whole.result.control_totals == ControlTotals::kOk && !cut.records.empty()) {
       ASSERT_EQ(cut.Text(), expected_) << "cut at " << size;
     }

@@ -51,6 +51,13 @@ BOOKED = {
         "CHARGEBACK,,T5,20.00,USD,M1",
         "PAYOUT,B1,T7,5.00,USD,",
     ],
+    "paypal_activity": [
+        "PAYMENT,M1,T1,1100.00,USD,",
+        "PAYMENT,M2,T2,1500,JPY,",
+        "REFUND,,T3,10.00,USD,M1",
+        "CHARGEBACK,,T5,20.00,USD,M1",
+        "PAYOUT,B1,T7,5.00,USD,",
+    ],
     "camt053": [
         "PAYMENT,TX100XT,,69.00,EUR,",
         "PAYOUT,E1,,10.00,EUR,",
