@@ -8,13 +8,7 @@ namespace {
 
 constexpr size_t kHeadBytes = 8192;
 
-std::string HeadOf(ByteSource& bytes) {
-  std::string head(kHeadBytes, '\0');
-  head.resize(ReadFully(bytes, head));
-  return head;
-}
-
-std::string HeadOf(const Workbook& book, const Workbook::Sheet& sheet) {
+std::string HeadOfSheet(const Workbook& book, const Workbook::Sheet& sheet) {
   SheetText text(book, sheet);
   return HeadOf(text);
 }
@@ -25,7 +19,7 @@ const Workbook::Sheet& SheetInFormat(const Workbook& book, const Format& format,
   const Workbook::Sheet* first_filled = nullptr;
   for (const auto& sheet : book.sheets()) {
     if (!name.empty() && sheet.name != name) continue;
-    const std::string head = HeadOf(book, sheet);
+    const std::string head = HeadOfSheet(book, sheet);
     if (first_filled == nullptr && !Trim(head).empty()) first_filled = &sheet;
     if (!format.recognises(head)) continue;
     if (found != nullptr) {
@@ -52,8 +46,14 @@ MemberText::MemberText(ByteSource& bytes, const Format& format, std::string_view
   }
   const Workbook& book = book_.emplace(whole_);
   const Workbook::Sheet& sheet = SheetInFormat(book, format, mapping.sheet);
-  RefuseLookAlike(HeadOf(book, sheet), &format);
+  RefuseLookAlike(HeadOfSheet(book, sheet), &format);
   sheet_.emplace(book, sheet, mapping.row.decimal_mark.value_or('.'));
+}
+
+std::string HeadOf(ByteSource& bytes) {
+  std::string head(kHeadBytes, '\0');
+  head.resize(ReadFully(bytes, head));
+  return head;
 }
 
 std::string HeadOrWorkbook(ByteSource& bytes) {
@@ -77,7 +77,7 @@ const Format& RecogniseWorkbook(std::string_view packed) {
   MemorySource bytes(packed);
   const Workbook book(bytes);
   for (const auto& sheet : book.sheets()) {
-    const std::string head = HeadOf(book, sheet);
+    const std::string head = HeadOfSheet(book, sheet);
     RefuseLookAlike(head, nullptr);
     for (const Format* format : AllFormats()) {
       if (format->recognises(head)) return *format;

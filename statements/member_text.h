@@ -26,6 +26,8 @@ class MemberText : public ByteSource {
   std::optional<SheetText> sheet_;
 };
 
+// The first few kilobytes.
+std::string HeadOf(ByteSource& bytes);
 // What a format is recognised by: the first bytes of text, but all of a workbook, whose index is at its end.
 std::string HeadOrWorkbook(ByteSource& bytes);
 // The start of `head` in UTF-8.
