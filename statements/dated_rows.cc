@@ -1,6 +1,6 @@
 #include "statements/dated_rows.h"
 
-#include <optional>
+#include <memory>
 #include <utility>
 
 #include "statements/date_order.h"
@@ -11,7 +11,7 @@ namespace reckon::statements {
 
 void ReadDatedRows(CsvReader& csv, const Header& header, Position& position, DatedRows& rows) {
   DateOrderFinder dates(rows.DateColumns());
-  std::optional<HeldRows> held;
+  std::unique_ptr<HeldRows> held;
   // Without evidence, the first of them is refused as ambiguous.
   const auto release = [&] {
     if (dates.has_evidence()) rows.Settle(dates.Rely());
@@ -29,7 +29,7 @@ void ReadDatedRows(CsvReader& csv, const Header& header, Position& position, Dat
     try {
       if (!held) rows.ReadRow(cells);
     } catch (const OpenDateOrder&) {
-      held.emplace();
+      held = std::make_unique<HeldRows>();
     }
     if (!held) continue;
     held->Add(position.line, cells);
