@@ -16,10 +16,6 @@ struct LookAlike {
 const std::vector<LookAlike>& LookAlikes() {
   constexpr std::string_view kFromStripe = "download the balance history, or an itemized balance or payout report";
   static const std::vector<LookAlike> kAll = {
-      {"paypal_",
-       {"CH", "Transaction Event Code", "Transactional Status"},
-       "PayPal's transaction detail report (TRR)",
-       "fetch the settlement report (STL) for paypal_stl, or the activity download for paypal_activity"},
       {"stripe_", {"Created", "Amount Refunded", "Seller Message"}, "Stripe's payments export", kFromStripe},
       {"stripe_", {"Created", "Amount Refunded", "Converted Amount"}, "Stripe's payments export", kFromStripe},
       {"stripe_", {"Arrival Date", "Source Type", "Balance Transaction"}, "Stripe's list of payouts", kFromStripe},
@@ -42,6 +38,12 @@ bool HasLineWith(std::string_view text, const std::vector<std::string_view>& wor
   return false;
 }
 
+void RefusePaypalTrr() {
+  Refuse(
+      "this is PayPal's transaction detail report (TRR), which is not read; fetch the settlement report (STL) for "
+      "paypal_stl, or the activity download for paypal_activity");
+}
+
 void RefuseLookAlike(std::string_view head, const Format* format) {
   for (const LookAlike& report : LookAlikes()) {
     if (format != nullptr && !format->name.starts_with(report.channel)) continue;
@@ -49,6 +51,7 @@ void RefuseLookAlike(std::string_view head, const Format* format) {
       Refuse("line 1: this is {}, which is not read; {}", report.name, report.advice);
   }
   if (format == nullptr || !format->name.starts_with("paypal_") || format->recognises(head)) return;
+  if (HasLineWith(head, {"CH", "Transaction Event Code", "Transactional Status"})) RefusePaypalTrr();
   for (const Format* other : AllFormats()) {
     if (other->name.starts_with("paypal_") && other->recognises(head)) {
       Refuse("line 1: this file is in the format {}, not {}", other->name, format->name);

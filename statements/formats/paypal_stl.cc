@@ -5,6 +5,7 @@
 #include "statements/amounts.h"
 #include "statements/csv.h"
 #include "statements/formats/paypal_events.h"
+#include "statements/look_alikes.h"
 #include "statements/parser.h"
 
 namespace reckon::statements {
@@ -43,11 +44,12 @@ struct Body {
         fee_direction(header.Require("Fee Debit or Credit")),
         fee(header.Require("Fee Amount")),
         fee_currency(header.Require("Fee Currency")),
-        bank_reference(header.Find("Bank Reference ID")) {}
+        bank_reference(header.Find("Bank Reference ID")),
+        status(header.Find("Transactional Status")) {}
 
   Header header;
   Column id, invoice, event, begun, completed, direction, gross, currency, fee_direction, fee, fee_currency,
-      bank_reference;
+      bank_reference, status;
 };
 
 class PaypalParser : public Parser {
@@ -106,6 +108,7 @@ class PaypalParser : public Parser {
   void ReadBody(Cells cells) {
     if (!body_) Refuse("an SB row comes before the CH row that names its columns");
     const Body& body = *body_;
+    if (!body.status.In(cells).empty()) RefusePaypalTrr();
     // Rows may differ from the header in their empty tails. A shifted one fails on its codes and amounts.
     if (cells.size() <= body.fee_currency.index ||
         !IsBlank(cells.subspan(std::min(body.header.size(), cells.size())))) {

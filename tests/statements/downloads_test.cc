@@ -169,7 +169,10 @@ TEST(LookAlikes, AreRefusedByName) {
     std::string file;
     std::string_view message;
   };
-  const auto trr = Replaced(Fixture("paypal_stl"), "\"Fee Currency\"", "\"Fee Currency\",\"Transactional Status\"");
+  const auto unfilled =
+      Replaced(Fixture("paypal_stl"), "\"Fee Currency\"", "\"Fee Currency\",\"Transactional Status\"");
+  EXPECT_EQ(ReadStatement("paypal_stl", unfilled).Text(), Fixture("paypal_stl", "records"));
+  const auto trr = Replaced(unfilled, "320,\"USD\"", "320,\"USD\",\"S\"");
   for (const auto& [format, file, message] : std::vector<Case>{
            {"paypal_stl", trr, "transaction detail report (TRR), which is not read; fetch the settlement report"},
            {"paypal_activity", trr, "transaction detail report (TRR)"},
