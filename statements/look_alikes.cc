@@ -1,5 +1,9 @@
 #include "statements/look_alikes.h"
 
+#include <absl/strings/ascii.h>
+
+#include <string>
+
 #include "statements/text.h"
 
 namespace reckon::statements {
@@ -27,12 +31,14 @@ const std::vector<LookAlike>& LookAlikes() {
   return kAll;
 }
 
+std::string Lowered(std::string_view text) { return absl::AsciiStrToLower(std::string(text)); }
+
 }  // namespace
 
 bool HasLineWith(std::string_view text, const std::vector<std::string_view>& words) {
   while (!text.empty()) {
-    const auto line = text.substr(0, text.find_first_of("\r\n"));
-    if (std::ranges::all_of(words, [&](std::string_view word) { return Contains(line, word); })) return true;
+    const std::string line = Lowered(text.substr(0, text.find_first_of("\r\n")));
+    if (std::ranges::all_of(words, [&](std::string_view word) { return Contains(line, Lowered(word)); })) return true;
     text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   return false;

@@ -7,7 +7,7 @@
 
 namespace reckon::statements {
 
-// Whether one line of `text` holds all the words, as a header does.
+// Whether one line of `text` holds all the words, in any letter case, as a header does.
 bool HasLineWith(std::string_view text, const std::vector<std::string_view>& words);
 
 // Refuses a report that people download in place of the one that Reckon reads, and says which to take.

@@ -44,17 +44,19 @@ void SheetText::AddRow(std::span<SheetCell> row) {
   text_.append(position_.line - lines_ - 1, '\n');
   lines_ = position_.line;
   while (!row.empty() && Trim(row.back().text).empty()) row = row.first(row.size() - 1);
+  // WeChat Pay opens every value with a backtick. Its rows have no quotes, and a comma more would be part of a value.
+  const bool is_csv = !row.empty() && !row.front().text.starts_with('`');
   for (SheetCell& cell : row) {
     if (&cell != row.data()) text_.push_back(',');
-    AddCell(cell);
+    AddCell(cell, is_csv);
   }
   // A sheet leaves out the empty cells that end a row.
   widest_ = std::max(widest_, row.size());
-  if (!row.empty()) text_.append(widest_ - row.size(), ',');
+  if (is_csv) text_.append(widest_ - row.size(), ',');
   text_.push_back('\n');
 }
 
-void SheetText::AddCell(SheetCell& cell) {
+void SheetText::AddCell(SheetCell& cell, bool may_quote) {
   std::string& text = cell.text;
   if (cell.is_time) {
     text = book_.TimeOf(text);
@@ -64,8 +66,7 @@ void SheetText::AddCell(SheetCell& cell) {
     std::ranges::replace(text, '.', decimal_mark_);
   }
   std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  // Only where needed, since quotes have no meaning in some formats.
-  if (Contains(text, ",") || Trim(text).starts_with('"')) {
+  if (may_quote && (Contains(text, ",") || Trim(text).starts_with('"'))) {
     text_.append("\"").append(absl::StrReplaceAll(text, {{"\"", "\"\""}})).append("\"");
   } else {
     text_.append(text);

@@ -18,7 +18,7 @@ class SheetText : public ByteSource {
 
  private:
   void AddRow(std::span<SheetCell> row);
-  void AddCell(SheetCell& cell);
+  void AddCell(SheetCell& cell, bool may_quote);
 
   const Workbook& book_;
   char decimal_mark_;

@@ -73,9 +73,9 @@ def test_a_title_and_a_margin_do_not_matter_and_a_row_keeps_its_number(standalon
 
 def test_an_id_that_became_a_number_is_refused(standalone):
     rows = rows_of("adyen_settlement")
-    rows[3][rows[0].index("Psp Reference")] = 8816178952380553.0
+    rows[1][rows[0].index("Psp Reference")] = 8816178952380553.0
     refusal = parse(standalone, workbook(Report=rows), status=3).stderr
-    assert 'line 4: a spreadsheet turned the id "8.81617895238055E+15" into a number' in refusal
+    assert 'line 2: a spreadsheet turned the id "8.81617895238055E+15" into a number' in refusal
 
 
 def test_two_sheets_of_records_need_a_choice(standalone):
