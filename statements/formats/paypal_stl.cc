@@ -4,34 +4,12 @@
 
 #include "statements/amounts.h"
 #include "statements/csv.h"
+#include "statements/formats/paypal_events.h"
+#include "statements/look_alikes.h"
 #include "statements/parser.h"
 
 namespace reckon::statements {
 namespace {
-
-// Whole event codes, then groups by their first three characters.
-constexpr auto kEvents = std::to_array<Meaning>({
-    {"T1106", Kind::kPaymentReversal},
-    {"T1107", Kind::kRefund},
-    {"T1108", Kind::kFee, true},
-    {"T1109", Kind::kFee, true},
-    {"T1110", Kind::kAdjustment, true},
-    {"T1111", Kind::kAdjustment, true},
-    {"T1201", Kind::kChargeback},
-    {"T1202", Kind::kChargebackReversal},
-    {"T00", Kind::kPayment},
-    {"T01", Kind::kFee, true},
-    {"T02", Kind::kAdjustment, true},
-    {"T03", Kind::kAdjustment, true},
-    {"T04", Kind::kPayout, true},
-    {"T15", Kind::kAdjustment, true},
-    {"T21", Kind::kAdjustment, true},
-});
-
-Meaning MeaningOfEvent(std::string_view code) {
-  const auto found = std::ranges::find_if(kEvents, [&](const Meaning& event) { return code.starts_with(event.word); });
-  return found != kEvents.end() ? *found : Meaning{code};
-}
 
 // Every currency is written in hundredths, yen too.
 int64_t ReadHundredths(std::string_view name, std::string_view text, Currency currency) {
@@ -66,11 +44,12 @@ struct Body {
         fee_direction(header.Require("Fee Debit or Credit")),
         fee(header.Require("Fee Amount")),
         fee_currency(header.Require("Fee Currency")),
-        bank_reference(header.Find("Bank Reference ID")) {}
+        bank_reference(header.Find("Bank Reference ID")),
+        status(header.Find("Transactional Status")) {}
 
   Header header;
   Column id, invoice, event, begun, completed, direction, gross, currency, fee_direction, fee, fee_currency,
-      bank_reference;
+      bank_reference, status;
 };
 
 class PaypalParser : public Parser {
@@ -129,6 +108,7 @@ class PaypalParser : public Parser {
   void ReadBody(Cells cells) {
     if (!body_) Refuse("an SB row comes before the CH row that names its columns");
     const Body& body = *body_;
+    if (!body.status.In(cells).empty()) RefusePaypalTrr();
     // Rows may differ from the header in their empty tails. A shifted one fails on its codes and amounts.
     if (cells.size() <= body.fee_currency.index ||
         !IsBlank(cells.subspan(std::min(body.header.size(), cells.size())))) {
@@ -145,12 +125,9 @@ class PaypalParser : public Parser {
     }
     if (!record.settlement_currency) record.net_minor = CheckedAdd(gross, -*record.fee_minor);
 
-    auto meaning = MeaningOfEvent(body.event.In(cells));
-    const bool first_step = meaning.kind == Kind::kPayment;
-    if (first_step && gross < 0) meaning.kind = Kind::kPayout;
-    SetMovement(record, meaning, gross);
+    const auto meaning = MeaningOfPaypalEvent(body.event.In(cells));
+    SetPaypalMovement(record, meaning, gross, body.invoice.In(cells));
     record.channel_ref = body.id.In(cells);
-    (first_step ? record.merchant_ref : record.order_ref) = body.invoice.In(cells);
     std::string with_event;
     if (meaning.kind == Kind::kAdjustment) {
       // Steps such as a hold and its release share an id.
