@@ -8,6 +8,7 @@
 #include "domain/errors.h"
 #include "store/backfills.h"
 #include "store/failed_runs.h"
+#include "store/imported_days.h"
 #include "store/rebuilds.h"
 #include "store/repair_permission.h"
 #include "store/schedules.h"
@@ -119,6 +120,7 @@ messages::DayPlan PlanDay(const Call& call, const messages::DayRequest& request)
       const std::string content_key = ContentKeyOf(*db, call.config, batch);
       const auto current = store::CurrentBatch(*db, call.channel, batch.date);
       if (current && current->content_key == content_key) {
+        store::NoteImportRun(*db, batch, current->import_id.value());
         store::DeleteDraft(*db, batch);
         batch = *current;
       } else {

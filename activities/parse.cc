@@ -3,12 +3,12 @@
 #include <mutex>
 
 #include "activities/activities.h"
-#include "adapters/files/read_ahead.h"
 #include "domain/errors.h"
 #include "domain/statement_day.h"
-#include "intake/read_files.h"
+#include "intake/statement_cut.h"
 #include "spool/bucketed_records.h"
 #include "store/batch_shares.h"
+#include "store/imported_days.h"
 #include "store/imports.h"
 #include "store/parsed_statement.h"
 #include "store/records/statement_rows.h"
@@ -25,7 +25,12 @@ class StatementParser {
 
   void ReadAndWrite() {
     const auto files = store::FilesOfBatch(*call_.Db(), call_.batch.id);
-    for (const SourceFile& file : files) Read(file);
+    const bool is_cut = store::IsCut(*call_.Db(), call_.batch.id);
+    for (const SourceFile& file : files) {
+      const auto result = is_cut ? ReadItsDay(file) : ReadWhole(file);
+      covers_ = covers_.value_or(KindSet()) | result.covers;
+      if (result.control_totals == ControlTotals::kAbsent) control_totals_ = ControlTotals::kAbsent;
+    }
     WriteRows();
   }
 
@@ -46,27 +51,25 @@ class StatementParser {
   }
 
  private:
-  void Read(const SourceFile& file) {
-    ReadConfig how = call_.config.statement;
-    how.options.date = call_.batch.date;
+  statements::ReadResult ReadItsDay(const SourceFile& file) {
+    const auto add = [&](const RecordView& record) { Add(file, record); };
+    return ReadCutDay(call_.files(), call_.config, file, call_.batch.date, add, payout_days_);
+  }
+
+  statements::ReadResult ReadWhole(const SourceFile& file) {
     StatementDayCheck day(call_.batch.date, call_.channel.rules, call_.config.format->spans_days);
-    const auto result = ReadStatement(
-        *ReadAhead(call_.files().Open(file.sha256)), file.name, call_.config.format, how,
-        [&](RecordView record) {
-          day.Add(record);
-          record.file_id = file.id;
-          Add(record);
-        },
-        &payout_days_);
-    RequireControlTotals(result);
+    const auto add = [&](const RecordView& record) {
+      day.Add(record);
+      Add(file, record);
+    };
+    auto result = ReadStoredStatement(call_.files(), call_.config, file, call_.batch.date, add, &payout_days_);
     try {
       day.Finish();
       if (result.records > 0) RequireUnused(file);
     } catch (const InputRefused& refusal) {
       throw InputRefused(fmt::format("{}: {}", file.name, refusal.what()));
     }
-    covers_ = covers_.value_or(KindSet()) | result.covers;
-    if (result.control_totals == ControlTotals::kAbsent) control_totals_ = ControlTotals::kAbsent;
+    return result;
   }
 
   // Every attempt writes the same bytes, in the table's order.
@@ -93,8 +96,9 @@ class StatementParser {
     file->Commit();
   }
 
-  void Add(const RecordView& record) {
+  void Add(const SourceFile& file, RecordView record) {
     call_.activity.ThrowIfStopped();
+    record.file_id = file.id;
     records_.Add(HashOf(record, call_.channel.rules.keys), record);
     parsed_.Add(record, call_.channel.rules.keys);
   }
@@ -113,23 +117,38 @@ class StatementParser {
   ControlTotals control_totals_ = ControlTotals::kOk;
 };
 
+// The piece of a cut file has served once it is read. If it is damaged, the raw file is read in its place.
+std::unique_ptr<StatementParser> ReadStatementOf(const StageCall& call) {
+  const auto remove_piece = [&] {
+    if (!store::IsCut(*call.Db(), call.batch.id)) return;
+    const SourceFile file = store::FilesOfBatch(*call.Db(), call.batch.id).at(0);
+    RemovePiece(call.files(), call.config, file, call.batch.date);
+  };
+  const auto read = [&] {
+    auto parser = std::make_unique<StatementParser>(call);
+    parser->ReadAndWrite();
+    return parser;
+  };
+  auto parser = WithWorkFile(read, remove_piece);
+  remove_piece();
+  return parser;
+}
+
 }  // namespace
 
 StageResult Parse(const StageCall& call) {
-  StatementParser parser(call);
-  parser.ReadAndWrite();
-  return call.Finish([&](store::Connection& db) { return parser.StoreTotals(db); });
+  const auto parser = ReadStatementOf(call);
+  return call.Finish([&](store::Connection& db) { return parser->StoreTotals(db); });
 }
 
 void ParseAgain(const StageCall& call) {
-  StatementParser parser(call);
-  parser.ReadAndWrite();
+  const auto parser = ReadStatementOf(call);
   const auto db = call.Db();
   store::Transact(*db, [&] {
     call.attempt.CheckFence(*db);
     // The rows that are stored may have been read by another release, or under other settings.
     store::EmptyDraft(*db, call.batch);
-    parser.StoreTotals(*db);
+    parser->StoreTotals(*db);
   });
 }
 

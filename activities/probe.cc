@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include "activities/activities.h"
 #include "channels/statement_source.h"
 #include "domain/errors.h"
+#include "store/imported_days.h"
 #include "store/records/day_lookups.h"
 
 namespace reckon::activities {
@@ -27,6 +30,8 @@ bool HoldsSettledRecords(const StageCall& call) {
 
 StageResult Probe(const StageCall& call) {
   using State = Availability::State;
+  if (const auto due = store::DueImport(*call.Db(), call.channel, call.batch.date))
+    return Found(call, StatementOrigin::kSource, fmt::format("import {}", due->import_id));
   Availability statement;
   try {
     statement = OpenStatementSource(
@@ -40,13 +45,16 @@ StageResult Probe(const StageCall& call) {
     return call.Wait(error.what());
   }
   if (statement.state == State::kReady) return Found(call, StatementOrigin::kSource, statement.detail);
+  const auto current = store::CurrentBatch(*call.Db(), call.channel, call.batch.date);
+  if (current && store::HowImported(*call.Db(), current->id))
+    return Found(call, StatementOrigin::kStore, "using the imported statement");
   const bool declared_empty = store::DayRow(*call.Db(), call.channel, call.batch.date).Read().declared_empty;
   if (statement.state == State::kComing) {
     const char* why_not_empty =
         "; the day cannot be declared empty, since part of its statement is there or on its way";
     return call.Wait(statement.detail + (declared_empty ? why_not_empty : ""));
   }
-  if (store::CurrentBatch(*call.Db(), call.channel, call.batch.date)) {
+  if (current) {
     return Found(call, StatementOrigin::kStore, "the source no longer has the statement; using the stored one");
   }
   if (declared_empty) {

@@ -6,10 +6,12 @@
 
 #include "activities/activities.h"
 #include "activities/rebuilding.h"
+#include "activities/recut.h"
 #include "adapters/system/parallel.h"
 #include "config/kept_settings.h"
 #include "domain/errors.h"
 #include "store/closes.h"
+#include "store/imported_days.h"
 #include "store/rebuilt_channel.h"
 #include "store/sealed_days.h"
 
@@ -31,6 +33,43 @@ void RunTaskOf(const Call& call, const Batch& draft, Stage stage, StageFunction 
 struct Rereading {
   Batch revision;
   std::optional<std::string> kept_settings;
+  // The file, if the day is cut from one.
+  std::optional<SourceFile> cut_from;
+};
+
+// Reads each imported file once for all of its days, when the first of them has its turn.
+class Cuts {
+ public:
+  explicit Cuts(const std::vector<Rereading>& due) {
+    for (const Rereading& statement : due) {
+      if (statement.cut_from) cuts_[KeyOf(statement)].days.insert(statement.revision.date);
+    }
+  }
+
+  // A refusal is thrown for each of the file's days, since it counts whole or not at all.
+  void Prepare(const Call& call, const Rereading& statement) {
+    if (!statement.cut_from) return;
+    Cut& cut = cuts_.at(KeyOf(statement));
+    try {
+      if (!std::exchange(cut.was_tried, true)) CutAgain(call, *statement.cut_from, cut.days);
+    } catch (const InputRefused& refusal) {
+      cut.refusal = refusal.what();
+    }
+    if (cut.refusal) throw InputRefused(*cut.refusal);
+  }
+
+ private:
+  struct Cut {
+    std::set<ReconDate> days;
+    bool was_tried = false;
+    std::optional<std::string> refusal;
+  };
+
+  static std::string KeyOf(const Rereading& statement) {
+    return statement.cut_from->sha256 + statement.kept_settings.value_or("");
+  }
+
+  std::map<std::string, Cut> cuts_;
 };
 
 std::vector<Rereading> StatementsToRead(const Rebuilding& rebuilding) {
@@ -47,12 +86,14 @@ std::vector<Rereading> StatementsToRead(const Rebuilding& rebuilding) {
     if (sealed.Contains(revision.date) || (reads_the_same && !rebuilding.changes_layout)) continue;
     const auto files = store::FilesOfBatch(*db, revision.id);
     const bool has_own = keeps_mapping && !files.empty() && !files.front().read_with.empty();
-    due.push_back({std::move(revision), has_own ? store::KeptSettings(*db, files.front().read_with) : std::nullopt});
+    const bool is_cut = store::IsCut(*db, revision.id);
+    due.push_back({std::move(revision), has_own ? store::KeptSettings(*db, files.front().read_with) : std::nullopt,
+                   is_cut ? std::optional(files.at(0)) : std::nullopt});
   }
   return due;
 }
 
-void ReadAgain(const Rebuilding& rebuilding, const Rereading& statement, std::optional<Batch> draft,
+void ReadAgain(const Rebuilding& rebuilding, const Rereading& statement, std::optional<Batch> draft, Cuts& cuts,
                const std::function<void(store::Connection&)>& note_progress) {
   const Batch& revision = statement.revision;
   const ChannelConfig& present = rebuilding.call.config;
@@ -68,14 +109,17 @@ void ReadAgain(const Rebuilding& rebuilding, const Rereading& statement, std::op
   }
   if (!draft->error.empty()) return;
   try {
+    if (!store::HasSucceeded(*call.Db(), {draft->id, Stage::kParse})) cuts.Prepare(call, statement);
     RunTaskOf(call, *draft, Stage::kParse, Parse);
     RunTaskOf(call, *draft, Stage::kImport, Import);
   } catch (const InputRefused& refusal) {
     if (revision.is_current() && !rebuilding.rebuild.withdraws_refused) {
+      const uint32_t own_id = revision.import_id.value();
+      const uint32_t listed_id = store::WholeOf(*call.Db(), own_id).value_or(own_id);
       throw InputRefused(
           fmt::format("the statement of {}, import {}, is refused under these settings: {}. If the settings are right, "
                       "--undo-refused undoes such statements, and `reckon backfill` then fetches their days again",
-                      FormatDate(revision.date), revision.import_id.value(), refusal.what()));
+                      FormatDate(revision.date), listed_id, refusal.what()));
     }
     store::MarkRefused(*call.Db(), *draft, refusal.what());
   }
@@ -100,9 +144,10 @@ void ReadStatementsAgain(const Rebuilding& rebuilding) {
   const auto days = Pluck(due, [](const Rereading& statement) { return statement.revision.date; });
   store::RequireNoneClosed(*call.Db(), call.channel, {days.begin(), days.end()});
   const std::vector<Batch> drafts = store::DraftsOfRebuild(*call.Db(), call.channel);
+  Cuts cuts(due);
   for (size_t i = 0; i < due.size(); ++i) {
     const auto begun = std::ranges::find(drafts, due[i].revision.import_id, &Batch::import_id);
-    ReadAgain(rebuilding, due[i], begun != drafts.end() ? std::optional(*begun) : std::nullopt, [&](auto& db) {
+    ReadAgain(rebuilding, due[i], begun != drafts.end() ? std::optional(*begun) : std::nullopt, cuts, [&](auto& db) {
       rebuilding.attempt.SetProgress(db, Step::kStatements, static_cast<int64_t>(i), std::ssize(due));
     });
   }

@@ -7,6 +7,7 @@
 #include "adapters/system/log_context.h"
 #include "domain/errors.h"
 #include "metrics/metrics.h"
+#include "store/imported_days.h"
 #include "store/stored_channels.h"
 
 namespace reckon::activities {
@@ -116,6 +117,7 @@ std::string ContentKeyOf(store::Connection& db, const ChannelConfig& config, con
   Digest key(DigestKind::kSha256);
   key.Update(config.statement.fingerprint);
   for (const auto& file : store::FilesOfBatch(db, batch.id)) key.Update(file.sha256);
+  if (store::IsCut(db, batch.id)) key.Update("cut");
   return key.FinishHex();
 }
 

@@ -10,6 +10,7 @@ namespace reckon {
 std::unique_ptr<StatementSource> OpenStatementSource(const SourceContext& context) {
   const ChannelConfig& config = context.config;
   if (ReadsFromReplica(config)) return channels::OpenWalletReplica(context);
+  if (!config.api && config.sources.empty()) return channels::OpenNoSource(context);
   if (!config.api) return config.first_batch ? channels::OpenNumberedBatches(context) : channels::OpenUrlFiles(context);
   return std::visit([&](const auto& settings) { return channels::OpenApi(context, settings); }, config.api->channel);
 }

@@ -10,6 +10,7 @@ namespace reckon::channels {
 
 using State = Availability::State;
 
+std::unique_ptr<StatementSource> OpenNoSource(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenUrlFiles(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenWalletReplica(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenNumberedBatches(const SourceContext& context);

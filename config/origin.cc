@@ -143,6 +143,13 @@ void ReadOrigin(const Section& channel, ChannelConfig& config) {
     }
     return ReadApi(channel, *api, config);
   }
+  if (!channel.Has("source")) {
+    if (channel.Has("optional_source")) channel.Refuse("optional_source", "needs a source");
+    // Its statements are imported, so there is nothing to schedule or to wait for.
+    config.run_at_minute.reset();
+    config.bill_wait = Duration::zero();
+    return;
+  }
   const std::vector<std::string> urls = channel.Required("source", channel.Texts("source"));
   if (urls.empty()) channel.Refuse("source", "names no file");
   for (const std::string& url : urls) {

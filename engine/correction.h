@@ -32,8 +32,8 @@ struct Correction {
   std::set<ReconDate> days;
   // Those among them that have another current revision, or none any more.
   std::set<ReconDate> restated_days;
-  // A day whose revision is current again, and so has no first level.
-  std::optional<ReconDate> unmatched_day;
+  // The days whose earlier revision is current again, and so has no first level.
+  std::set<ReconDate> unmatched_days;
   // The keys or the days have changed, so that no group is where it was stored.
   bool regroups = false;
 

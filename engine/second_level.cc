@@ -51,7 +51,7 @@ class SecondLevel {
     if (correction.regroups) Regroup();
     TouchAll(results_.ReviveMatches(correction.since));
     for (const ReconDate date : correction.days) TouchGroupsAround(date);
-    if (correction.unmatched_day) RematchDay(view_.statements.at(*correction.unmatched_day));
+    for (const ReconDate date : correction.unmatched_days) RematchDay(view_.statements.at(date));
     for (const ReconDate date : correction.restated_days) {
       if (view_.statements.contains(date)) TouchByStatement(view_.statements.at(date));
     }

@@ -1,1 +1,1 @@
-reckon_folder(intake USES statements files_adapter config transfer_adapter PRIVATE store spdlog::spdlog)
+reckon_folder(intake USES spool statements files_adapter config transfer_adapter PRIVATE store spdlog::spdlog)

@@ -1,14 +1,12 @@
 #include "operations/runs.h"
 
-#include <absl/strings/str_join.h>
 #include <fmt/core.h>
-
-#include <set>
 
 #include "config/settlement_config.h"
 #include "domain/errors.h"
 #include "engine/repair_plan.h"
 #include "operations/access.h"
+#include "operations/backfill_id.h"
 #include "operations/writable.h"
 #include "proto/workflow.pb.h"
 #include "resources/shared_banks.h"
@@ -42,12 +40,6 @@ messages::DayRequest RequestFor(const Day& day, std::optional<Duration> wait) {
 }
 
 temporal::StartOptions WorkflowOf(const Day& day) { return workflows::DayWorkflow(day.channel, FormatDate(day.date)); }
-
-std::string BackfillId(const BackfillOptions& options) {
-  const std::set<std::string> channels(options.channels.begin(), options.channels.end());
-  return fmt::format("backfill/{}/{}..{}", absl::StrJoin(channels, "+"), FormatDate(options.from),
-                     FormatDate(options.to));
-}
 
 void Wake(const temporal::Client& temporal, const temporal::WorkflowRef& workflow) {
   try {

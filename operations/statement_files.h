@@ -32,7 +32,7 @@ struct StatementDay {
   DayChange change = DayChange::kNew;
   // `now` are those of the day's current revision.
   NowAndAfter<int64_t> rows;
-  // Only in a preview: the rows that need a match, and those of them that match a record held for that day.
+  // Only in a preview: the rows that need a match, and those of them that match the records held.
   int64_t to_match = 0;
   int64_t would_match = 0;
 };

@@ -5,9 +5,11 @@
 #include "adapters/files/digest.h"
 #include "channels/statement_source.h"
 #include "config/wallet_settings.h"
+#include "intake/imported_statement.h"
 #include "intake/same_statement.h"
 #include "store/days.h"
 #include "store/fetched_files.h"
+#include "store/imported_days.h"
 #include "store/rechecks.h"
 #include "store/sealed_days.h"
 
@@ -75,6 +77,8 @@ class DayWatch {
     if (source->Probe(batch_.date).state != Availability::State::kReady) return std::nullopt;
     auto files = source->Download(batch_.date);
     store::DayRow(*resources_.pool().Get(), channel_, batch_.date).NoteFetch();
+    if (ImportStandsAgainst(files, resources_.files(), resources_.pool(), config_, channel_, batch_.date, keep_going_))
+      return std::nullopt;
     // The source may still have a statement that was undone. Only a person brings that back.
     std::vector<std::vector<SourceFile>> no_news = {known_};
     for (const Batch& withdrawn : store::WithdrawnBatches(*resources_.pool().Get(), channel_, batch_.date))
@@ -102,7 +106,9 @@ class DayWatch {
     if (known_.empty()) known_ = store::FilesOfBatch(*db, batch_.id);
     const bool fetch_is_due =
         config_.api || last.fetched_at < run_at || now >= *last.fetched_at + PauseBetweenFetches(age);
-    return fetch_is_due ? Look::kFetch : Look::kCompareSizes;
+    if (fetch_is_due) return Look::kFetch;
+    // The size of an imported file says nothing about the source's.
+    return store::HowImported(*db, latest.id) ? Look::kNone : Look::kCompareSizes;
   }
 
   // A file that is gone, or whose size the server does not tell, counts as the same.
@@ -126,6 +132,7 @@ class DayWatch {
 std::vector<Batch> RecentStatements(Resources& resources, const ChannelConfig& config) {
   // Numbered batches are fetched once, and a replica has no file that could be cut.
   if (config.first_batch || ReadsFromReplica(config)) return {};
+  if (!config.api && config.sources.empty()) return {};
   const auto db = resources.pool().Get();
   auto batches =
       store::BatchesToRecheck(*db, resources.Channel(config.channel.name), store::Now(*db) - config.recheck_for);

@@ -10,6 +10,7 @@
 #include "statements/text.h"
 #include "store/feed.h"
 #include "store/groups.h"
+#include "store/imported_days.h"
 #include "store/records/days.h"
 #include "store/records/group_source.h"
 #include "store/summary.h"
@@ -57,12 +58,13 @@ class Collector {
             .parser_version =
                 encrypted ? batch_.parser_version : resources_.config().Channel(channel_.name).format->parser_version,
             .feed_position = view_.position,
+            .format_version = is_cut_ ? kFormatVersion : kFormatWithoutCuts,
             .statement_encrypted = encrypted};
   }
 
  private:
   void AddFile(std::string_view folder, Side side, const SourceFile& file) {
-    files_.push_back({file.id, side, file.name, PartName(folder, file)});
+    files_.push_back({file.id, side, file.name, PartName(folder, file), side == Side::kChannel && is_cut_});
     parts_.Add(files_.back().part, *resources_.files().Open(file.sha256));
   }
 
@@ -156,6 +158,7 @@ class Collector {
   Parts& parts_;
   engine::ChannelView view_;
   const store::Batch batch_;
+  const bool is_cut_ = store::IsCut(db_, batch_.id);
   engine::DateRange dates_;
   std::vector<BundledFile> files_;
 };

@@ -79,7 +79,7 @@ void Refuse(std::string_view part, std::string_view cause) { throw InputRefused(
 
 std::string Encode(const Manifest& m) {
   Value value = {{"format", kFormatName},
-                 {"format_version", kFormatVersion},
+                 {"format_version", m.format_version},
                  {"channel", m.channel},
                  {"date", FormatDate(m.date)},
                  {"close_no", m.close_no},
@@ -135,6 +135,7 @@ std::string Encode(const Sources& sources) {
   Value value = {{"files", Value::array()}, {"statements", Value::array()}, {"records_complete", Value::array()}};
   for (const BundledFile& f : sources.files) {
     value["files"].push_back({{"file_id", f.id}, {"side", Name(f.side)}, {"name", f.name}, {"part", f.part}});
+    if (f.is_cut) value["files"].back()["cut"] = true;
   }
   for (const auto& [date, kinds] : sources.completeness.statements) {
     Value names = Value::array();
@@ -153,8 +154,8 @@ Sources ReadSources(const Parts& parts) {
   Sources sources;
   Reading(kSourcesPart, parts.Text(kSourcesPart), [&](const Value& value) {
     for (const Value& f : value.at("files")) {
-      sources.files.push_back(
-          {f.at("file_id"), FromName<Side>(TextAt(f, "side")), TextAt(f, "name"), TextAt(f, "part")});
+      sources.files.push_back({f.at("file_id"), FromName<Side>(TextAt(f, "side")), TextAt(f, "name"), TextAt(f, "part"),
+                               f.value("cut", false)});
     }
     for (const Value& statement : value.at("statements")) {
       KindSet& kinds = sources.completeness.statements[DateAt(statement, "date")];

@@ -17,7 +17,10 @@
 namespace reckon::proof {
 
 // Raised whenever an older reckon would misread a bundle.
-inline constexpr int kFormatVersion = 2;
+inline constexpr int kFormatVersion = 3;
+// Format 3 only adds statements that are cut from a file of many days, so other bundles stay readable by older
+// releases.
+inline constexpr int kFormatWithoutCuts = 2;
 
 inline constexpr const char* kManifestPart = "manifest.json";
 inline constexpr const char* kSignaturePart = "manifest.sig";
@@ -74,6 +77,8 @@ struct BundledFile {
   Side side = Side::kChannel;
   std::string name;
   std::string part;
+  // Only those of its rows count whose time is on the day.
+  bool is_cut = false;
 };
 
 struct Sources {

@@ -5,7 +5,7 @@
 #include "adapters/files/local_file.h"
 #include "config/close_settings.h"
 #include "engine/file_matcher.h"
-#include "intake/read_files.h"
+#include "intake/statement_cut.h"
 #include "proof/decisions.h"
 #include "spool/bucketed_records.h"
 
@@ -90,6 +90,7 @@ class Rematcher {
   void ParseStatement() {
     std::optional<KindSet> covers;
     uint64_t parsed = 0;
+    DayOfRow day_of(rules_.zone);
     // The bank parsers can still read as their first version did, whose bundles do not list the records.
     statements::Format format = *config_.format;
     format.parser_version = manifest_.parser_version;
@@ -98,6 +99,7 @@ class Rematcher {
       const auto result = ReadStatement(*OpenLocalFile(parts_.Get(file.part).path), file.name, &format,
                                         config_.statement, [&](RecordView record) {
                                           parts_.KeepGoing();
+                                          if (file.is_cut && day_of(record) != date_) return;
                                           record.date = date_;
                                           record.file_id = file.id;
                                           parsed += DigestOf(record);

@@ -2,8 +2,11 @@
 
 #include "domain/record.h"
 
-// A record as few bytes. They never outlive the process, so their layout is free to change.
+// A record as few bytes.
 namespace reckon {
+
+// Raise it when their layout changes: the pieces of a cut statement outlive the process that wrote them.
+inline constexpr int kPackedLayout = 1;
 
 inline constexpr size_t kMostPackedBytes =
     sizeof(RecordView) + (sizeof(RecordView) - sizeof(RecordFigures)) / sizeof(std::string_view) * kMaxReferenceBytes;

@@ -1,8 +1,12 @@
 #include "store/imports.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "domain/difference.h"
+#include "domain/errors.h"
+#include "store/imported_days.h"
 #include "store/sql/batches.h"
 #include "store/sql/imports.h"
 
@@ -58,7 +62,7 @@ std::vector<Import> SelectImports(Connection& db, const Sql& selection) {
 }
 
 std::vector<Import> FindImports(Connection& db, const ImportFilter& filter) {
-  Sql selection("i.channel_id = ? AND ?", filter.channel_id,
+  Sql selection("i.channel_id = ? AND part_of IS NULL AND ?", filter.channel_id,
                 filter.source ? Sql("source = ?", filter.source) : Sql("kind <> ?", kFeed));
   if (const auto& days = filter.days) {
     selection.Add(" AND COALESCE(last_day, covers_to, ?) >= ? AND COALESCE(first_day, covers_from, ?) <= ?",
@@ -84,7 +88,7 @@ std::vector<Import> ImportsOfRecordsAfter(Connection& db, const Channel& channel
 
 std::vector<Import> ImportsOfStatements(Connection& db, const Channel& channel, engine::DateRange days) {
   return SelectImports(db, {"i.channel_id = ? AND kind IN (?) AND first_day BETWEEN ? AND ? AND undone_at IS NULL"
-                            " ORDER BY imported_at, i.id",
+                            " AND NOT has_parts ORDER BY imported_at, i.id",
                             channel.id, std::array{kStatement, kEmptyDay}, days.first, days.last});
 }
 
@@ -123,6 +127,12 @@ void AddImportOfStatement(Connection& db, const Channel& channel, const Batch& b
                  .changed = batch.changes.changed,
                  .withdrawn = batch.changes.removed});
   UpdateBatch(db, batch.id, {"import_id = ?", id});
+  const auto how = HowImported(db, batch.id);
+  if (!how) return;
+  if (!FindImport(db, how->import_id).value().in_force())
+    throw InputRefused(fmt::format("import {}, which brought this statement, was undone", how->import_id));
+  db.Execute({"UPDATE recon_import SET part_of = ? WHERE id = ?", how->import_id, id});
+  NoteImportRun(db, batch, id);
 }
 
 bool MarkUndone(Connection& db, uint32_t id, std::string_view actor, std::string_view reason) {

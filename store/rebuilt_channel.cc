@@ -9,6 +9,7 @@
 #include "store/closes.h"
 #include "store/feed.h"
 #include "store/feed_position.h"
+#include "store/imported_days.h"
 #include "store/sealed_days.h"
 #include "store/second_level.h"
 #include "store/sql/batches.h"
@@ -106,6 +107,7 @@ class Commit {
     for (const Batch& draft : drafts) {
       if (!draft.error.empty()) WithdrawRefused(draft, correction);
     }
+    if (undone_ > 0) MarkFilesWithoutDaysUndone(db_, channel_, commit_.rebuild.asked_by, "a rebuild refused it");
     correction.days = correction.restated_days;
   }
 
@@ -161,6 +163,7 @@ std::vector<Batch> DraftsOfRebuild(Connection& db, const Channel& channel) {
 Batch AddDraftOfRebuild(Connection& db, const Channel& channel, const Batch& earlier, std::string_view content_key) {
   const uint32_t id = AddDraft(db, channel, earlier.date, earlier.shard_count, BatchState::kRebuilding).id;
   UpdateBatch(db, id, {"import_id = ?, content_key = ?", earlier.import_id, content_key});
+  SetHowImported(db, id, HowImported(db, earlier.id));
   for (const SourceFile& file : FilesOfBatch(db, earlier.id)) AddSourceFile(db, channel, id, file);
   for (const Stage stage : {Stage::kProbe, Stage::kDownload})
     MarkSucceeded(db, {id, stage}, "the files of " + earlier.batch_no);

@@ -1,5 +1,6 @@
 #include "store/undo.h"
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,12 +12,14 @@
 #include "store/closes.h"
 #include "store/feed.h"
 #include "store/feed_position.h"
+#include "store/imported_days.h"
 #include "store/past_import.h"
 #include "store/sealed_days.h"
 #include "store/second_level.h"
 #include "store/sql/batches.h"
 #include "store/sql/imports.h"
 #include "store/stored_channels.h"
+#include "store/tasks.h"
 #include "store/unfinished_work.h"
 
 namespace reckon::store {
@@ -57,7 +60,7 @@ class Undo {
       WithdrawBankFile(db_, import_);
       return correction;
     }
-    import_.is_statement() ? TakeBackStatement(correction) : TakeBackRecords(correction);
+    import_.is_statement() ? TakeBackStatements(correction) : TakeBackRecords(correction);
     std::erase_if(correction.days, [&](ReconDate day) { return sealed_.Contains(day); });
     effects_.differences += CorrectResults(db_, pool_, channel(), correction, request_.keep_going);
     return correction;
@@ -71,34 +74,91 @@ class Undo {
                                                  : std::vector{kBank};
     // A live feed has very many batches. Those in force matter only for the coverage that they declare.
     const Sql matters = import_.vouches ? Sql("TRUE") : Sql("(kind <> ? OR undone_at IS NOT NULL)", kFeed);
-    return Pluck(SelectImports(db_, {"i.channel_id = ? AND kind IN (?) AND source = ? AND i.id <> ? AND ?",
-                                     import_.channel_id, kinds, import_.source, import_.id, matters}),
-                 [this](const Import& other) { return PastOf(other, rules_); });
+    return Pluck(
+        SelectImports(db_, {"i.channel_id = ? AND kind IN (?) AND source = ? AND i.id <> ? AND NOT has_parts AND ?",
+                            import_.channel_id, kinds, import_.source, import_.id, matters}),
+        [this](const Import& other) { return PastOf(other, rules_); });
   }
 
-  void TakeBackStatement(engine::Correction& correction) {
-    const ReconDate date = import_.reach.value().first;
+  void TakeBackStatements(engine::Correction& correction) {
+    if (const auto whole = WholeOf(db_, import_.id))
+      throw InputRefused(fmt::format("it is one day of import {}; undo that", *whole));
+    under_way_ = Pluck(BatchesUnderWay(db_, channel()), &Batch::date);
+    const std::vector<ImportedDay> days = DaysOfStatementFile(db_, import_.id);
+    for (const ImportedDay& day : days) TakeBackFromRuns(day);
+    const std::vector<Import> parts = days.empty() ? std::vector{import_} : PartsOf(db_, import_);
+
+    correction.latest_word_until.clear();
+    std::set<ReconDate> were_current;
+    for (const Import& part : parts) {
+      const ReconDate date = part.reach.value().first;
+      const auto current = CurrentBatch(db_, channel(), date);
+      if (current && current->import_id == part.id) were_current.insert(date);
+      MarkUndone(db_, part.id, request_.actor, request_.reason);
+      if (!PassToFileWithSameRows(db_, channel(), part)) TakeBackRevisions(part, current, correction);
+    }
+    if (were_current.empty()) return;
+    std::vector<std::string> numbers;
+    for (const ReconDate date : were_current) {
+      if (const auto now = CurrentBatch(db_, channel(), date)) numbers.push_back(now->batch_no);
+    }
+    effects_.current_batch_no = absl::StrJoin(numbers, " ");
+  }
+
+  void RequireNoRun(ReconDate date) const {
+    if (std::ranges::count(under_way_, date) == 0) return;
+    throw InputRefused(fmt::format("a run of {} is under way; let it end, or `reckon cancel` it", FormatDate(date)));
+  }
+
+  // No later run may bring the file back, be it from a failed draft or beside a later batch of its day.
+  void TakeBackFromRuns(const ImportedDay& day) {
+    if (day.due) RequireNoRun(day.date);
+    const auto has_the_file = [&](const std::vector<SourceFile>& files) {
+      return std::ranges::count(files, import_.file.sha256, &SourceFile::sha256) > 0;
+    };
+    for (const ImportedDay& other : ImportedDays(db_, channel(), {day.date, day.date})) {
+      const bool is_of_another_file = FindImport(db_, other.import_id).value().file.sha256 != import_.file.sha256;
+      if (other.import_id < import_.id || !is_of_another_file || !has_the_file(FilesOf(db_, other))) continue;
+      throw InputRefused(fmt::format("import {} has made one statement of this batch and others of {}; undo that first",
+                                     other.import_id, FormatDate(day.date)));
+    }
+    for (const Batch& draft : FindBatches(db_, {"channel_id = ? AND recon_date = ? AND counts IS NULL"
+                                                " AND file_import_id = ?",
+                                                channel().id, day.date, import_.id})) {
+      ResetTasksFrom(db_, draft.id, Stage::kProbe);
+    }
+  }
+
+  // `of_day` is the import of one day's revisions.
+  void TakeBackRevisions(const Import& of_day, const std::optional<Batch>& current, engine::Correction& correction) {
+    const ReconDate date = of_day.reach.value().first;
     sealed_.RequireOpen(date);
-    if (std::ranges::count(BatchesUnderWay(db_, channel()), date, &Batch::date) > 0)
-      throw InputRefused(fmt::format("a run of {} is under way; let it end, or `reckon cancel` it", FormatDate(date)));
-    for (const Batch& batch : FindBatches(db_, {"channel_id = ? AND import_id = ?", channel().id, import_.id})) {
+    RequireNoRun(date);
+    const auto own = engine::CorrectionForUndo(PastOf(of_day, rules_), OthersThan(of_day), rules_.start_date);
+    correction.since = std::min(correction.since, own.since);
+    for (const auto& [day, until] : own.latest_word_until) correction.latest_word_until[day] = until;
+    for (const Batch& batch :
+         FindBatches(db_, {"channel_id = ? AND recon_date = ? AND import_id = ?", channel().id, date, of_day.id})) {
       for (const SourceFile& file : FilesOfBatch(db_, batch.id)) correction.file_ids.insert(file.id);
     }
-    correction.days = {date};
-    const auto current = CurrentBatch(db_, channel(), date);
-    WithdrawStatement(db_, channel(), import_);
-    if (!current || current->import_id != import_.id) return;
+    correction.days.insert(date);
+    WithdrawStatement(db_, channel(), of_day);
+    if (!current || current->import_id != of_day.id) return;
 
     RequireNoneClosed(db_, channel(), {date});
-    correction.restated_days = {date};
-    effects_.current_batch_no = "";
+    correction.restated_days.insert(date);
     auto earlier = BatchesOfDays(db_, channel(), date, date);
     std::erase_if(earlier, [](const Batch& batch) { return batch.is_draft(); });
     if (earlier.empty()) return;
     SetCurrentRevision(db_, channel(), date, earlier.back().id);
     SetRepairsAllowed(db_, earlier.back().id, current->repairs_allowed);
-    correction.unmatched_day = date;
-    effects_.current_batch_no = earlier.back().batch_no;
+    correction.unmatched_days.insert(date);
+  }
+
+  std::vector<engine::PastImport> OthersThan(const Import& import) const {
+    auto others = alike_;
+    std::erase_if(others, [&](const engine::PastImport& other) { return other.id == import.id; });
+    return others;
   }
 
   void TakeBackRecords(engine::Correction& correction) {
@@ -139,6 +199,7 @@ class Undo {
   const Import& import_;
   const MatchRules rules_ = request_.channel != nullptr ? request_.channel->rules : MatchRules();
   std::vector<engine::PastImport> alike_;
+  std::vector<ReconDate> under_way_;
   engine::SealedDays sealed_;
   UndoEffects effects_;
 };

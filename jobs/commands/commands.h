@@ -15,6 +15,7 @@ Commands BalancesCommand();
 Commands CloseCommand();
 Commands VerifyCommand();
 Commands FlowsCommand();
+Commands StatementsCommand();
 Commands FeedsCommand();
 Commands ImportsCommand();
 Commands RunCommand();

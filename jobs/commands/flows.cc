@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "jobs/commands/commands.h"
+#include "jobs/covers_option.h"
 #include "jobs/interruption.h"
 #include "jobs/judge_again.h"
 #include "jobs/preview_views.h"
@@ -16,13 +17,7 @@ std::optional<CoveredDays> CoversOf(const Invocation& call) {
   if (call.Has("--covers") == call.Has("--partial")) {
     throw UsageError("give either --covers FROM..TO, the days that this file makes complete, or --partial");
   }
-  const auto range = call.Text("--covers");
-  if (!range) return std::nullopt;
-  const size_t dots = range->find("..");
-  const auto from = ParseDate(range->substr(0, dots));
-  const auto to = dots == std::string::npos ? from : ParseDate(range->substr(dots + 2));
-  if (!from || !to || *to < *from) throw UsageError("--covers must be a range of days such as 2026-08-18..2026-08-20");
-  return CoveredDays{*from, *to};
+  return CoveredDaysOf(call);
 }
 
 void PrintNote(const store::ImportNote& n) {

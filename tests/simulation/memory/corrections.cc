@@ -102,7 +102,7 @@ void TakeBackStatement(Memory& memory, const PastImport& undone, Correction& cor
     if (import.reach->first == date) earlier = &RevisionOf(memory, import.id);
   }
   memory.SetCurrentRevision(date, earlier);
-  if (earlier != nullptr) correction.unmatched_day = date;
+  if (earlier != nullptr) correction.unmatched_days = {date};
 }
 
 }  // namespace
