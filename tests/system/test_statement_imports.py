@@ -181,7 +181,7 @@ def test_it_repairs_only_when_told_to(reckon, merchant, repair):
         DAYS[0],
         *["--repair"] * repair,
     )
-    assert len(merchant.applied()) == int(repair)
+    assert len(merchant.applied) == int(repair)
 
 
 def test_a_channel_without_a_source(shop):
