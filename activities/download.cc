@@ -40,7 +40,13 @@ Statement Fetch(const StageCall& call, const SourceContext& context) {
   if (origin == store::StatementOrigin::kEmptyDay) return {};
   Statement stored = StoredStatement(call);
   if (origin == store::StatementOrigin::kStore) return stored;
-  const auto files = OpenStatementSource(context)->Download(call.batch.date);
+  std::vector<DownloadedFile> files;
+  try {
+    files = OpenStatementSource(context)->Download(call.batch.date);
+  } catch (const SourceNotReady&) {
+    if (!stored.imported) throw;
+    return stored;
+  }
   const bool is_no_news = IsSameStatement(call.files(), call.config, stored.files, files, call.KeepGoing()) ||
                           ImportStandsAgainst(files, call.files(), *context.pool, call.config, call.channel,
                                               call.batch.date, call.KeepGoing());

@@ -75,7 +75,14 @@ class DayWatch {
     const SourceContext context{config_, &resources_.files(), &resources_.pool(), channel_.id, keep_going_};
     const auto source = OpenStatementSource(context);
     if (source->Probe(batch_.date).state != Availability::State::kReady) return std::nullopt;
-    auto files = source->Download(batch_.date);
+    std::vector<DownloadedFile> files;
+    try {
+      files = source->Download(batch_.date);
+    } catch (const SourceNotReady&) {
+      // Numbered batches that came meanwhile need not complete the day.
+      if (!config_.first_batch) throw;
+      return std::nullopt;
+    }
     store::DayRow(*resources_.pool().Get(), channel_, batch_.date).NoteFetch();
     if (ImportStandsAgainst(files, resources_.files(), resources_.pool(), config_, channel_, batch_.date, keep_going_))
       return std::nullopt;
@@ -130,12 +137,14 @@ class DayWatch {
 };
 
 std::vector<Batch> RecentStatements(Resources& resources, const ChannelConfig& config) {
-  // Numbered batches are fetched once, and a replica has no file that could be cut.
-  if (config.first_batch || ReadsFromReplica(config)) return {};
-  if (!config.api && config.sources.empty()) return {};
+  // A replica has no file that could be cut.
+  if (ReadsFromReplica(config) || (!config.api && config.sources.empty())) return {};
   const auto db = resources.pool().Get();
-  auto batches =
-      store::BatchesToRecheck(*db, resources.Channel(config.channel.name), store::Now(*db) - config.recheck_for);
+  const Duration window = config.recheck_for + (config.first_batch ? config.bill_wait : Duration::zero());
+  auto batches = store::BatchesToRecheck(*db, resources.Channel(config.channel.name), store::Now(*db) - window);
+  // Numbered batches are fetched once, but a day that was imported has not waited for all of its own.
+  if (config.first_batch)
+    std::erase_if(batches, [&](const Batch& batch) { return !store::HowImported(*db, batch.id); });
   const engine::SealedDays sealed = store::ReadSealedDays(*db);
   std::erase_if(batches, [&](const Batch& batch) { return sealed.Contains(batch.date); });
   return batches;

@@ -73,6 +73,11 @@ def column(loaded, name):
     return [day[name] for day in loaded["days"]]
 
 
+def time_passes(reckon):
+    for table, name in (("recon_batch", "created_at"), ("recon_task", "started_at")):
+        reckon.sql(f"UPDATE {table} SET {name} = {name} - INTERVAL 2 HOUR")
+
+
 @pytest.fixture
 def shop(reckon):
     return Shop(reckon)
@@ -208,8 +213,7 @@ def test_a_source_replaces_an_import_only_with_news(reckon):
     assert (shop.rows(), shop.revisions()) == (ALL_FOUR, 4)
 
     shop.write(f"{DAYS[2]}.csv", [paid("X", 2)])
-    for table, name in (("recon_batch", "created_at"), ("recon_task", "started_at")):
-        reckon.sql(f"UPDATE {table} SET {name} = {name} - INTERVAL 2 HOUR")
+    time_passes(reckon)
     reckon.serve("worker")
     eventually(lambda: (2, "X") in shop.rows(), "the source's own statement")
     eventually(lambda: reckon.sql("SELECT COUNT(fetched_at) FROM recon_day") == [(3,)], "a look at each day")
@@ -298,3 +302,14 @@ def test_adyen_batches_go_to_the_day_that_their_source_gives_them(reckon):
     assert column(shop.load("third.csv", BATCHES[13], (), "--dry-run"), "would_match") == [2]
     shop.load("third.csv", BATCHES[13], (3, 4))
     assert (shop.rows(), shop.findings()) == ([(2, "A"), (2, "B"), (4, "C"), (4, "D")], [])
+
+
+def test_a_batch_that_the_source_adds_to_an_imported_day_is_not_missed(reckon):
+    shop = Shop(reckon, "adyen_settlement", source="batch_{batch}.csv", first_batch=11, run_at="never")
+    shop.load("batch_11.csv", BATCHES[11], ())
+    assert records_read(shop.run(date=DAYS[2])) == 2
+    for number in (12, 13):
+        shop.write(f"batch_{number}.csv", BATCHES[number])
+    time_passes(reckon)
+    reckon.serve("worker")
+    eventually(lambda: shop.rows() == [(2, "A"), (2, "B")], "the day's second batch")
