@@ -58,6 +58,10 @@ Json ShowFile(const SourceFile& file) {
                        {"verified_checksum", file.verified_checksum}});
 }
 
+Json ShowTally(Tally tally, Currency currency) {
+  return Json::Object({{"count", tally.count}, {"amount", Json::Money(tally.amount_minor, currency)}});
+}
+
 Json ShowRecord(const Record& record) {
   using enum json::RecordField;
   return Json::ObjectOf(

@@ -12,6 +12,7 @@ namespace reckon::console {
 Json ShowUser(const operations::User& user);
 Json ShowDay(const operations::DayGlance& day);
 Json ShowFile(const SourceFile& file);
+Json ShowTally(Tally tally, Currency currency);
 Json ShowRecord(const Record& record);
 Json ShowDifference(const Config& config, const operations::ListedDifference& listed);
 Json ShowDifferences(const Config& config, const std::vector<operations::ListedDifference>& listed);

@@ -38,7 +38,7 @@ void Judgements::Add(int64_t group_id, DifferenceChain chain, const Finding* fin
     standings.push_back({group_id, latest->id, latest->finding.date, standing});
   }
   if (!step) return;
-  if (correction != nullptr) effects.Note(group_id, latest, *step);
+  effects.Note(group_id, latest, *step);
   step->after.group_id = group_id;
   steps.push_back(*std::move(step));
 }

@@ -55,7 +55,7 @@ struct JudgementCounts {
   int64_t opened = 0;
   int64_t closed = 0;
   int64_t changed = 0;
-  // Of an undo or a rebuild.
+  // In full only of an undo or a rebuild. Any judging says what it cleared.
   CorrectionEffects effects;
 
   void Add(const Judgements& judgements);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "adapters/files/file_store.h"
 #include "adapters/files/scratch_file.h"
@@ -28,12 +29,19 @@ class ScratchStore {
   FileStore files_;
 };
 
-inline SourceFile PutLocalFile(FileStore& files, const std::filesystem::path& path) {
+// The name of a file that came from elsewhere, and where from. Its path on this machine then says nothing.
+struct FileLabel {
+  std::string name;
+  std::string location;
+};
+
+inline SourceFile PutLocalFile(FileStore& files, const std::filesystem::path& path,
+                               const std::optional<FileLabel>& label = std::nullopt) {
   const StoredFile stored = files.Put(path);
   return {.sha256 = stored.sha256,
           .size = stored.size,
-          .name = path.filename(),
-          .location = std::filesystem::absolute(path)};
+          .name = label ? label->name : path.filename().string(),
+          .location = label ? label->location : std::filesystem::absolute(path).string()};
 }
 
 }  // namespace reckon

@@ -7,7 +7,8 @@
 
 namespace reckon::jobs {
 
-// Adds the console to a server that has not started, and keeps its search ready. Declare it before the serving.
+// Adds the console to a server that has not started, keeps its search ready, and removes expired uploads.
+// Declare it before the serving.
 class ConsoleJob {
  public:
   ConsoleJob(HttpServer& server, Session& session);
@@ -16,6 +17,7 @@ class ConsoleJob {
  private:
   std::atomic<bool> stopping_ = false;
   BackgroundLoop paging_;
+  BackgroundLoop sweeping_;
 };
 
 }  // namespace reckon::jobs

@@ -9,6 +9,7 @@
 #include "operations/payout_choices.h"
 #include "operations/rebuild_approval.h"
 #include "operations/undo.h"
+#include "operations/upload_imports.h"
 
 namespace reckon::operations {
 namespace {
@@ -23,6 +24,7 @@ const ApprovalKind& KindOf(const Approval& approval) {
            &kPayoutMatchApproval,
            &kRebuildApproval,
            &kUndoApproval,
+           &kUploadApproval,
        }) {
     if (kind->name == approval.kind) return *kind;
   }
@@ -106,6 +108,7 @@ Approval Approve(Resources& resources, const Runs& runs, const Caller& caller, i
   store::Transact(*db, [&] {
     approved = Decide(*db, caller, request, ApprovalState::kApproved, "approve", reason);
     if (kind.carry_out != nullptr) kind.carry_out(resources, *db, approved);
+    if (kind.carry_out_apart != nullptr) kind.carry_out_apart(resources, runs, approved);
   });
   lock.reset();
   if (kind.follow_up != nullptr) kind.follow_up(resources, runs, approved);

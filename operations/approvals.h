@@ -26,6 +26,9 @@ struct ApprovalKind {
   std::optional<std::string> (*lock_name)(Resources&, const Approval&) = nullptr;
   // For a kind that can reach beyond its own channel. May be null.
   bool (*is_visible)(Resources&, const Caller&, const Approval&) = nullptr;
+  // In place of `carry_out`, for work that commits on connections of its own. The approving transaction stays open
+  // meanwhile, so a failure leaves the request pending. It must do nothing the second time. May be null.
+  void (*carry_out_apart)(Resources&, const Runs&, const Approval&) = nullptr;
 };
 
 // Joins the transaction of `db`. Throws Unauthenticated unless the caller is signed in.

@@ -52,10 +52,11 @@ std::vector<PayoutChange> ChangedPayouts(const std::vector<PayoutChange>& now, s
 }  // namespace
 
 BankPreview PreviewBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
-                            std::string_view actor, const std::function<void()>& keep_going) {
+                            std::string_view actor, const std::function<void()>& keep_going,
+                            const std::optional<FileLabel>& label) {
   const BankConfig& config = UsableBank(resources, bank);
   ScratchStore scratch(resources.files());
-  const SourceFile source = PutLocalFile(scratch.files(), file);
+  const SourceFile source = PutLocalFile(scratch.files(), file, label);
   const auto statements = ReadStoredBankFile(scratch.files(), config, source, keep_going);
   BankPreview preview{.statements = Pluck(statements, &BookedStatement::statement)};
   for (const BookedStatement& read : statements) SumEntries(read, preview);

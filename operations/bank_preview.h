@@ -36,6 +36,7 @@ struct BankPreview {
 
 // What ImportBankFile and the judging after it would do. It throws what that would, and stores nothing.
 BankPreview PreviewBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
-                            std::string_view actor, const std::function<void()>& keep_going);
+                            std::string_view actor, const std::function<void()>& keep_going,
+                            const std::optional<FileLabel>& label = std::nullopt);
 
 }  // namespace reckon::operations

@@ -18,9 +18,10 @@ const BankConfig& UsableBank(Resources& resources, const std::string& bank) {
 }
 
 store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
-                                       std::string_view actor, const std::function<void()>& keep_going) {
+                                       std::string_view actor, const std::function<void()>& keep_going,
+                                       const std::optional<FileLabel>& label) {
   const BankConfig& config = UsableBank(resources, bank);
-  const SourceFile stored = PutLocalFile(resources.files(), file);
+  const SourceFile stored = PutLocalFile(resources.files(), file, label);
   const auto result = ImportStoredBankFile(resources.pool(), resources.files(), config, stored, actor, keep_going);
   if (result.added > 0) {
     store::Audit(*resources.pool().Get(), resources.Channel(config.channels.front()).id, actor, "import_bank_file",

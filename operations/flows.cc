@@ -6,7 +6,6 @@
 #include "config/run_kind.h"
 #include "domain/errors.h"
 #include "intake/flow_file.h"
-#include "intake/local_files.h"
 #include "operations/writable.h"
 
 namespace reckon::operations {
@@ -34,7 +33,7 @@ engine::Delivery AcceptFlowFile(Resources& resources, FileStore& files, const Fl
         "records of later days than it covers",
         FormatDate(file.covers->last), channel.rules.zone.name(), FormatDate(today - 1)));
   }
-  engine::Delivery delivery{.file = PutLocalFile(files, file.path),
+  engine::Delivery delivery{.file = PutLocalFile(files, file.path, file.label),
                             .replace = file.replace,
                             .export_name = file.export_name,
                             .actor = std::string(actor)};

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "intake/local_files.h"
 #include "resources/resources.h"
 #include "store/record_import.h"
 
@@ -17,6 +18,7 @@ struct FlowFile {
   bool replace = false;
   // One of the channel's further exports. Empty for `flows`.
   std::string export_name;
+  std::optional<FileLabel> label;
 };
 
 // Throws UsageError, which lists the exports.

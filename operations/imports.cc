@@ -27,6 +27,11 @@ bool SeesBank(const Caller& caller, const BankConfig& bank) {
   return std::ranges::all_of(bank.channels, [&](const std::string& name) { return caller.SeesChannel(name); });
 }
 
+bool SeesAllPayoutsJudgedWith(const Config& config, const Caller& caller, const std::string& channel) {
+  const auto& settlement = config.Channel(channel).settlement;
+  return !settlement || !settlement->bank || SeesBank(caller, *settlement->bank);
+}
+
 std::vector<VisibleImport> ImportsOfChannel(Resources& resources, const Caller& caller, const std::string& channel,
                                             store::ImportFilter filter) {
   if (!caller.SeesChannel(channel)) throw NotFound("there is no channel " + channel);

@@ -17,6 +17,8 @@ struct VisibleImport : store::Import {
 
 // All the channels that pay into it.
 bool SeesBank(const Caller& caller, const BankConfig& bank);
+// The payouts of all channels of a bank are judged together, so one channel's statement bears on the others too.
+bool SeesAllPayoutsJudgedWith(const Config& config, const Caller& caller, const std::string& channel);
 
 // These three throw NotFound or Forbidden. They also serve a channel that awaits a rebuild.
 std::vector<VisibleImport> ImportsOfChannel(Resources& resources, const Caller& caller, const std::string& channel,

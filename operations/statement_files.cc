@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "config/run_kind.h"
-#include "intake/local_files.h"
 #include "intake/row_prints.h"
 #include "operations/backfill_id.h"
 #include "operations/statement_matches.h"
@@ -38,9 +37,12 @@ class Importer {
            const std::function<void()>& keep_going)
       : request_(request),
         channel_(Accept(resources, request)),
-        subject_{
-            resources, channel_, resources.config().Channel(request.channel), files, PutLocalFile(files, request.path),
-            keep_going},
+        subject_{resources,
+                 channel_,
+                 resources.config().Channel(request.channel),
+                 files,
+                 PutLocalFile(files, request.path, request.label),
+                 keep_going},
         plan_(ComesInBatches(subject_.config) ? PlanBatch(subject_, request.covers)
                                               : PlanDays(subject_, request.covers.value())) {
     subject_.file.read_with = subject_.config.statement.fingerprint;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "domain/record_versions.h"
+#include "intake/local_files.h"
 #include "operations/previews.h"
 #include "operations/runs.h"
 
@@ -21,6 +22,7 @@ struct StatementFile {
   // Takes it even if it seems to be of other days, or takes most of a day's rows away.
   bool replace = false;
   bool repair = false;
+  std::optional<FileLabel> label;
 };
 
 // What a file does to a day's statement.

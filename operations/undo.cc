@@ -30,10 +30,8 @@ std::optional<store::Settling> SettlingFor(Resources& resources, const VisibleIm
   return SettlingOf(resources, *import.channel);
 }
 
-// The payouts of all channels of a bank are judged together, so the outcome counts the others' differences too.
 bool SeesAllThatItChanges(const Config& config, const Caller& caller, const VisibleImport& import) {
-  const auto& settlement = config.Channel(import.channel->name).settlement;
-  return import.is_of_records() || !settlement || !settlement->bank || SeesBank(caller, *settlement->bank);
+  return import.is_of_records() || SeesAllPayoutsJudgedWith(config, caller, import.channel->name);
 }
 
 store::UndoRequest RequestFor(Resources& resources, const VisibleImport& import, std::string actor, std::string reason,

@@ -37,7 +37,7 @@ engine::JudgementCounts StoreFindings(Connection& db, Pool& pool, const Channel&
     PooledIds ids(pool);
     const auto changes =
         engine::DecideSubjectChanges(LockSubjects(db, channel, scope), findings, cause, correction, ids);
-    RequireNoneClosed(db, channel, changes.judgements.effects.days);
+    if (correction != nullptr) RequireNoneClosed(db, channel, changes.judgements.effects.days);
     mysql::RowInserter subjects(db, "INSERT INTO recon_subject");
     for (const auto& [subject, group_id] : changes.new_subjects) subjects.Add(channel.id, scope, subject, group_id);
     subjects.Flush();

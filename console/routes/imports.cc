@@ -8,6 +8,7 @@
 #include "console/route.h"
 #include "console/views.h"
 #include "operations/undo.h"
+#include "operations/uploaded_file.h"
 
 namespace reckon::console {
 namespace {
@@ -32,7 +33,12 @@ Response ListSources(const Call& call) {
   std::vector<Json> channels;
   for (const auto& [name, channel] : config.channels) {
     if (!call.caller.SeesChannel(name) || !IsReadable(call, name)) continue;
-    channels.push_back(Json::Object({{"name", name}, {"feeds", Json::List(channel.feeds, &FeedConfig::name)}}));
+    const bool takes_uploads = TraitsOf(channel).takes_records && !call.resources.ProblemWith(name);
+    channels.push_back(Json::Object({{"name", name},
+                                     {"feeds", Json::List(channel.feeds, &FeedConfig::name)},
+                                     {"exports", Json::List(channel.channel.further_exports)},
+                                     {"takes_uploads", takes_uploads},
+                                     {"repairs", operations::RepairsByItself(channel)}}));
   }
   std::vector<Json> banks;
   for (const auto& [name, bank] : config.banks) {

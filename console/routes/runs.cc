@@ -62,9 +62,7 @@ Json ShowTotals(const Totals& outcomes) {
   return Json::List(SumOverOutcomes(outcomes), [&](const auto& entry) {
     const Side side = entry.first.first;
     const Currency currency = entry.first.second;
-    const auto show = [&](Tally tally) {
-      return Json::Object({{"count", tally.count}, {"amount", Json::Money(tally.amount_minor, currency)}});
-    };
+    const auto show = [&](Tally tally) { return ShowTally(tally, currency); };
     const auto part = [&](Outcome outcome) {
       const auto found = outcomes.find({side, currency, outcome});
       return show(found != outcomes.end() ? found->second : Tally());

@@ -115,7 +115,8 @@ def test_a_shared_bank_is_shown_only_to_those_who_see_all_of_its_channels(reckon
     assert both.get("/api/banks/main/imports")["items"] == [file | {"can_download": False}]
     assert both.post(f"/api/imports/{file['id']}/preview-undo")["result"] == "DRY_RUN"
 
-    assert one.get("/api/imports/sources") == {"channels": [{"name": "adyen", "feeds": []}], "banks": []}
+    adyen = {"name": "adyen", "feeds": [], "exports": [], "takes_uploads": True, "repairs": False}
+    assert one.get("/api/imports/sources") == {"channels": [adyen], "banks": []}
     for path in ("banks/main/imports", "banks/none/imports", "channels/other/imports", f"imports/{file['id']}"):
         one.get(f"/api/{path}", expect=404)
     one.post(f"/api/imports/{file['id']}/preview-undo", expect=404)

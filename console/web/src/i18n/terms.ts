@@ -190,6 +190,7 @@ export const auditEvents = vocabulary({
   resume_schedule: "Schedule resumed",
   declare_coverage: "Records declared complete",
   prune: "Old rows pruned",
+  import_upload: "Upload imported",
   undo_import: "Import undone",
   batch_withdraw: "Revision withdrawn",
   rebuild_channel: "Rebuild started",

@@ -9,6 +9,7 @@ import { Closes } from "../pages/closing/Closes";
 import { Difference } from "../pages/difference/Difference";
 import { Differences } from "../pages/differences/Differences";
 import { Imports } from "../pages/imports/Imports";
+import { Upload } from "../pages/imports/Upload";
 import { Journals } from "../pages/journals/Journals";
 import { Overview } from "../pages/overview/Overview";
 import { Payout } from "../pages/payouts/Payout";
@@ -26,6 +27,7 @@ export const Pages = () => (
     <Route path="/runs" component={Runs} />
     <Route path="/runs/:channel/:date">{({ channel, date }) => <Run channel={channel} date={date} />}</Route>
     <Route path="/imports" component={Imports} />
+    <Route path="/imports/upload" component={Upload} />
     <Route path="/diffs" component={Differences} />
     <Route path="/diffs/:id">{({ id }) => <Difference id={Number(id)} />}</Route>
     <Route path="/search" component={Search} />

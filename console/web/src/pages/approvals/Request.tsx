@@ -11,6 +11,7 @@ import { Reason } from "../../ui/fields";
 import { toast } from "../../ui/toast";
 import { Money, Quote, State } from "../../ui/values";
 import { ImportToUndo, UndoWarning } from "./UndoRequest";
+import { FileToImport, UploadWarning } from "./UploadRequest";
 
 const otherRequests = vocabulary({
   "publish-journal": "Publish a journal",
@@ -19,6 +20,7 @@ const otherRequests = vocabulary({
   "accept-open": "Accept open differences",
   "undo-import": "Undo an import",
   "rebuild-channel": "Rebuild a channel",
+  "import-upload": "Import a file",
 });
 
 function Decide({ approval }: { approval: Api["Approval"] }) {
@@ -57,6 +59,7 @@ function Decide({ approval }: { approval: Api["Approval"] }) {
         >
           {subject}
           {approval.kind === "undo" && <UndoWarning approval={approval} />}
+          {approval.kind === "upload" && <UploadWarning approval={approval} />}
           <p className="muted">{t("Your approval carries out exactly this, at once.")}</p>
           <Reason label={t("Remark")} required={false} />
         </FormButton>
@@ -92,6 +95,7 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
           <UndoWarning approval={approval} />
         </>
       )}
+      {approval.kind === "upload" && <FileToImport approval={approval} />}
       <Quote text={approval.reason} by={approval.requested_by} at={approval.requested_at} channel={channel} />
       {decided_by && (
         <Quote

@@ -1,3 +1,4 @@
+import { base64Of } from "../../api/base64";
 import { answer, api } from "../../api/client";
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
@@ -6,22 +7,13 @@ import { argumentsOf, type Action } from "./ActionFields";
 
 const LARGEST_ATTACHMENT_BYTES = 5_000_000;
 
-function base64Of(file: File) {
-  if (file.size > LARGEST_ATTACHMENT_BYTES) throw new Error(t("The file is larger than 5 MB."));
-  return new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).replace(/^.*,/, ""));
-    reader.onerror = () => reject(new Error(t("The file could not be read.")));
-    reader.readAsDataURL(file);
-  });
-}
-
 /** `seen` is the page as the person saw it. The server refuses the action if that is no longer how things stand. */
 export async function sendAction(seen: Api["DiffDetails"], action: Action, entered: Entered) {
   const params = { path: { id: seen.diff.id } };
   const common = { version: seen.diff.version, ...argumentsOf(action, entered) };
   if (action === "attach") {
     const file = entered.get("file") as File;
+    if (file.size > LARGEST_ATTACHMENT_BYTES) throw new Error(t("The file is larger than 5 MB."));
     const body = { ...common, name: file.name, content_base64: await base64Of(file) };
     return answer(api.POST("/api/diffs/{id}/attachments", { params, body }));
   }

@@ -1,13 +1,16 @@
-import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
 
-import { useFilters } from "../../addresses";
+import { useFilters, withQuery } from "../../addresses";
 import { answer, api } from "../../api/client";
+import { useSession } from "../../api/session";
 import { t } from "../../i18n";
-import { plainOptions, type Option } from "../../ui/fields";
+import { plainOptions } from "../../ui/fields";
 import { DayFilters, Filter } from "../../ui/filters";
 import { Page } from "../../ui/layout";
 import { Empty, Loaded, ShowMore } from "../../ui/states";
 import { ImportTable } from "./ImportTable";
+import { optionOf, targetOf, targetOptions, useSources, type Sources } from "./sources";
 
 /** Whose imports are listed. */
 type Source = { bank: string } | { channel: string; feed?: string };
@@ -35,34 +38,20 @@ function List({ source, days }: { source: Source; days: { from?: string; to?: st
   );
 }
 
-interface Sources {
-  channels: { name: string; feeds: string[] }[];
-  banks: string[];
-}
-
 function Chosen({ channels, banks }: Sources) {
   const [filters, change] = useFilters("channel", "bank", "feed", "from", "to");
   const { bank, channel = channels[0]?.name, feed, from, to } = filters;
   const source: Source | undefined = bank ? { bank } : channel ? { channel, feed } : undefined;
   if (!source) return <Empty title={t("No imports")} />;
   const feeds = (!bank && channels.find(({ name }) => name === channel)?.feeds) || [];
-  // A channel and a bank may have the same name.
-  const options = [
-    ...channels.map(({ name }): Option => [`channel:${name}`, name]),
-    ...banks.map((name): Option => [`bank:${name}`, t("Bank {name}", { name })]),
-  ];
-  function choose(option: string) {
-    const name = option.slice(option.indexOf(":") + 1);
-    change({ channel: "", bank: "", feed: "", [option.startsWith("bank:") ? "bank" : "channel"]: name });
-  }
   return (
     <>
       <div className="row">
         <Filter
           label={t("Channel or bank")}
-          value={bank ? `bank:${bank}` : `channel:${channel ?? ""}`}
-          options={options}
-          onChange={choose}
+          value={optionOf(source)}
+          options={targetOptions({ channels, banks })}
+          onChange={(option) => change({ channel: "", bank: "", feed: "", ...targetOf(option) })}
         />
         {(feeds.length > 0 || feed) && (
           <Filter
@@ -80,11 +69,20 @@ function Chosen({ channels, banks }: Sources) {
 }
 
 export function Imports() {
-  const sources = useQuery({ queryKey: ["import-sources"], queryFn: () => answer(api.GET("/api/imports/sources")) });
+  const sources = useSources();
+  const { isAtLeast } = useSession();
+  const [target] = useFilters("channel", "bank");
   return (
     <Page
       title={t("Imports")}
       subtitle={t("After an undo, the results are what they would be had the import never come.")}
+      actions={
+        isAtLeast("operator") && (
+          <Link className="button primary" href={withQuery("/imports/upload", target)}>
+            {t("Upload a file")}
+          </Link>
+        )
+      }
     >
       <Loaded query={sources}>{(loaded) => <Chosen {...loaded} />}</Loaded>
     </Page>

@@ -19,6 +19,18 @@ export const importKinds = vocabulary<Api["Import"]["kind"]>({
 export const ImportedFile = ({ input: { file, can_download } }: ImportProps) =>
   file ? <FileLink file={file} href={can_download ? `/api/files/${file.id}` : undefined} /> : <None />;
 
+export const DayRange = ({ from, to }: Api["Days"]) => (
+  <>
+    <time>{from}</time>
+    {to !== from && (
+      <>
+        {" – "}
+        <time>{to}</time>
+      </>
+    )}
+  </>
+);
+
 export function ImportedDays({ input: { covers, days, vouches, channel } }: ImportProps) {
   if (vouches) {
     return (
@@ -28,16 +40,5 @@ export function ImportedDays({ input: { covers, days, vouches, channel } }: Impo
     );
   }
   const shown = covers ?? days;
-  if (!shown) return <None />;
-  return (
-    <>
-      <time>{shown.from}</time>
-      {shown.to !== shown.from && (
-        <>
-          {" – "}
-          <time>{shown.to}</time>
-        </>
-      )}
-    </>
-  );
+  return shown ? <DayRange {...shown} /> : <None />;
 }
