@@ -15,6 +15,7 @@ inline DayAtSource DayAt(const SourceSettings& source, ReconDate date, const Sou
   return {source, date, *context.files, context.config.format, context.config.statement.pgp, context.keep_going};
 }
 
+std::unique_ptr<StatementSource> OpenNoSource(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenUrlFiles(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenWalletReplica(const SourceContext& context);
 std::unique_ptr<StatementSource> OpenNumberedBatches(const SourceContext& context);

@@ -9,6 +9,7 @@
 #include "domain/errors.h"
 #include "statements/balances.h"
 #include "statements/lines.h"
+#include "statements/member_text.h"
 #include "statements/other_files.h"
 #include "statements/row_filter.h"
 #include "statements/sheet_text.h"
@@ -17,12 +18,7 @@ namespace reckon {
 namespace {
 
 using statements::Format;
-
-std::string HeadOf(ByteSource& bytes) {
-  std::string head(8192, '\0');
-  head.resize(statements::ReadFully(bytes, head));
-  return head;
-}
+using statements::HeadOf;
 
 // A workbook is a ZIP too, but its reader needs it whole.
 void VisitPlainFile(ByteSource& file, const std::string& name, const Format* format, const MemberVisitor& visit) {

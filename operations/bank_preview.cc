@@ -53,10 +53,10 @@ std::vector<PayoutChange> ChangedPayouts(const std::vector<PayoutChange>& now, s
 
 BankPreview PreviewBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
                             std::string_view actor, const std::function<void()>& keep_going,
-                            std::optional<CoveredDays> covers) {
+                            std::optional<CoveredDays> covers, const std::optional<FileLabel>& label) {
   const BankConfig& config = UsableBank(resources, bank);
   ScratchStore scratch(resources.files());
-  const SourceFile source = PutLocalFile(scratch.files(), file);
+  const SourceFile source = PutLocalFile(scratch.files(), file, label);
   const BankFile whole = ReadStoredBankFile(scratch.files(), config, source, keep_going, covers);
   BankPreview preview{.statements = Pluck(whole.statements, &BookedStatement::statement)};
   for (const BookedStatement& read : whole.statements) SumEntries(read, preview);

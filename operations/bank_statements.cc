@@ -19,9 +19,9 @@ const BankConfig& UsableBank(Resources& resources, const std::string& bank) {
 
 store::BankImportResult ImportBankFile(Resources& resources, const std::string& bank, const std::filesystem::path& file,
                                        std::string_view actor, const std::function<void()>& keep_going,
-                                       std::optional<CoveredDays> covers) {
+                                       std::optional<CoveredDays> covers, const std::optional<FileLabel>& label) {
   const BankConfig& config = UsableBank(resources, bank);
-  const SourceFile stored = PutLocalFile(resources.files(), file);
+  const SourceFile stored = PutLocalFile(resources.files(), file, label);
   const auto result =
       ImportStoredBankFile(resources.pool(), resources.files(), config, stored, actor, keep_going, covers);
   if (result.added > 0) {

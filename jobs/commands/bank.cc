@@ -1,5 +1,6 @@
 #include "config/settlement_config.h"
 #include "jobs/commands/commands.h"
+#include "jobs/covers_option.h"
 #include "jobs/file_options.h"
 #include "jobs/interruption.h"
 #include "jobs/payout_views.h"
@@ -48,15 +49,10 @@ Fields PayoutChangeFields(const operations::PayoutChange& change) {
           {"state_after", p.state}};
 }
 
-std::optional<CoveredDays> CoversOf(const Invocation& call) {
-  const auto days = call.Days("--covers");
-  return days ? std::optional(CoveredDays{days->from, days->to}) : std::nullopt;
-}
-
 Exit Preview(const Invocation& call, const std::filesystem::path& file) {
   const auto resources = OpenDatabase(call);
   const auto preview = operations::PreviewBankFile(*resources, *call.Text("--bank"), file, call.Actor(),
-                                                   ThrowIfInterrupted, CoversOf(call));
+                                                   ThrowIfInterrupted, CoveredDaysOf(call));
   Part days{"days"};
   for (const auto& [key, moved] : preview.entries) {
     const auto& [day, currency] = key;
@@ -89,7 +85,7 @@ Exit Import(const Invocation& call) {
   const BankConfig& bank = BankNamed(config, *call.Text("--bank"));
   session.HostWorkerUnlessDeclined();
   const auto result = operations::ImportBankFile(session.resources(), bank.name, file, call.Actor(), ThrowIfInterrupted,
-                                                 CoversOf(call));
+                                                 CoveredDaysOf(call));
   const auto settling = session.runs().Settle(bank.channels.front());
   PrintDocument(call.output, CountFields(call.output, result));
   if (call.Has(kNoWorkerOption.name)) return Exit::kDone;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "jobs/commands/commands.h"
+#include "jobs/covers_option.h"
 #include "jobs/interruption.h"
 #include "jobs/judge_again.h"
 #include "jobs/preview_views.h"
@@ -16,8 +17,7 @@ std::optional<CoveredDays> CoversOf(const Invocation& call) {
   if (call.Has("--covers") == call.Has("--partial")) {
     throw UsageError("give either --covers FROM..TO, the days that this file makes complete, or --partial");
   }
-  const auto days = call.Days("--covers");
-  return days ? std::optional(CoveredDays{days->from, days->to}) : std::nullopt;
+  return CoveredDaysOf(call);
 }
 
 void PrintNote(const store::ImportNote& n) {
