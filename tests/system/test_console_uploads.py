@@ -180,13 +180,13 @@ def test_a_refusal_offers_replace_only_where_that_helps(reckon, clerk):
 
 
 def test_a_further_export_is_imported_under_its_own_name(reckon):
-    reckon.configure(run_at="never", exports={"refunds": REFUNDS})
+    reckon.configure(run_at="never", exports={"refunds": REFUNDS | {"filter": {"via": 0}}})
     clerk = Console(reckon).user("clerk", "operator")
     assert clerk.get("/api/imports/sources")["channels"][0]["exports"] == ["refunds"]
-    rows = "".join(f"{n},R{n},1.00,{DAYS[0]} 12:00:00\n" for n in range(3))
-    upload = Upload(clerk, f"id,refund_no,amount,refunded_at\n{rows}".encode())
+    rows = "".join(f"{n},R{n},1.00,{DAYS[0]} 12:00:00,{n // 3}\n" for n in range(4))
+    upload = Upload(clerk, f"id,refund_no,amount,refunded_at,via\n{rows}".encode())
     counts = upload.preview(EXPORT, export="refunds")["counts"]
-    assert (counts["added"], upload.confirm()["counts"]) == (3, counts)
+    assert (counts["added"], counts["filtered"], upload.confirm()["counts"]) == (3, 1, counts)
     assert clerk.get(LIST)["items"][0]["source"] == "refunds"
 
 

@@ -7,7 +7,7 @@ endforeach()
 # Every format has a fixture, and so a program.
 file(GLOB fixtures CONFIGURE_DEPENDS "../fixtures/*.in")
 add_custom_target(fuzzers)
-foreach(fixture ${fixtures} merchant_records)
+foreach(fixture ${fixtures} merchant_records proposal)
   get_filename_component(format "${fixture}" NAME_WE)
   add_executable(fuzz_${format} fuzz_reader.cc)
   target_compile_definitions(fuzz_${format} PRIVATE RECKON_FUZZ_FORMAT="${format}")

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "statements/proposal/mapping_proposal.h"
+#include "statements/proposal/table_profile.h"
 #include "statements/reader.h"
 #include "statements/text.h"
 
@@ -27,6 +29,15 @@ void Read(std::string_view input) {
   const ReadOptions options{.date = ReconDate(2026, 8, 18)};
   if (kFormat == "merchant_records") {
     ReadMerchantRecords(bytes, options, CheckSound);
+    return;
+  }
+  if (kFormat == "proposal") {
+    const TableProfile table = ProfileTable(bytes, "");
+    for (const MappedFile file : {MappedFile::kRecords, MappedFile::kStatement, MappedFile::kBank}) {
+      for (const auto& setting : ProposeMapping(table, file, "wechat").settings) {
+        Require(IsUtf8(setting.key + setting.value) && !Contains(setting.key + setting.value + setting.question, "\n"));
+      }
+    }
     return;
   }
   StatementReader reader(&FormatNamed(kFormat), options, CheckSound);
