@@ -34,6 +34,6 @@ def test_the_tutorial_prints_what_it_shows_and_ends_with_one_difference(standalo
     diffs = standalone.json("diffs", "--channel", "stripe")
     assert sorted((diff["type"], diff["status"] == "VOID") for diff in diffs) == [
         ("AMOUNT_MISMATCH", True),
-        ("MISSING_CHANNEL", True),
+        ("INTERNAL_ONLY", True),
         ("STATUS_MISMATCH", False),
     ]
