@@ -125,12 +125,9 @@ class WorkbookTable {
     return std::ranges::count(table_->mapper().ReaderOf(field).columns(), index, &Column::index) > 0;
   }
 
-  // A workbook keeps a time as a number of days, so a version is one once it has shown a fraction.
-  bool IsTime(size_t index, std::string_view number) {
-    if (Holds(Field::kTime, index) || Holds(Field::kDate, index)) return true;
-    if (!Holds(Field::kVersion, index)) return false;
-    versions_are_times_ |= Contains(number, ".");
-    return versions_are_times_;
+  // A version may be a number or a time, and only the cell's style tells which.
+  bool IsTime(size_t index, const SheetCell& cell) const {
+    return Holds(Field::kTime, index) || Holds(Field::kDate, index) || (cell.is_time && Holds(Field::kVersion, index));
   }
 
   // Writes numbers as the mapping expects text to be written.
@@ -139,7 +136,7 @@ class WorkbookTable {
     for (size_t i = 0; i < row.size(); ++i) {
       if (!row[i].is_number) continue;
       auto& text = row[i].text;
-      if (!footer && IsTime(i, text)) {
+      if (!footer && IsTime(i, row[i])) {
         text = book_.TimeOf(text);
       } else {
         std::ranges::replace(text, '.', mapping_.row.decimal_mark.value_or('.'));
@@ -157,7 +154,6 @@ class WorkbookTable {
   int titles_ = 0;
   const Workbook::Sheet* sheet_ = nullptr;
   std::optional<MappedTable> table_;
-  bool versions_are_times_ = false;
   std::vector<std::string_view> cells_;
 };
 

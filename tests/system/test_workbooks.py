@@ -8,6 +8,7 @@ import re
 import openpyxl
 import pytest
 
+from feeding import records
 from statement_files import FIXTURE_DAY, Channel, fixture, put
 
 TABULAR = [
@@ -67,8 +68,18 @@ def test_a_workbook_is_recognised_and_read_like_the_text(standalone, format_name
 def test_a_title_and_a_margin_do_not_matter_and_a_row_keeps_its_number(standalone):
     rows = [["Settlement details"], [], *([None, *row] for row in rows_of("stripe_itemized"))]
     rows[3][-1] = 'Two lines,\nand a "quote"'
-    records = list(csv.DictReader(io.StringIO(parse(standalone, workbook(Report=rows)).stdout)))
-    assert [(r["line"], r["amount_minor"]) for r in records[:2]] == [("4", "10000"), ("5", "1500")]
+    listed = list(csv.DictReader(io.StringIO(parse(standalone, workbook(Report=rows)).stdout)))
+    assert [(r["line"], r["amount_minor"]) for r in listed[:2]] == [("4", "10000"), ("5", "1500")]
+
+
+def test_a_version_at_midnight_is_a_time_like_the_others(reckon):
+    midnight = datetime.datetime(2026, 3, 2)
+    before = midnight - datetime.timedelta(hours=1)
+    header = ["payment_id", "kind", "merchant_ref", "status", "amount", "currency", "time", "version"]
+    rows = [["1", "PAYMENT", "M1", "SUCCESS", amount, "CNY", before, at] for amount, at in ((2, midnight), (1, before))]
+    put(reckon.folder / "flows.xlsx", workbook(Orders=[header, *rows]))
+    reckon("flows", "import", "--channel", "wechat", "flows.xlsx", "--partial")
+    assert records(reckon, "merchant_ref, amount_minor") == {"1": (b"M1", 200)}
 
 
 def test_an_id_that_became_a_number_is_refused(standalone):
