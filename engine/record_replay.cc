@@ -196,7 +196,7 @@ class RecordReplay {
 
   void Store(std::string_view id, const Row& row, bool is_current) {
     NewVersion added{.payment_id = id,
-                     .version = row.version,
+                     .version = static_cast<const RecordVersion&>(row.version),
                      .place = row.place,
                      .is_current = row.version.was_current,
                      .record = row.record ? &*row.record : nullptr,

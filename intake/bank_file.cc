@@ -33,7 +33,7 @@ class AccountStatements final : public statements::BankListener {
                                    other_account_.empty() ? "" : ", but one of " + statements::Quoted(other_account_)));
   }
 
-  void OnBooking(std::string_view account, BankBooking booking) override {
+  void OnBooking(std::string_view account, BankBooking&& booking) override {
     if (!IsWanted(account)) return;
     entry_count_ += std::max<size_t>(1, booking.parts.size());
     if (entry_count_ > kMostEntries)

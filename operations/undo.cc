@@ -55,7 +55,7 @@ store::UndoRequest RequestFor(Resources& resources, const VisibleImport& import,
                      channel->rules.zone, visit);
     return true;
   };
-  return {.import = import,
+  return {.import = static_cast<const store::Import&>(import),
           .channel = import.kind != store::ImportKind::kBank ? import.channel : nullptr,
           .settling = SettlingFor(resources, import),
           .actor = std::move(actor),

@@ -11,7 +11,7 @@ namespace reckon::statements {
 class BankListener {
  public:
   virtual ~BankListener() = default;
-  virtual void OnBooking(std::string_view /*account*/, BankBooking /*booking*/) {}
+  virtual void OnBooking(std::string_view /*account*/, BankBooking&& /*booking*/) {}
   virtual void OnStatement(std::string_view /*account*/, const BankStatement& /*statement*/) {}
   // In place of a statement, for a download that has neither an entry nor a day.
   virtual void OnEmptyDownload(std::string_view /*account*/) {}

@@ -11,7 +11,7 @@ namespace {
 
 class Listing : public BankListener {
  public:
-  void OnBooking(std::string_view /*account*/, BankBooking booking) override {
+  void OnBooking(std::string_view /*account*/, BankBooking&& booking) override {
     const BankLine& e = booking.whole;
     text += fmt::format("line {}: {} on {} {}\n", e.line, e.signed_minor, e.day.day(), e.text);
   }

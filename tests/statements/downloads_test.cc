@@ -109,7 +109,8 @@ TEST(PaypalActivity, RefusesDatesThatASpreadsheetHasHalfConverted) {
 TEST(PaypalActivity, TheBalanceShowsAMissingRowInAnyOrder) {
   const auto a = Row("2026-08-15", "A", 10, 10), b = Row("2026-08-16", "B", 20, 30);
   const auto c = Row("2026-08-17", "C", 40, 70), d = Row("2026-08-18", "D", -70, 0);
-  for (const auto& rows : {a + b + c + d, d + c + b + a, b + a + c, c + a + b}) {
+  const std::array orders = {a + b + c + d, d + c + b + a, b + a + c, c + a + b};
+  for (const auto& rows : orders) {
     EXPECT_EQ(ReadActivity(rows).result.control_totals, ControlTotals::kOk) << rows;
   }
   EXPECT_TRUE(Mismatched(ReadActivity(a + c), "line 3: the balance before this row was 30.00 USD"));
