@@ -101,6 +101,7 @@ std::vector<feeds::Feed> FeedsOf(Resources& resources, const store::Channel& cha
   const auto& configured = resources.config().Channel(channel.name).feeds;
   if (configured.empty()) return {};
   std::vector<feeds::Feed> found;
+  found.reserve(configured.size());
   for (const auto& feed : configured) found.push_back({resources, channel, *feed});
   return found;
 }

@@ -39,16 +39,16 @@ void Preview(const FileToMap& file, ProposedMapping& proposed) {
   };
   const auto bytes = OpenLocalFile(file.path);
   const std::string name = file.path.filename();
-  if (file.file == MappedFile::kRecords) {
+  if (file.purpose.file == MappedFile::kRecords) {
     proposed.filtered = ReadFlows(*bytes, name, how.options, take);
     return;
   }
   const statements::Format* format = &statements::FormatNamed("mapped");
   statements::BankListener as_bank;
-  if (file.file == MappedFile::kBank) {
+  if (file.purpose.file == MappedFile::kBank) {
     format = &statements::kMappedBank;
     how.options.bank = &as_bank;
-    statements::AddBankDefaults(how.options.mapping.row, file.channel);
+    statements::AddBankDefaults(how.options.mapping.row, file.purpose.channel);
   }
   const auto result = ReadStatement(*bytes, name, format, how, take);
   RequireControlTotals(result);
@@ -64,7 +64,7 @@ ProposedMapping ProposeMapping(const FileToMap& file) {
   }
   const auto table = ProfileFile(*OpenLocalFile(file.path), file.path.filename(), file.encoding);
   if (table.rows == 0) throw InputRefused(file.path.filename().string() + " has no rows to learn from");
-  ProposedMapping proposed{statements::ProposeMapping(table, file.file, file.channel)};
+  ProposedMapping proposed{statements::ProposeMapping(table, file.purpose)};
   try {
     Preview(file, proposed);
   } catch (const PermanentFailure& refusal) {

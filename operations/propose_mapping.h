@@ -13,8 +13,7 @@ namespace reckon::operations {
 
 struct FileToMap {
   std::filesystem::path path;
-  statements::MappedFile file = statements::MappedFile::kRecords;
-  std::string channel;
+  statements::MappingPurpose purpose;
   // Empty for UTF-8.
   std::string encoding;
 };

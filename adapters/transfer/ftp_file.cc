@@ -95,7 +95,9 @@ class FtpFile final : public RemoteFile {
       for (const char c : bytes) {
         if (c == '\n') {
           end_line();
-        } else if ((line += c).size() > kMaxLineBytes) {
+        } else if (line.size() < kMaxLineBytes) {
+          line += c;
+        } else {
           throw PermanentFailure(address_.location + ": the server's listing has a line that is too long for a name");
         }
       }

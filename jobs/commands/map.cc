@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 
+#include "config/config.h"
 #include "domain/lists.h"
 #include "jobs/commands/commands.h"
 #include "operations/propose_mapping.h"
@@ -23,6 +25,28 @@ std::string TableOf(const Invocation& call, MappedFile file, const std::string& 
   if (file == MappedFile::kStatement) return fmt::format("channels.{}.mapping", KeyOf(name));
   const auto further = call.Text("--export");
   return fmt::format("channels.{}.{}", KeyOf(name), further ? "exports." + KeyOf(*further) : "flows");
+}
+
+// Unset if the configuration has no such channel, or cannot be read: `map` needs none.
+std::optional<MatchOn> KeyOfChannel(const Invocation& call, const std::string& name) {
+  try {
+    return LoadConfig(call.config_file).Channel(name).channel.rules.keys.match_on;
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+// For `reckon map >> reckon.toml`.
+void RefuseToBreakConfiguration(const Invocation& call, const std::string& table, const std::string& unusable_channel) {
+  std::error_code unknown;
+  if (!std::filesystem::equivalent("/dev/stdout", call.config_file, unknown)) return;
+  std::ifstream configuration(call.config_file);
+  for (std::string line; std::getline(configuration, line);) {
+    if (line.starts_with(fmt::format("[{}]", table)))
+      throw UsageError(fmt::format("{} has [{}] already; delete that table first", call.config_file.string(), table));
+  }
+  // This says what is wrong with the channel, or which channels there are.
+  if (!unusable_channel.empty()) LoadConfig(call.config_file).Channel(unusable_channel);
 }
 
 std::vector<std::string> LinesOf(const std::string& table, const ProposedMapping& proposed) {
@@ -58,7 +82,9 @@ void PrintFindings(const ProposedMapping& proposed, int64_t undecided) {
   }
   if (!proposed.refusal)
     PrintProgress(fmt::format("  {} records in all, and {} rows filtered out", proposed.records, proposed.filtered));
-  if (proposed.refusal && undecided == 0) PrintProgress("It cannot read all of the file yet: " + *proposed.refusal);
+  const auto lacks_column = [](const auto& s) { return !s.question.empty() && s.key.starts_with("columns."); };
+  if (proposed.refusal && std::ranges::none_of(proposed.settings, lacks_column))
+    PrintProgress("It cannot read all of the file yet: " + *proposed.refusal);
   for (const std::string& note : proposed.notes) PrintProgress("Note: " + note);
   if (undecided > 0)
     PrintProgress(fmt::format("{} left for you to decide. No import accepts a \"?\".",
@@ -71,7 +97,12 @@ Exit Map(const Invocation& call) {
   if (call.Has("--export") && kind != MappedFile::kRecords) throw UsageError("--export is only for your records");
   const std::string name =
       call.Text("--bank").value_or(call.Text("--channel").value_or(kind == MappedFile::kBank ? "main" : "shop"));
-  const operations::FileToMap file{*call.Text("file"), kind, name, call.Text("--encoding").value_or("")};
+  const std::string table = TableOf(call, kind, name);
+  const auto match_on = kind != MappedFile::kBank ? KeyOfChannel(call, name) : std::nullopt;
+  RefuseToBreakConfiguration(call, table, kind == MappedFile::kRecords && !match_on ? name : "");
+  const operations::FileToMap file{*call.Text("file"),
+                                   {kind, name, call.Text("--export").value_or(""), match_on},
+                                   call.Text("--encoding").value_or("")};
   ProposedMapping proposed = operations::ProposeMapping(file);
   if (kind == MappedFile::kRecords && !file.encoding.empty())
     proposed.settings.push_back({"encoding", TomlText(file.encoding)});
@@ -79,7 +110,7 @@ Exit Map(const Invocation& call) {
     proposed.notes.push_back(fmt::format("the table of {} needs format = \"mapped\"{}", name,
                                          file.encoding.empty() ? "" : " and encoding = " + TomlText(file.encoding)));
   }
-  const std::vector<std::string> lines = LinesOf(TableOf(call, kind, name), proposed);
+  const std::vector<std::string> lines = LinesOf(table, proposed);
   Part undecided{"undecided"};
   for (const auto& setting : proposed.settings) {
     if (!setting.question.empty()) undecided.rows.push_back({{"setting", setting.key}, {"question", setting.question}});

@@ -14,6 +14,9 @@ enum class ColumnRole : uint8_t {
   kId,
   kOrder,
   kRefundNumber,
+  kRefundId,
+  kRefundAmount,
+  kRefundedAt,
   kTransaction,
   kKind,
   kStatus,
@@ -43,6 +46,13 @@ bool IsKnownColumnName(std::string_view column_name);
 
 std::optional<Status> StatusMeantBy(std::string_view word);
 std::optional<Kind> KindMeantBy(std::string_view word);
+// Of a bank's entry: a PAYMENT for money in, and a PAYOUT for money out.
+std::optional<Kind> DirectionMeantBy(std::string_view word);
+bool SpeaksOfRefunds(std::string_view name);
+// Whether a column's name says that it describes the order or its payment.
+bool IsOfTheOrder(std::string_view column_name);
+// Whether the word names a provider, or a way to pay that has none.
+bool NamesAWayToPay(std::string_view word);
 // Whether an export's word for how it was paid stands for the channel of this name.
 bool NamesChannel(std::string_view word, std::string_view channel);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "statements/field_reader.h"
 #include "statements/record_checks.h"
 #include "statements/text.h"
 #include "statements/time_spelling.h"
@@ -24,8 +25,10 @@ void ColumnProfile::Add(std::string_view cell, std::string_view as_time) {
     const size_t hash = std::hash<std::string_view>()(cell);
     repeats_ = first_hashes_.size() < kMostHashes ? !first_hashes_.insert(hash).second : first_hashes_.contains(hash);
   }
-  if (amounts_.all) AddAmount(cell);
-  if (times_.all || times_.all_clocks) AddTime(Trim(as_time));
+  // Once a column is plainly something else, its other cells are not tried.
+  constexpr int64_t kMostDoubts = 100;
+  if (amounts_.others < amounts_.count + kMostDoubts) AddAmount(cell);
+  if (times_.others < times_.count + kMostDoubts && !IsNoTime(cell)) AddTime(Trim(as_time));
 }
 
 void ColumnProfile::AddAmount(std::string_view cell) {
@@ -34,8 +37,9 @@ void ColumnProfile::AddAmount(std::string_view cell) {
   std::string before;
   std::string digits;
   std::string after;
-  amounts_.all = RE2::FullMatch({cell.data(), cell.size()}, kAmount, &before, &digits, &after);
-  if (!amounts_.all) return;
+  const bool is_amount = RE2::FullMatch({cell.data(), cell.size()}, kAmount, &before, &digits, &after);
+  ++(is_amount ? amounts_.count : amounts_.others);
+  if (!is_amount) return;
   if (amounts_.signs.size() < 2 && !(before + after).empty()) amounts_.signs.insert(before + after);
   if (digits.find_first_of("123456789") != std::string::npos)
     (cell.find_first_of("-(") != cell.npos ? amounts_.negative : amounts_.positive) = true;
@@ -60,6 +64,7 @@ void ColumnProfile::AddTime(std::string_view cell) {
   times_.all_clocks = times_.all_clocks && RE2::FullMatch({cell.data(), cell.size()}, kClock);
   if (IsDigits(cell) && RE2::FullMatch({cell.data(), cell.size()}, kSince1970)) {
     times_.epoch_digits.insert(cell.size());
+    ++times_.count;
     return;
   }
   const auto exists = [](const std::optional<WrittenTime>& time) {
@@ -67,8 +72,10 @@ void ColumnProfile::AddTime(std::string_view cell) {
   };
   const auto day_first = ParseWrittenTime(cell, DateOrder::kDayFirst);
   const auto month_first = ParseWrittenTime(cell, DateOrder::kMonthFirst);
-  times_.all = times_.all && (exists(day_first) || exists(month_first));
-  if (!times_.all) return;
+  const bool is_time = exists(day_first) || exists(month_first);
+  ++(is_time ? times_.count : times_.others);
+  if (!is_time) return;
+  times_.with_clock |= Contains(cell, ":");
   times_.day_first |= !exists(month_first);
   times_.month_first |= !exists(day_first);
   const auto unguided = ParseWrittenTime(cell, DateOrder::kUnknown);

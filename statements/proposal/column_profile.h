@@ -25,7 +25,9 @@ class ColumnProfile {
   bool is_unique() const { return !repeats_; }
 
   struct Amounts {
-    bool all = true;
+    // The cells that are amounts, and those that are something else.
+    int64_t count = 0;
+    int64_t others = 0;
     bool negative = false;
     bool positive = false;
     // The marks that are surely decimal ones, and whether any value reads both ways.
@@ -35,8 +37,10 @@ class ColumnProfile {
     std::set<std::string> signs;
   };
   struct Times {
-    bool all = true;
+    int64_t count = 0;
+    int64_t others = 0;
     bool all_clocks = true;
+    bool with_clock = false;
     bool day_first = false;
     bool month_first = false;
     bool ambiguous = false;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "domain/match_key.h"
 #include "domain/names.h"
 #include "statements/proposal/table_profile.h"
 
@@ -11,6 +13,15 @@ namespace reckon::statements {
 
 enum class MappedFile : uint8_t { kRecords, kStatement, kBank };
 constexpr auto NamesOf(MappedFile) { return Names("records", "statement", "bank"); }
+
+struct MappingPurpose {
+  MappedFile file = MappedFile::kRecords;
+  // Or the bank. Its name helps to tell which rows of an export are meant.
+  std::string channel;
+  std::string further_export;
+  // Unset if the channel is not configured yet.
+  std::optional<MatchOn> match_on;
+};
 
 // A mapping for a person to check. Nothing that reads a file at run time uses it.
 struct MappingProposal {
@@ -29,8 +40,7 @@ struct MappingProposal {
   std::vector<std::string> notes;
 };
 
-// `channel` helps to tell which rows of an export are meant.
-MappingProposal ProposeMapping(const TableProfile& table, MappedFile file, std::string_view channel);
+MappingProposal ProposeMapping(const TableProfile& table, const MappingPurpose& purpose);
 
 // A TOML string.
 std::string TomlText(std::string_view text);

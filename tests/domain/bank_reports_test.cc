@@ -71,6 +71,7 @@ class Reports : public testing::Test {
   static std::string ResultOf(const std::vector<BookedStatement>& statements) {
     const BankAccountFacts account = AccountOf(statements, absl::UTCTimeZone());
     std::vector<std::string> words;
+    words.reserve(account.entries.size());
     for (const BankLine& e : account.entries) {
       words.push_back(e.part_of ? fmt::format("[{}]", e.signed_minor)
                                 : fmt::format("{}@{}", e.signed_minor, e.day - kEve));

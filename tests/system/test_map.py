@@ -1,10 +1,12 @@
 """`reckon map`: what it proposes must read the file, and what it cannot know must be asked."""
 
+import subprocess
 import tomllib
 
 import pytest
 
 from books import Books
+from harness import PROGRAM
 
 SHOP = """\
 Name,Financial Status,Paid at,Currency,Subtotal,Total,Created at,Payment Method,Payment Reference,Id
@@ -105,3 +107,113 @@ def test_a_statement_of_a_known_format_and_a_file_without_rows_are_refused(stand
     assert '"wechat_trade"' in standalone("map", min((standalone.folder / "bills").iterdir()), status=3).stderr
     (standalone.folder / "empty.csv").write_text("order_id,amount,date\n")
     assert "no rows" in standalone("map", "empty.csv", status=3).stderr
+
+
+def mapping_of(proposal):
+    table = tomllib.loads(proposal["mapping"])
+    while "columns" not in table:
+        (table,) = table.values()
+    return table
+
+
+def asked(proposal):
+    return [question["setting"] for question in proposal["undecided"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,order_id,refund_id,charge_id,amount,currency,created_at\n1,A1,re_1,ch_1,30.00,EUR,2026-08-18 12:00\n",
+        "退款单号,订单号,订单金额(元),退款金额(元),支付时间,退款时间\n"
+        "R1,A1,100.00,30.00,2026-08-10 12:00,2026-08-18 12:00\n",
+        "Order Number,Refund ID,Order Total,Refund Amount,Currency,Order Date,Refund Date\n"
+        "A1,re_1,100.00,30.00,EUR,2026-08-10 12:00,2026-08-18 12:00\n",
+    ],
+)
+def test_a_file_of_refunds_gives_the_refunds_own_number_amount_and_time(standalone, text):
+    proposal = propose(standalone, text, "--export", "refunds")
+    (refund,) = proposal["preview"]
+    assert asked(proposal) == []
+    assert (refund["kind"], refund["amount_minor"], refund["time"][:10]) == ("REFUND", 3000, "2026-08-18")
+    assert (refund["merchant_ref"] or refund["channel_ref"]) in ("re_1", "R1")
+
+
+def test_a_file_of_refunds_with_only_the_orders_figures_is_asked_about(standalone):
+    text = "refund_no,order_total,currency,order_date\nR1,100.00,EUR,2026-08-10\n"
+    assert asked(propose(standalone, text)) == ["columns.amount", "columns.time"]
+
+
+@pytest.mark.parametrize("placeholder", ["0", "NULL", "-", "NaT"])
+def test_an_unpaid_order_does_not_hide_the_time_of_payment(standalone, placeholder):
+    text = "id,order_no,amount,currency,status,created_at,paid_at\n1,A1,4.90,EUR,paid,2026-08-15,2026-08-18\n"
+    proposal = propose(standalone, text + f"2,A2,1.90,EUR,unpaid,2026-08-17,{placeholder}\n")
+    assert [record["time"][:10] for record in proposal["preview"]] == ["2026-08-18", "2026-08-17"]
+
+
+def test_a_time_of_day_in_a_column_of_its_own_is_kept(standalone):
+    proposal = propose(standalone, "Order,Order Date,Order Time,Total,Currency\nA1,08/18/2026,9:12 PM,4.90,USD\n")
+    assert proposal["preview"][0]["time"].startswith("2026-08-18T21:12")
+
+
+@pytest.mark.parametrize(
+    ("methods", "proposed"),
+    [
+        (["paypal"], ["paypal"]),
+        (["ppcp-gateway", "stripe"], ["ppcp-gateway"]),
+        (["stripe"], "?"),
+        (["paypal", "card"], "?"),
+    ],
+)
+def test_a_filter_is_always_proposed_and_a_doubtful_one_is_asked(standalone, methods, proposed):
+    rows = "".join(f"A{n},4.90,EUR,2026-08-18,{method}\n" for n, method in enumerate(methods))
+    proposal = propose(standalone, "order_no,amount,currency,date,gateway\n" + rows, "--channel", "paypal")
+    assert mapping_of(proposal)["filter"] == {"gateway": proposed}
+
+
+def test_further_line_items_of_an_order_are_filtered(standalone):
+    header, first, *_ = SHOP.splitlines()
+    proposal = propose(
+        standalone, f"{header}\n{first}\n#1001,,,,,,2026-08-18 09:12:04 +0200,,,\n", "--channel", "stripe"
+    )
+    assert (read(proposal), proposal["filtered"]) == ([("#1001", "PAYMENT", "SUCCESS", 4990, "EUR")], 1)
+
+
+def test_the_reference_that_the_channel_matches_on_is_found_or_asked(standalone):
+    standalone.configure(format="stripe_itemized")
+    text = "order_id,amount,currency,date,{}\nA1,4.90,EUR,2026-08-18,ch_1\n"
+    assert (
+        propose(standalone, text.format("stripe_charge_id"), "--channel", "wechat")["preview"][0]["channel_ref"]
+        == "ch_1"
+    )
+    assert asked(propose(standalone, text.format("token"), "--channel", "wechat")) == ["columns.channel_ref"]
+
+
+@pytest.mark.parametrize(("money_in", "money_out"), [("Credit", "Debit"), ("CR", "DR"), ("H", "S"), ("贷", "借")])
+def test_a_banks_debits_are_not_money_in(standalone, money_in, money_out):
+    rows = f"2026-08-20,STRIPE,12.50,EUR,{money_in}\n2026-08-19,RENT,8.00,EUR,{money_out}\n"
+    proposal = propose(standalone, "Date,Description,Amount,Currency,Flag\n" + rows, "--bank", "main")
+    assert [row[1] for row in read(proposal)] == ["PAYMENT", "PAYOUT"]
+
+
+def test_a_banks_file_without_signs_is_asked_about_and_one_with_states_counts_only_bookings(standalone):
+    header = "Date,Description,Amount,Currency,State\n"
+    assert asked(propose(standalone, header + "2026-08-20,A,1.00,EUR,COMPLETED\n", "--bank", "main")) == [
+        "columns.kind"
+    ]
+    rows = "2026-08-20,A,1.00,EUR,COMPLETED\n2026-08-20,B,-2.00,EUR,REVERTED\n2026-08-20,C,3.00,EUR,PENDING\n"
+    proposal = propose(standalone, header + rows, "--bank", "main")
+    assert ([row[3] for row in read(proposal)], proposal["filtered"]) == ([100], 2)
+
+
+def test_it_is_not_appended_where_it_would_break_the_configuration(standalone):
+    (standalone.folder / "file.csv").write_text(CHINESE)
+    configuration = standalone.folder / "reckon.toml"
+    configuration.write_text('data_dir = "d"\n[channels.wechat]\nformat = "wechat_trade"\nstart_date = 2026-08-01\n')
+
+    def append(channel):
+        with configuration.open("a") as end:
+            command = [PROGRAM, "map", "file.csv", "--channel", channel]
+            return subprocess.run(command, cwd=standalone.folder, stdout=end, check=False).returncode
+
+    assert (append("stripe"), append("wechat"), append("wechat")) == (2, 0, 2)
+    assert list(tomllib.loads(configuration.read_text())["channels"]) == ["wechat"]

@@ -12,7 +12,7 @@ using engine::DateRange;
 using engine::PastImport;
 
 PastImport PastOf(const MemoryImport& import, const MatchRules& rules) {
-  PastImport past = import;
+  PastImport past = static_cast<const PastImport&>(import);
   if (import.of_records && import.speaks_for) past.declares = import.speaks_for->In(rules.zone);
   return past;
 }

@@ -34,7 +34,7 @@ void Read(std::string_view input) {
   if (kFormat == "proposal") {
     const TableProfile table = ProfileTable(bytes, "");
     for (const MappedFile file : {MappedFile::kRecords, MappedFile::kStatement, MappedFile::kBank}) {
-      for (const auto& setting : ProposeMapping(table, file, "wechat").settings) {
+      for (const auto& setting : ProposeMapping(table, {file, "wechat"}).settings) {
         Require(IsUtf8(setting.key + setting.value) && !Contains(setting.key + setting.value + setting.question, "\n"));
       }
     }
