@@ -357,6 +357,8 @@ def test_removal_knows_every_table_that_belongs_to_a_channel(reckon):
     )
     source = "".join((ROOT / "store" / name).read_text() for name in ("channel_removal.cc", "records/removed_rows.cc"))
     kept = {"recon_audit", "recon_source_file", "outbox_event", "current_bill_detail"}
+    # An upload goes by itself, with its pieces, once no approval waits for it.
+    kept |= {"recon_upload"}
     assert {table for (table,) in owned if f'"{table}"' not in source} == kept | {"recon_former_name"}
 
 

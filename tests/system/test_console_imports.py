@@ -45,7 +45,8 @@ def test_an_import_is_listed_previewed_and_undone(reckon, console):
     listed = clerk.get(LIST)["items"]
     assert [(i["kind"], i["added"]) for i in listed] == [("PARTIAL", 1), ("STATEMENT", 3), ("EXPORT", 3)]
     assert [i["can_undo"] for i in listed + viewer.get(LIST)["items"]] == [True] * 3 + [False] * 3
-    assert clerk.get(LIST, **{"from": DAYS[1]})["items"] == clerk.get(LIST, feed="none")["items"] == []
+    assert clerk.get(LIST, **{"from": DAYS[1]})["items"] == []
+    clerk.get(LIST, feed="none", expect=404)
     assert clerk.get(LIST, to=DAYS[0])["items"] == listed
     clerk.get(LIST, expect=400, **{"from": DAYS[1], "to": DAYS[0]})
 

@@ -169,7 +169,7 @@ def test_a_waiting_run_goes_on_once_every_source_has_vouched(reckon):
 @pytest.mark.parametrize(
     ("feed", "complaint"),
     [
-        ({"type": "ftp"}, "kafka, mysql, http, file"),
+        ({"type": "ftp"}, "kafka, mysql, postgresql, http, file"),
         ({"type": "http"}, "token_env is required"),
         ({"type": "file", "source": "flows.csv"}, "needs {date}"),
         ({"type": "http", "token_env": "T", "settle": "1m"}, "settle"),

@@ -118,7 +118,7 @@ def test_a_bank_file_counts_once_and_a_missing_or_reissued_one_shows(reckon):
     trail.write_bank(1, 2, 3)
 
     def load(path):
-        return tuple(reckon.json("bank", "import", "--bank", "main", path).values())
+        return tuple(reckon.json("bank", "import", "--bank", "main", path).values())[:4]
 
     assert load(trail.bank_file(3)) == (1, 0, 0, 0)
     assert load(trail.bank_file(1)) == (1, 0, 0, 1)
