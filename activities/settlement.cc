@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -44,7 +45,7 @@ struct EarlierFiles {
   // Also of undone imports, since only a person brings those back.
   std::set<std::string> locations;
   std::set<std::string> hashes;
-  std::vector<SourceFile> in_force;
+  std::vector<store::Import> in_force;
 };
 
 EarlierFiles EarlierFilesOf(const Call& call, const BankConfig& bank) {
@@ -53,9 +54,53 @@ EarlierFiles EarlierFilesOf(const Call& call, const BankConfig& bank) {
   for (const store::Import& import : store::FindImports(*call.Db(), {.source = bank.name})) {
     earlier.locations.insert(import.file.location);
     earlier.hashes.insert(import.file.sha256);
-    if (import.in_force()) earlier.in_force.push_back(import.file);
+    if (import.in_force()) earlier.in_force.push_back(import);
   }
   return earlier;
+}
+
+// The imports in force of which the file is a later revision, with other content.
+std::vector<store::Import> EarlierRevisions(const BankConfig& bank, ReconDate day, const SourceFile& file,
+                                            const EarlierFiles& earlier) {
+  std::vector<store::Import> revisions;
+  const auto pattern = NamePattern::Of(*bank.source, day);
+  const auto latest = pattern ? pattern->Match(file.name) : std::nullopt;
+  if (!latest) return revisions;
+  std::ranges::copy_if(earlier.in_force, std::back_inserter(revisions), [&](const store::Import& import) {
+    const auto name = pattern->Match(import.file.name);
+    return name && name->identity == latest->identity && name->revision < latest->revision &&
+           import.file.sha256 != file.sha256;
+  });
+  return revisions;
+}
+
+// A statement names the issue that it replaces. A download or a report does not, so the earlier import is undone.
+bool ImportIfNew(const Call& call, const BankConfig& bank, ReconDate day, const SourceFile& file,
+                 const EarlierFiles& earlier) {
+  std::vector<store::Import> replaced = EarlierRevisions(bank, day, file, earlier);
+  // A revision may go back to the content of one that was replaced.
+  const bool is_known = earlier.hashes.contains(file.sha256);
+  if (is_known && (replaced.empty() || earlier.locations.contains(file.location))) return false;
+  BankFile read = ReadStoredBankFile(call.files(), bank, file, call.KeepGoing());
+  if (std::ranges::any_of(read.statements, &BankStatement::is_final, &BookedStatement::statement)) {
+    if (is_known) return false;
+    replaced.clear();
+  }
+  const auto db = call.Db();
+  ReadBankFilesAgain(*db, call.files(), bank, call.KeepGoing());
+  if (replaced.empty()) {
+    StoreBankFile(*db, bank, file, std::move(read), kSystemActor);
+    return true;
+  }
+  const std::string reason = "replaced by " + file.name;
+  const store::NamedLock lock(*db, store::BankLockName(bank.name));
+  store::Transact(*db, [&] {
+    StoreBankFile(*db, bank, file, read, kSystemActor);
+    for (const store::Import& import : replaced) {
+      if (store::MarkUndone(*db, import.id, kSystemActor, reason)) store::WithdrawBankFile(*db, import);
+    }
+  });
+  return true;
 }
 
 // Returns how many files were new.
@@ -64,13 +109,12 @@ int64_t FetchDay(const Call& call, const BankConfig& bank, ReconDate day, const 
   const auto is_known = [&](const ProbeResult& file) { return earlier.locations.contains(file.location); };
   if (Together(found).readiness != Readiness::kReady || std::ranges::all_of(found, is_known)) return 0;
   const std::function<void()> keep_going = call.KeepGoing();
+  std::vector<SourceFile> taken_before;
+  std::ranges::transform(earlier.in_force, std::back_inserter(taken_before), &store::Import::file);
   int64_t new_files = 0;
   for (const DownloadedFile& file :
-       DownloadDayFiles({*bank.source, day, call.files(), bank.format, bank.read.pgp, keep_going}, earlier.in_force)) {
-    if (earlier.hashes.contains(file.sha256)) continue;
-    ImportStoredBankFile(call.environment.resources.pool(), call.files(), bank, AsSourceFile(file), kSystemActor,
-                         keep_going);
-    ++new_files;
+       DownloadDayFiles({*bank.source, day, call.files(), bank.format, bank.read.pgp, keep_going}, taken_before)) {
+    if (ImportIfNew(call, bank, day, AsSourceFile(file), earlier)) ++new_files;
   }
   store::NoteBankDayFetched(*call.Db(), bank.name, day);
   return new_files;

@@ -1,14 +1,13 @@
 #include "domain/bank_reports.h"
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <set>
+#include <functional>
 #include <string>
 #include <tuple>
 
+#include "domain/bank_likeness.h"
 #include "domain/bank_series.h"
 #include "domain/day_ranges.h"
 
@@ -17,8 +16,6 @@ namespace {
 
 // What a bank reports on Friday night, it may book after a long weekend.
 constexpr int kMostDaysMoved = 4;
-// A shorter word may be a counter, or be shared by chance.
-constexpr size_t kShortestTellingWord = 6;
 
 FirstListing FirstListingOf(const BankLine& e) {
   return e.first_listing ? *e.first_listing : FirstListing{e.id, e.day, e.customer_ref, e.bank_ref, e.file_id, e.line};
@@ -44,20 +41,10 @@ void JoinWithoutText(BankBooking& kept, BankBooking& copy) {
   Absorb(kept, bare);
 }
 
-std::set<std::string> TellingWordsOf(const BankLine& e) {
-  std::set<std::string> words;
-  for (const std::string* text : {&e.customer_ref, &e.bank_ref, &e.text}) {
-    std::string spaced = absl::AsciiStrToUpper(*text);
-    std::ranges::replace_if(spaced, [](char c) { return absl::ascii_isascii(c) && !absl::ascii_isalnum(c); }, ' ');
-    for (const absl::string_view word : absl::StrSplit(spaced, ' ')) {
-      if (word.size() >= kShortestTellingWord) words.emplace(word.data(), word.size());
-    }
-  }
-  return words;
-}
+using MayPair = std::function<bool(const BankBooking& kept, const BankBooking& copy)>;
 
 // Pairs two entries of one amount that share a word which no other entry of that amount has.
-void PairByWords(Bookings& unpaired, Bookings& copies) {
+void PairByWords(Bookings& unpaired, Bookings& copies, const MayPair& may_pair) {
   if (unpaired.empty() || copies.empty()) return;
   struct Holders {
     std::vector<BankBooking**> unpaired, copies;
@@ -77,7 +64,8 @@ void PairByWords(Bookings& unpaired, Bookings& copies) {
     if (holders.unpaired.size() != 1 || holders.copies.size() != 1) continue;
     BankBooking*& kept = *holders.unpaired.front();
     BankBooking*& copy = *holders.copies.front();
-    if (kept != nullptr && copy != nullptr) Join(*std::exchange(kept, nullptr), *std::exchange(copy, nullptr));
+    if (kept == nullptr || copy == nullptr || !may_pair(*kept, *copy)) continue;
+    Join(*std::exchange(kept, nullptr), *std::exchange(copy, nullptr));
   }
   std::erase(unpaired, nullptr);
   std::erase(copies, nullptr);
@@ -93,21 +81,22 @@ void PairByBankReference(Bookings& unpaired, Bookings& copies, size_t shortest) 
 }
 
 // Formats word an entry in their own ways, so in the end its amount must do.
-void PairAlike(Bookings& unpaired, Bookings& copies, bool day_is_complete) {
+void PairAlike(Bookings& unpaired, Bookings& copies, bool day_is_complete, const MayPair& may_pair) {
   if (unpaired.empty() || copies.empty()) return;
   PairOff(
       unpaired, copies,
       [](const BankLine& e) { return std::tuple(e.signed_minor, e.customer_ref, e.bank_ref, e.text); }, Join);
   PairByBankReference(unpaired, copies, 1);
-  PairByWords(unpaired, copies);
+  PairByWords(unpaired, copies, may_pair);
   absl::flat_hash_map<int64_t, int64_t> surplus;
   for (const BankBooking* kept : unpaired) ++surplus[kept->whole.signed_minor];
   for (const BankBooking* copy : copies) --surplus[copy->whole.signed_minor];
-  PairOff(
-      unpaired, copies, [](const BankLine& e) { return e.signed_minor; },
-      [&](BankBooking& kept, BankBooking& copy) {
-        day_is_complete&& surplus[copy.whole.signed_minor] == 0 ? Join(kept, copy) : JoinWithoutText(kept, copy);
-      });
+  const auto join = [&](BankBooking& kept, BankBooking& copy) {
+    const bool is_sure = day_is_complete && surplus[copy.whole.signed_minor] == 0;
+    is_sure ? Join(kept, copy) : JoinWithoutText(kept, copy);
+  };
+  PairOff(unpaired, copies, [](const BankLine& e) { return std::pair(e.signed_minor, e.text); }, join, may_pair);
+  PairOff(unpaired, copies, [](const BankLine& e) { return e.signed_minor; }, join, may_pair);
 }
 
 class ReportMerger {
@@ -129,6 +118,12 @@ class ReportMerger {
     std::ranges::stable_sort(downloads, std::greater(), [&](size_t s) {
       return std::tuple(statements_[s].last_day, statements_[s].first_day, bookings_[s].size());
     });
+    for (const size_t s : downloads) {
+      // A page of a long download may begin within its first day.
+      const BankStatement& download = statements_[s];
+      if (download.complete_to > download.first_day)
+        spanned_[download.currency].Add(download.first_day + 1, *download.complete_to);
+    }
     for (const size_t s : downloads) Add(EachOnce({s}));
     for (const size_t s : downloads) {
       const BankStatement& download = statements_[s];
@@ -153,6 +148,18 @@ class ReportMerger {
   }
 
   bool IsComplete(const Day& day) { return complete_[day.second].Contains(day.first); }
+
+  // A file that vouches for the whole day has the entry, however it words it. Any other may lack it.
+  MayPair MayPairOn(const Day& day) {
+    const bool is_complete = IsComplete(day);
+    const bool is_spanned = spanned_[day.second].Contains(day.first);
+    return [this, is_complete, is_spanned](const BankBooking& kept, const BankBooking& copy) {
+      const auto owner = owners_.find(&kept);
+      return is_complete || owner == owners_.end() ||
+             !PlainlyDiffer({kept.whole, statements_[owner->second]}, {copy.whole, statements_[owners_.at(&copy)]},
+                            is_spanned);
+    };
+  }
 
   // A report may repeat those before it or go on from them, so only an entry that reads the same is a repeat.
   // Equal entries of one report stay apart.
@@ -199,7 +206,7 @@ class ReportMerger {
   void Add(BookingsByDay added) {
     unpaired_.clear();
     for (auto& [day, copies] : added) {
-      PairAlike(Unpaired(day), copies, IsComplete(day));
+      PairAlike(Unpaired(day), copies, IsComplete(day), MayPairOn(day));
       if (IsComplete(day)) TakeAsParts(Unpaired(day), copies);
     }
     WithNearDays(added, [](const Day&, Bookings& unpaired, Bookings& copies) {
@@ -207,7 +214,7 @@ class ReportMerger {
     });
     // On a day that is not complete, it may be a new entry of yesterday's amount.
     WithNearDays(added, [&](const Day& day, Bookings& unpaired, Bookings& copies) {
-      if (IsComplete(day)) PairAlike(unpaired, copies, false);
+      if (IsComplete(day)) PairAlike(unpaired, copies, false, MayPairOn(day));
     });
     for (const auto& [day, copies] : added) {
       for (BankBooking* copy : copies) {
@@ -251,6 +258,8 @@ class ReportMerger {
   absl::flat_hash_map<const BankBooking*, size_t> owners_;
   // The days for which files vouch that rank above those being added.
   std::map<Currency, DayRanges> complete_;
+  // The days that lie wholly within a download.
+  std::map<Currency, DayRanges> spanned_;
   BookingsByDay unpaired_;
 };
 

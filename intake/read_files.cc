@@ -25,9 +25,18 @@ void VisitPlainFile(ByteSource& file, const std::string& name, const Format* for
   const std::string head = HeadOf(file);
   statements::MemorySource whole(head, &file);
   if (statements::IsWorkbook(head)) return visit(name, whole);
+  const auto visit_by_name = [&](const std::string& member, ByteSource& bytes) {
+    try {
+      visit(member, bytes);
+    } catch (const InputRefused& refusal) {
+      // What is only compressed has no name of its own, and a damaged archive is named already.
+      if (name.starts_with(member) || std::string_view(refusal.what()).starts_with(name + ": ")) throw;
+      throw InputRefused(fmt::format("{}: {}", statements::Quoted(member), refusal.what()));
+    }
+  };
   // GB18030 reads ASCII and the names in Alipay's archives alike, so it serves while the format is unknown.
   Unpack(whole, name, {.name_encoding = format != nullptr ? std::string(format->entry_name_encoding) : "GB18030"},
-         visit);
+         visit_by_name);
 }
 
 void ForEachMember(ByteSource& file, const std::string& name, const Format* format, const PgpKeys& keys,

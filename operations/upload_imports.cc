@@ -83,6 +83,8 @@ std::string InWordsOfThePage(const char* refusal) {
   return absl::StrReplaceAll(refusal, {{"give --replace", "let it replace"},
                                        {"give --partial", "do not declare days complete"},
                                        {"--covers FROM..TO, the days", "the days"},
+                                       {"--covers is only", "days are only"},
+                                       {"--covers is", "its days are"},
                                        {"--covers", "its days"},
                                        {"--replace", "replace"}});
 }

@@ -21,7 +21,7 @@ void RequireFitting(const Upload& upload, const UploadOptions& options) {
     throw UsageError(upload.bank.empty() ? "this upload is for a channel" : "this upload is for a bank");
   if (options.repair && options.kind != kStatement) throw UsageError("only a statement takes `repair`");
   if (!options.export_name.empty() && options.kind != kRecords) throw UsageError("only records take `export`");
-  if (options.kind == kBank && (options.covers || options.replace)) throw UsageError("a bank's file takes no options");
+  if (options.kind == kBank && options.replace) throw UsageError("a bank's file takes no `replace`");
 }
 
 int64_t CountRows(const RowsByDay& rows) {
@@ -152,7 +152,7 @@ UploadEffects UploadedFile::Try(const UploadOptions& options) const {
     effects = EffectsOfStatement(resources_, upload_.channel, preview);
   } else {
     effects = EffectsOfJudged(
-        PreviewBankFile(resources_, upload_.bank, copy_.path(), actor, KeepGoing, std::nullopt, Label()));
+        PreviewBankFile(resources_, upload_.bank, copy_.path(), actor, KeepGoing, options.covers, Label()));
   }
   effects.takes_two_people =
       TakesTwoPeople(config, *resources_.pool().Get(), effects.cleared, options.kind != UploadKind::kRecords);
@@ -171,7 +171,7 @@ ImportedUpload UploadedFile::Import(const Runs& runs, const UploadOptions& optio
     const auto result = ImportStatementFile(resources_, runs, AsStatement(options), actor, KeepGoing);
     return {result.import_id.value_or(0), CountsOf(result)};
   }
-  const auto result = ImportBankFile(resources_, upload_.bank, copy_.path(), actor, KeepGoing, std::nullopt, Label());
+  const auto result = ImportBankFile(resources_, upload_.bank, copy_.path(), actor, KeepGoing, options.covers, Label());
   return {result.import_id, CountsOf(result)};
 }
 

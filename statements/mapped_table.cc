@@ -30,10 +30,11 @@ std::vector<Column> ColumnsWithOpenDates(const RowMapping& mapping, const RowMap
 
 }  // namespace
 
-MappedTable::MappedTable(const Header& header, Side side, Reading& reading, MappedRowVisitor visit)
+MappedTable::MappedTable(const Header& header, Side side, Reading& reading, MappedRowHooks hooks)
     : reading_(reading),
       mapping_(reading.options().mapping),
-      visit_(std::move(visit)),
+      header_(header),
+      hooks_(std::move(hooks)),
       mapper_(mapping_.row, side, reading.zone(), header.names()),
       filter_(mapping_.row.filter, header),
       sums_(mapping_.row, mapper_),
@@ -56,8 +57,10 @@ bool MappedTable::IsTotals(Cells cells) const {
   });
 }
 
-void MappedTable::ReadRow(Cells cells) {
+void MappedTable::ReadRow(Cells cells, RowRole role) {
+  if (role == RowRole::kNote) return reading_.CountFiltered();
   if (ended_) Refuse("a row follows the footer");
+  if (role == RowRole::kNotYetRecord) return CountFiltered(cells);
   date_order_.Observe(cells);
   if (held_ && date_order_.has_evidence()) ReleaseHeldRows();
   if (!filter_.Passes(cells)) return LeaveOut(cells);
@@ -67,10 +70,15 @@ void MappedTable::ReadRow(Cells cells) {
 
 void MappedTable::LeaveOut(Cells cells) {
   if (IsTotals(cells)) return KeepTotals(cells);
+  CountFiltered(cells);
+  filter_left_out_ = true;
+  if (mapped_rows_ == 0) filter_.NoteMiss(cells);
+}
+
+void MappedTable::CountFiltered(Cells cells) {
   ++filtered_rows_;
   reading_.CountFiltered();
   sums_.AddFiltered(cells);
-  if (mapped_rows_ == 0) filter_.NoteMiss(cells);
 }
 
 void MappedTable::MapOrHold(Cells cells) {
@@ -97,7 +105,7 @@ void MappedTable::Emit(Cells cells, RecordView& record) {
   if (mapping_.footer) TallyForFooter(record);
   ++mapped_rows_;
   sums_.AddMapped(cells, record);
-  if (visit_) visit_(record, mapper_);
+  if (hooks_.visit) hooks_.visit(record, mapper_);
   reading_.EmitMapped(record);
 }
 
@@ -192,7 +200,7 @@ void MappedTable::Finish() {
     Refuse("the file is cut: no footer opens with {}", Quoted(mapping_.footer->starts_with));
   }
   CheckTotalsRows();
-  if (mapped_rows_ == 0 && filtered_rows_ > 0 && reading_.result().control_totals != ControlTotals::kMismatch) {
+  if (mapped_rows_ == 0 && filter_left_out_ && reading_.result().control_totals != ControlTotals::kMismatch) {
     throw NothingPassed(fmt::format("line {}: the filter leaves out all {} rows: {}", reading_.position().line,
                                     filtered_rows_, filter_.Misses()),
                         filtered_rows_);

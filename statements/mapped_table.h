@@ -17,10 +17,24 @@ namespace reckon::statements {
 // Sees each record before it is handed on, with the mapper that can tell more about its row.
 using MappedRowVisitor = std::function<void(RecordView& record, const RowMapper& row)>;
 
+enum class RowRole : uint8_t {
+  kRecord,
+  // It is left out, but the file's totals may include it.
+  kNotYetRecord,
+  // A balance or a comment. It is left out, is in no total, and may have any width.
+  kNote,
+};
+
+// What a format that is built on mapped files adds to their reading. Either may be empty.
+struct MappedRowHooks {
+  MappedRowVisitor visit;
+  std::function<RowRole(Cells, const Header&, const RowMapper&, const RowMapping&)> role_of;
+};
+
 // The rows below the header of a mapped file: its records, the rows that the filter leaves out, and its totals.
 class MappedTable {
  public:
-  MappedTable(const Header& header, Side side, Reading& reading, MappedRowVisitor visit);
+  MappedTable(const Header& header, Side side, Reading& reading, MappedRowHooks hooks);
 
   const RowMapper& mapper() const { return mapper_; }
 
@@ -30,7 +44,12 @@ class MappedTable {
   // A row of totals has a word such as Total in its first filled cell, and no time.
   bool IsTotals(Cells cells) const;
 
-  void ReadRow(Cells cells);
+  RowRole RoleOf(Cells cells) const {
+    return hooks_.role_of ? hooks_.role_of(cells, header_, mapper_, mapping_.row) : RowRole::kRecord;
+  }
+
+  void ReadRow(Cells cells) { ReadRow(cells, RoleOf(cells)); }
+  void ReadRow(Cells cells, RowRole role);
   void ReadFooter(Cells cells);
   // Throws NothingPassed if the filter has left out every row.
   void Finish();
@@ -42,6 +61,7 @@ class MappedTable {
   };
 
   void LeaveOut(Cells cells);
+  void CountFiltered(Cells cells);
   void MapOrHold(Cells cells);
   void Emit(Cells cells, RecordView& record);
   void ReleaseHeldRows();
@@ -52,7 +72,8 @@ class MappedTable {
 
   Reading& reading_;
   const FileMapping& mapping_;
-  MappedRowVisitor visit_;
+  Header header_;
+  MappedRowHooks hooks_;
   RowMapper mapper_;
   FilterReader filter_;
   ColumnSums sums_;
@@ -66,6 +87,7 @@ class MappedTable {
   bool debits_are_positive_ = false;
   int64_t mapped_rows_ = 0;
   int64_t filtered_rows_ = 0;
+  bool filter_left_out_ = false;
 
   Currency currency_;
   int64_t amounts_ = 0;

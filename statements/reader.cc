@@ -27,6 +27,15 @@ const Format& InterimFormatOr(const Format& own, std::string_view head, const Re
   return found == AllFormats().end() || own.recognises(text) ? own : **found;
 }
 
+void RefuseIfOtherBankFormat(const Format& own, std::string_view head, const ReadOptions& options) {
+  const std::string text = DecodedHead(head, options.encoding.empty() ? own.encoding : options.encoding);
+  if (own.recognises(text)) return;
+  for (const std::string_view other : {"camt053", "mt940", "bai2", "ofx"}) {
+    if (FormatNamed(other).recognises(text))
+      Refuse("line 1: this file is in the format {}, but the bank's format is {}", other, own.name);
+  }
+}
+
 }  // namespace
 
 StatementReader::StatementReader(const Format* format, ReadOptions options, RecordSink sink)
@@ -43,7 +52,12 @@ void StatementReader::ReadMember(std::string_view name, ByteSource& bytes) {
   if (!parser) parser = format.make_parser(*reading_);
   MemorySource whole(head, &bytes);
   reading_->position() = {};
-  NamingTheLine(reading_->position(), [&] { parser->ReadMember(name, whole); });
+  try {
+    NamingTheLine(reading_->position(), [&] { parser->ReadMember(name, whole); });
+  } catch (const InputRefused&) {
+    if (options_.bank != nullptr) RefuseIfOtherBankFormat(format, head, options_);
+    throw;
+  }
 }
 
 ReadResult StatementReader::Finish() {

@@ -69,6 +69,12 @@ void ListBankImport(Connection& db, Import import, std::span<const BookedStateme
   rows.Flush();
 }
 
+int64_t CountEntries(const BookedStatement& read) {
+  int64_t entries = 0;
+  for (const BankBooking& booking : read.bookings) entries += std::max<int64_t>(1, std::ssize(booking.parts));
+  return entries;
+}
+
 // What a statement is stored under. The digest of its content leaves the opening day out, because earlier versions of
 // the parser did not keep that. The day is added only where two periods would otherwise have the same key.
 std::string KeyOf(Connection& db, const std::string& bank, const BookedStatement& read) {
@@ -110,6 +116,7 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
         if (replaced_in) {
           ReplaceOtherIssues(db, bank, s, *replaced_in, result);
           result.added += db.Execute({"UPDATE recon_bank_statement SET counts = TRUE WHERE ?", same});
+          result.entries += CountEntries(read);
         } else {
           ++result.unchanged;
           result.outcomes.push_back(BankStatementOutcome::kUnchanged);
@@ -127,8 +134,7 @@ BankImportResult StoreBankStatements(Connection& db, const std::string& bank, co
       ids.push_back(id);
       AddEntries(db, id, read.bookings);
       ++result.added;
-      for (const BankBooking& booking : read.bookings)
-        result.entries += std::max<int64_t>(1, std::ssize(booking.parts));
+      result.entries += CountEntries(read);
     }
     ListBankImport(db,
                    {.id = file_id.value_or(0),

@@ -4,6 +4,7 @@
 
 #include "statements/formats/bank_codes.h"
 #include "statements/formats/bank_entry.h"
+#include "statements/formats/bank_row_roles.h"
 #include "statements/formats/mapped.h"
 
 namespace reckon::statements {
@@ -39,13 +40,12 @@ class BankRowsParser : public Parser {
     downloads_.clear();
     const RecordSink unused = [](const RecordView&) {};
     Reading rows(kMappedBank, reading_.options(), unused);
-    NamingTheLine(rows.position(), [&] {
-      ReadMapped(bytes, Side::kChannel, rows, [&](const RecordView& record, const RowMapper& row) {
-        Download& download = DownloadOf(record.account);
-        if (!download.currency) download.currency = record.currency;
-        download.account.Emit(EntryOf(record, row, rows.position().line));
-      });
-    });
+    const auto add = [&](const RecordView& record, const RowMapper& row) {
+      Download& download = DownloadOf(record.account);
+      if (!download.currency) download.currency = record.currency;
+      download.account.Emit(EntryOf(record, row, rows.position().line));
+    };
+    NamingTheLine(rows.position(), [&] { ReadMapped(bytes, Side::kChannel, rows, {add, RoleOfBankRow}); });
     reading_.AddChecksOf(rows);
     if (downloads_.empty()) DownloadOf(reading_.options().mapping.row.constants.at(Field::kAccount));
     for (auto& [name, download] : downloads_) {

@@ -12,19 +12,62 @@
 namespace reckon::statements {
 namespace {
 
-void ReadDelimited(ByteSource& bytes, Side side, Reading& reading, const MappedRowVisitor& visit) {
+// As a bare comma leaves 1,234.50 or 12,50.
+bool HasAmountCutInTwo(Cells cells, const RowMapper& mapper) {
+  const auto is_cut = [&](const Column& column) {
+    std::string_view front = column.In(cells);
+    Take(front, "-");
+    const std::string_view next = Column{"", column.index + 1}.In(cells);
+    const std::string_view group = next.substr(0, next.find('.'));
+    return IsDigits(front) && IsDigits(group) && (group.size() == 3 || next.size() <= 2);
+  };
+  return std::ranges::any_of(
+      kMoneyFields, [&](Field field) { return std::ranges::any_of(mapper.ReaderOf(field).columns(), is_cut); });
+}
+
+// Rows may end in more delimiters than the header, if all do. One row alone may have been shifted by a bare delimiter.
+class RowWidths {
+ public:
+  RowWidths(const Header& header, const RowMapper& mapper) : header_(header), mapper_(mapper) {}
+
+  bool IsShort(Cells cells) const { return cells.size() < std::max(header_.size(), padded_width_); }
+
+  void Check(Cells cells, uint32_t line) {
+    const bool is_padded = cells.size() > header_.size() && IsBlank(cells.subspan(header_.size()));
+    if (first_line_ == 0) {
+      first_line_ = line;
+      if (is_padded && !HasAmountCutInTwo(cells, mapper_)) padded_width_ = cells.size();
+    }
+    if (padded_width_ == 0) return header_.CheckWidth(cells);
+    if (is_padded && cells.size() == padded_width_) return header_.CheckWidth(cells.first(header_.size()));
+    header_.CheckWidth(cells);
+    Refuse("line {}: the row has {} columns, but the header has {}, and line {} has {}", first_line_, padded_width_,
+           header_.size(), line, cells.size());
+  }
+
+ private:
+  const Header& header_;
+  const RowMapper& mapper_;
+  uint32_t first_line_ = 0;
+  size_t padded_width_ = 0;
+};
+
+void ReadDelimited(ByteSource& bytes, Side side, Reading& reading, const MappedRowHooks& hooks) {
   const auto& mapping = reading.options().mapping;
   auto lines = reading.Lines(bytes);
   CsvReader csv(lines);
   const Header header = csv.FindHeader(RowMapper::NeededColumns(mapping.row, side), mapping.delimiter);
-  MappedTable table(header, side, reading, visit);
+  MappedTable table(header, side, reading, hooks);
+  RowWidths widths(header, table.mapper());
   for (Cells cells; csv.Next(cells);) {
     if (table.IsFooter(cells)) {
       table.ReadFooter(cells);
     } else {
+      const RowRole role = table.RoleOf(cells);
       // A row of totals that was typed by hand may end at its last figure.
-      if (cells.size() >= header.size() || !table.IsTotals(cells)) header.CheckWidth(cells);
-      table.ReadRow(cells);
+      const bool may_be_short = widths.IsShort(cells) && table.IsTotals(cells);
+      if (role != RowRole::kNote && !may_be_short) widths.Check(cells, reading.position().line);
+      table.ReadRow(cells, role);
     }
   }
   table.Finish();
@@ -63,12 +106,12 @@ void CheckNotCutShort(std::string_view line, const std::vector<FixedColumn>& col
   }
 }
 
-void ReadFixedWidth(ByteSource& bytes, Side side, Reading& reading, const MappedRowVisitor& visit) {
+void ReadFixedWidth(ByteSource& bytes, Side side, Reading& reading, const MappedRowHooks& hooks) {
   const auto& mapping = reading.options().mapping;
   std::vector<std::string_view> names;
   names.reserve(mapping.fixed_columns.size());
   for (const auto& column : mapping.fixed_columns) names.emplace_back(column.name);
-  MappedTable table(Header(names), side, reading, visit);
+  MappedTable table(Header(names), side, reading, hooks);
   FixedWidthRows rows(reading.encoding());
   LineReader lines(bytes, "UTF-8", reading.position());
   for (std::string_view line; lines.NextFilled(line);) {
@@ -85,11 +128,11 @@ void ReadFixedWidth(ByteSource& bytes, Side side, Reading& reading, const Mapped
 
 class WorkbookTable {
  public:
-  WorkbookTable(ByteSource& bytes, Side side, Reading& reading, const MappedRowVisitor& visit)
+  WorkbookTable(ByteSource& bytes, Side side, Reading& reading, const MappedRowHooks& hooks)
       : book_(bytes),
         side_(side),
         reading_(reading),
-        visit_(visit),
+        hooks_(hooks),
         mapping_(reading.options().mapping),
         search_(RowMapper::NeededColumns(mapping_.row, side)) {}
 
@@ -118,7 +161,7 @@ class WorkbookTable {
     if (++titles_ > HeaderSearch::kMostLines || !search_.IsHeader(cells_, reading_.position().line)) return;
     if (table_) Refuse("the sheets {} and {} both hold records; set sheet", Quoted(sheet_->name), Quoted(sheet.name));
     sheet_ = &sheet;
-    table_.emplace(Header(cells_), side_, reading_, visit_);
+    table_.emplace(Header(cells_), side_, reading_, hooks_);
   }
 
   bool Holds(Field field, size_t index) const {
@@ -148,7 +191,7 @@ class WorkbookTable {
   Workbook book_;
   Side side_;
   Reading& reading_;
-  const MappedRowVisitor& visit_;
+  const MappedRowHooks& hooks_;
   const FileMapping& mapping_;
   HeaderSearch search_;
   int titles_ = 0;
@@ -180,17 +223,17 @@ class MappedParser : public Parser {
 
 }  // namespace
 
-void ReadMapped(ByteSource& bytes, Side side, Reading& reading, const MappedRowVisitor& visit) {
+void ReadMapped(ByteSource& bytes, Side side, Reading& reading, const MappedRowHooks& hooks) {
   const auto& mapping = reading.options().mapping;
   if (mapping.footer && mapping.footer->starts_with.empty()) throw UsageError("a footer needs starts_with");
   reading.Cover(mapping.covers);
   std::string head(4, '\0');
   head.resize(ReadFully(bytes, head));
   MemorySource whole(head, &bytes);
-  if (head == "PK\x03\x04") return WorkbookTable(whole, side, reading, visit).Read();
+  if (head == "PK\x03\x04") return WorkbookTable(whole, side, reading, hooks).Read();
   if (head == "\xd0\xcf\x11\xe0") Refuse("this is an XLS file, or a workbook with a password; save it as XLSX or CSV");
-  return mapping.fixed_columns.empty() ? ReadDelimited(whole, side, reading, visit)
-                                       : ReadFixedWidth(whole, side, reading, visit);
+  return mapping.fixed_columns.empty() ? ReadDelimited(whole, side, reading, hooks)
+                                       : ReadFixedWidth(whole, side, reading, hooks);
 }
 
 extern const Format kMapped{

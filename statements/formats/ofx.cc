@@ -92,6 +92,12 @@ class Document {
 
   void Finish() const {
     if (is_open_) Refuse("the file is cut: it ends before </OFX>");
+    if (positive_debit_line_ != 0 && !has_negative_amount_) {
+      Refuse(
+          "line {}: the entry is a DEBIT with a positive TRNAMT, and no amount in the file is negative, so money out "
+          "would be read as money in; download the days in another format",
+          positive_debit_line_);
+    }
     if (has_statement_) return;
     Refuse("the file has no STMTRS or CCSTMTRS, so it is not an OFX statement{}",
            message_.empty() ? "" : "; the bank says " + Quoted(message_));
@@ -146,6 +152,8 @@ class Document {
                     .bank_ref = texts["FITID"]};
     for (const auto tag : {"NAME", "EXTDNAME", "MEMO"}) entry.Note(texts[tag]);
     statement_->currency = currency;
+    has_negative_amount_ |= entry.signed_minor < 0;
+    if (type == "DEBIT" && entry.signed_minor > 0 && positive_debit_line_ == 0) positive_debit_line_ = written.line;
     return entry;
   }
 
@@ -170,6 +178,9 @@ class Document {
   // The last day that was over when the bank wrote the file.
   std::optional<ReconDate> written_after_;
   std::string message_;
+  // Among signed amounts, a positive debit is one that came back.
+  uint32_t positive_debit_line_ = 0;
+  bool has_negative_amount_ = false;
   bool is_open_ = false;
   bool has_statement_ = false;
 };

@@ -139,6 +139,33 @@ TEST_F(Reports, OverlappingDownloadsCountOnce) {
   EXPECT_EQ(Result(), "50@4 50@4 50@6 70@2 70@2");
 }
 
+TEST_F(Reports, PagesThatPartWithinADayKeepAllItsEntries) {
+  Download(10, 11, {{10, 49, "Customer A"}, {11, 49, "Customer B"}, {11, 70, "Rent", "REF001"}, {11, 90, "Stripe"}});
+  Download(11, 12,
+           {{11, 49, "Customer C"}, {11, 70, "Rent", "REF002"}, {11, 90, "STRIPE po_1"}, {12, 49, "Customer D"}});
+  EXPECT_EQ(Result(), "49@10 49@11 49@11 49@12 70@11 70@11 90@11");
+}
+
+TEST_F(Reports, ADownloadsOwnCounterIsNoReference) {
+  Download(17, 19, {{19, 200, "STRIPE po_2", "2"}, {19, 49, "Customer A", "3"}});
+  Download(19, 25, {{19, 200, "STRIPE po_2", "4"}, {19, 49, "Customer B", "5"}});
+  EXPECT_EQ(Result(), "200@19 49@19 49@19");
+}
+
+TEST_F(Reports, WithinADownloadAnEntryMayBeRenumberedOrReworded) {
+  Download(1, 4, {{4, 50, "Rent", "REF001"}, {4, 70, "Pending Acme"}, {4, 90, "Meier"}});
+  Download(2, 6, {{4, 50, "Rent", "REF007"}, {4, 70, "Acme invoice 7"}, {4, 90, "Stripe"}});
+  EXPECT_EQ(Result(), "50@4 70@4 90@4 90@4");
+}
+
+TEST_F(Reports, OfTwoFormatsKeepEntriesWithOtherReferencesApart) {
+  Interim("camt054", {{3, 49, "Customer A", "K1"}, {3, 20, "STRIPE po_100002", "X1"}, {3, 70, "Acme rent", "A-77"}});
+  Interim("camt052", {{3, 49, "Customer C", "K3"}, {3, 49, "Customer B", "K2"}});
+  Interim("camt054", {{3, 49, "Customer B", "K2"}});
+  Interim("mt942", {{3, 20, "Customer Meier", "X2"}, {3, 70, "Credit Acme", "0815"}});
+  EXPECT_EQ(Result(), "20@3 20@3 49@3 49@3 49@3 70@3");
+}
+
 TEST_F(Reports, DownloadsThatDisagreeOnAWholeDayAreShown) {
   Download(1, 5, {{3, 50}});
   Download(1, 6, {{3, 50}, {3, 20}});

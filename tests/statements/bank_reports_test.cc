@@ -101,6 +101,26 @@ TEST(Ofx, RefusesWhatItCannotRead) {
   EXPECT_TRUE(Refused(ReadStatement("ofx", "<OFX><STATUS><MESSAGE>Locked</STATUS></OFX>"), "the bank says \"Locked\""));
 }
 
+TEST(Ofx, ADebitIsPositiveOnlyAmongSignedAmounts) {
+  const auto read = [](std::string_view other) {
+    return ReadStatement("ofx", fmt::format("<OFX><STMTRS><CURDEF>EUR\n<STMTTRN><TRNTYPE>DEBIT<DTPOSTED>20260818"
+                                            "<TRNAMT>5.00\n<STMTTRN><DTPOSTED>20260818<TRNAMT>{}</STMTRS></OFX>",
+                                            other));
+  };
+  EXPECT_TRUE(Refused(read("7.00"), "line 2: the entry is a DEBIT with a positive TRNAMT"));
+  EXPECT_EQ(read("-7.00").records.size(), 2U);
+}
+
+TEST(BankFiles, OfAnotherFormatAreNamedAsSuch) {
+  for (const std::string own : {"camt053", "mt940", "bai2", "ofx"}) {
+    for (const std::string other : {"camt053", "mt940", "bai2", "ofx"}) {
+      if (own == other) continue;
+      EXPECT_EQ(OutlineOf(own, {{"a", Fixture(other)}}),
+                fmt::format("line 1: this file is in the format {}, but the bank's format is {}", other, own));
+    }
+  }
+}
+
 TEST(Ofx, VouchesOnlyForDaysThatWereOver) {
   const auto outline = [](std::string_view end) {
     return OutlineOf("ofx", {{"a", Replaced(Fixture("ofx"), "<DTEND>20260820", fmt::format("<DTEND>{}", end))}});
@@ -117,6 +137,9 @@ TEST(ArchiveMembers, AreLeftOutOnlyIfTheyCannotBeStatements) {
   EXPECT_TRUE(CannotBeStatement("camt.xsd", R"(<xs:schema xmlns:xs="x"><xs:element name="BkToCstmrStmt"/>)"));
   EXPECT_FALSE(CannotBeStatement("statement.pdf", Fixture("mt940")));
   EXPECT_FALSE(CannotBeStatement("statement.txt", "Dear customer"));
+  for (const char* name : {"SHA256SUMS", "a/MD5SUMS", "1.xml.ok"}) EXPECT_TRUE(CannotBeStatement(name, "")) << name;
+  EXPECT_TRUE(CannotBeStatement("1.xml.asc", "-----BEGIN PGP SIGNATURE-----"));
+  EXPECT_FALSE(CannotBeStatement("1.xml.asc", "-----BEGIN PGP MESSAGE-----"));
   EXPECT_FALSE(CannotBeStatement("readme.csv", "a,b"));
 }
 

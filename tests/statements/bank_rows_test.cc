@@ -53,6 +53,42 @@ TEST(BankRows, AStatusColumnCountsThoughTheMappingDoesNotNameIt) {
   EXPECT_TRUE(Read("Date,Amount,Status\n2026-08-19,5.00,Held\n", {}).starts_with("line 2: status \"Held\" is not"));
 }
 
+std::string ReadWithText(const std::string& file) { return Read(file, {{Field::kText, "Text"}}); }
+
+TEST(BankRows, MayAllEndInASurplusDelimiter) {
+  const std::string header = "Date,Amount,Text\n";
+  EXPECT_EQ(ReadWithText(header + "2026-08-18,5.00,a,\n2026-08-19,6.00,,\nTotal,11.00,\n"),
+            "line 2: 500 on 18 a\nline 3: 600 on 19 \nmain 18..19 to 18\n0 filtered");
+  for (const char* rows : {"2026-08-18,1,234.50,\n", "2026-08-18,12,50,\n", "2026-08-18,5.00,a,b\n",
+                           "2026-08-18,5.00,a,\n2026-08-19,6.00,b\n"}) {
+    EXPECT_TRUE(ReadWithText(header + rows).starts_with("line 2: the row has 4 columns, but the header has 3")) << rows;
+  }
+}
+
+TEST(BankRows, BalancesCommentsAndUndatedPendingRowsAreLeftOut) {
+  for (const char* row :
+       {"2026-08-17,Beginning balance as of 08/17/2026,,50.00,", ",Opening Balance,,50.00,",
+        "2026-08-17,Balance brought forward,50.00,50.00,", "2026-08-19,Closing balance,55.00,,",
+        "Kontostand,21.08.2026,55.00", "# 收入合计: 1 笔", ",Shop,-1.00,,PENDING", "offen,Shop,-1.00,,"}) {
+    EXPECT_EQ(ReadWithText(fmt::format("Date,Text,Amount,Balance,Status\n2026-08-18,a,5.00,55.00,\n{}\n", row)),
+              "line 2: 500 on 18 a\nmain 18..18 to 0\n1 filtered")
+        << row;
+  }
+}
+
+TEST(BankRows, ABookingIsNeverTakenForABalance) {
+  const auto read = [](const char* row) {
+    return ReadWithText(fmt::format("Date,Text,Amount,Balance,Status\n{}\n", row));
+  };
+  for (const char* row : {"2026-08-18,Closing balance,5.00,55.00,", "2026-08-18,Closing balance of loan,5.00,5.00,",
+                          "2026-08-18,Opening balance 4711,5.00,,", "2026-08-18,# 7,5.00,,"}) {
+    EXPECT_TRUE(read(row).starts_with("line 2: 500 on 18")) << row;
+  }
+  for (const char* row : {"2026-08-18,Rent,,55.00,", ",Rent,5.00,,", ",pending,5.00,,posted", "2026-08-18,Rent"}) {
+    EXPECT_FALSE(Contains(read(row), "filtered")) << row;
+  }
+}
+
 TEST(BankRows, AFileWithoutRowsHasNoDays) { EXPECT_EQ(Read("Date,Amount\n", {}), "main is empty\n0 filtered"); }
 
 TEST(BankRows, ARowOfTotalsMustAgree) {

@@ -142,9 +142,10 @@ TEST(Fields, AVisitorSeesThePartyAndTheText) {
   Reading reading(FormatNamed("mapped"), options, ignore);
   MemorySource bytes("Name,Purpose,Note\nAdyen,,Batch 7\n");
   Texts seen;
-  ReadMapped(bytes, Side::kChannel, reading, [&](RecordView&, const RowMapper& row) {
+  const auto note = [&](RecordView&, const RowMapper& row) {
     seen = {std::string(row.Text(Field::kParty)), std::string(row.Text(Field::kText))};
-  });
+  };
+  ReadMapped(bytes, Side::kChannel, reading, {.visit = note});
   EXPECT_EQ(seen, (Texts{"Adyen", "Batch 7"}));
 }
 

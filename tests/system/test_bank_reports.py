@@ -123,6 +123,29 @@ def test_overlapping_downloads_count_once_and_vouch_for_the_days_before_their_la
     assert (amounts(reckon), states(trail)[1]) == ([-300, 500, 500, trail.net[0]], ("NOT_RECEIVED", None))
 
 
+def test_pages_that_part_within_a_day_keep_all_entries_also_after_an_undo(reckon):
+    trail = paying_into_csv(reckon, 10_000)
+    net = trail.net[0]
+    first = download((0, -5, "Fee"), (1, net, trail.reference(0)))
+    pages = zipped({"1.csv": first, "2.csv": download((1, net, "Customer Meier"), (2, -7, "Fee")), "MD5SUMS": b"0 1"})
+    undo(reckon, import_bank_file(reckon, pages, "pages.zip")["import_id"])
+    assert import_bank_file(reckon, pages, "pages.zip")["entries"] == 4
+    assert (amounts(reckon), states(trail)) == ([-7, -5, net, net], [("RECEIVED", "REFERENCE")])
+
+
+def test_a_later_revision_of_a_download_replaces_the_earlier_one_of_its_part(reckon):
+    trail = paying(reckon, 10_000)
+    trail.top["banks"] = {"main": CSV_BANK | {"source": "bank/{date}_{part}_{revision}.csv"}}
+    trail.configure()
+    net = trail.net[0]
+    put(reckon.folder / f"bank/{day(1)}_b_v1.csv", download((0, 7, "Tip")))
+    for revision, cents in [(1, net * 10), (2, net), (3, net * 10), (10, net)]:
+        put(reckon.folder / f"bank/{day(1)}_a_v{revision}.csv", download((1, cents, trail.reference(0))))
+        trail.settle()
+        assert amounts(reckon) == [7, cents]
+    assert (states(trail), trail.findings()) == ([("RECEIVED", "REFERENCE")], [])
+
+
 def test_downloads_of_single_days_show_a_missing_payout_and_say_that_days_may_lack(reckon):
     trail = paying_into_csv(reckon, 10_000)
     for on, state in [(0, "AWAITED"), (2, "AWAITED"), (3, "NOT_RECEIVED")]:
@@ -154,7 +177,10 @@ def test_other_files_in_an_archive_are_left_out_and_named(reckon):
     members = others | {"1.xml": camt053(day(1), 0, [Entry(500)])}
     assert import_bank_file(reckon, zipped(members), "bank.zip")["left_out_members"] == list(others)
     assert reckon.json("parse", "bank.zip")["left_out_members"] == list(others)
-    for content, cause in [(members | {"2.xml": b"<Doc"}, "bad XML"), (others, 'no statement, only "slip"')]:
+    for content, cause in [
+        (members | {"2.xml": b"<Doc"}, 'bad.zip: "2.xml": line 1'),
+        (others, 'no statement, only "slip"'),
+    ]:
         put(reckon.folder / "bad.zip", zipped(content))
         assert cause in reckon("bank", "import", "--bank", "main", "bad.zip", status=3).stderr
 

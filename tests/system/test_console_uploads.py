@@ -12,7 +12,8 @@ from books import DAYS, Books
 from browser import Visitors, button, card, confirm, fill
 from console import Console
 from harness import eventually
-from money_trail import Trail
+from money_trail import Trail, day
+from test_bank_reports import download, paying_into_csv
 from test_further_exports import REFUNDS
 
 LIST = "/api/channels/wechat/imports"
@@ -246,6 +247,18 @@ def test_what_counts_is_what_it_clears_when_it_is_confirmed_and_approved(reckon,
     assert checker.approve(request, expect=409)["code"] == "stale_version"
     assert [a["state"] for a in checker.get("/api/approvals")["items"]] == ["PENDING"]
     eventually(lambda: reckon.open_findings() == [("CHANNEL_ONLY", "PAYMENT", two.merchant_ref)])
+
+
+def test_a_banks_download_takes_its_days(reckon):
+    trail = paying_into_csv(reckon, 10_000)
+    upload = Upload(Console(reckon).user("clerk", "operator"), download((1, 500, "Tip")), "bank.csv", bank="main")
+    assert upload.preview({"kind": "BANK"})["bank"]["payouts"] == []
+    assert "none of the file's entries" in str(upload.preview({"kind": "BANK", "from": day(8), "to": day(9)}, 400))
+    effects = upload.preview({"kind": "BANK", "from": day(0), "to": day(4)})
+    assert [p["after"] for p in effects["bank"]["payouts"]] == ["NOT_RECEIVED"]
+    upload.confirm()
+    trail.settle()
+    assert [finding[0] for finding in trail.findings()] == ["PAYOUT_NOT_RECEIVED"]
 
 
 def test_a_banks_file_needs_all_its_channels_and_a_second_person_for_a_lost_payout(reckon):

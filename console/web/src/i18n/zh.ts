@@ -269,6 +269,7 @@ export const zh = {
   "Has the payment service book the payment that the channel reports.": "请支付服务补记渠道报告的这笔支付。",
   "Give the whole days that it covers, unless the channel's files are numbered batches.":
     "请填写文件完整覆盖的日期；按批次编号的渠道文件无需填写。",
+  "Only for a download: the days of which it has all entries.": "仅用于下载的流水：文件包含其全部明细的日期。",
   "Has the payment service fail our record and release its funds.": "请支付服务将我方记录置为失败并释放资金。",
   "Has the payment service give the money back to the payer.": "请支付服务将款项退还付款人。",
   "Has the payment service mark our record as paid.": "请支付服务将我方记录置为已支付。",

@@ -16,6 +16,15 @@ import "./Upload.css";
 
 type Channel = Sources["channels"][number];
 
+function DayFields({ required, hint }: { required: boolean; hint?: string }) {
+  return (
+    <div className="pair">
+      <Input label={t("First day")} name="from" type="date" required={required} hint={hint} />
+      <Input label={t("Last day")} name="to" type="date" required={required} />
+    </div>
+  );
+}
+
 function ChannelFields({ channel }: { channel: Channel }) {
   const [kind, setKind] = useState("EXPORT");
   const isExport = kind === "EXPORT";
@@ -42,12 +51,7 @@ function ChannelFields({ channel }: { channel: Channel }) {
           options={[["", t("The main export")], ...plainOptions(channel.exports)]}
         />
       )}
-      {kind !== "PARTIAL" && (
-        <div className="pair">
-          <Input label={t("First day")} name="from" type="date" required={isExport} />
-          <Input label={t("Last day")} name="to" type="date" required={isExport} />
-        </div>
-      )}
+      {kind !== "PARTIAL" && <DayFields required={isExport} />}
       {kind === "STATEMENT" && channel.repairs && (
         <Checkbox label={t("Allow automatic repairs on these days")} name="repair" />
       )}
@@ -56,13 +60,13 @@ function ChannelFields({ channel }: { channel: Channel }) {
 }
 
 function optionsIn(entered: Entered, target: Target): Api["UploadOptions"] {
-  if (target.bank) return { kind: "BANK" };
+  const days = { from: entered.text("from") || undefined, to: entered.text("to") || undefined };
+  if (target.bank) return { kind: "BANK", ...days };
   const kind = entered.text("kind");
   return {
     kind: kind === "STATEMENT" ? kind : "RECORDS",
     partial: kind === "PARTIAL",
-    from: entered.text("from") || undefined,
-    to: entered.text("to") || undefined,
+    ...days,
     export: entered.text("export"),
     repair: entered.has("repair"),
   };
@@ -94,6 +98,9 @@ function Steps({ sources, done }: { sources: Sources; done: (confirmed: Confirme
               onChange={(event) => change({ channel: "", bank: "", ...targetOf(event.target.value) })}
             />
             {channel && <ChannelFields channel={channel} />}
+            {target.bank && (
+              <DayFields required={false} hint={t("Only for a download: the days of which it has all entries.")} />
+            )}
             <Input
               label={t("File")}
               hint={t("At most 256 MiB. It may be compressed.")}

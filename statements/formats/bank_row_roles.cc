@@ -1,0 +1,126 @@
+#include "statements/formats/bank_row_roles.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+
+namespace reckon::statements {
+namespace {
+
+bool IsOneOf(std::string_view text, std::span<const std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return SameIgnoringCase(text, word); });
+}
+
+bool TakeIgnoringCase(std::string_view& text, std::string_view start) {
+  if (!SameIgnoringCase(text.substr(0, start.size()), start)) return false;
+  text = Trim(text.substr(start.size()));
+  return true;
+}
+
+// The whole cell must be the label, with at most a day after it: "Closing balance of loan 7" is a payment.
+bool IsBalanceLabel(std::string_view cell) {
+  static constexpr auto kLabels =
+      Names("opening balance", "closing balance", "beginning balance", "starting balance", "ending balance",
+            "previous balance", "balance brought forward", "balance carried forward", "balance forward",
+            "brought forward", "carried forward", "balance b/f", "balance c/f", "kontostand", "alter kontostand",
+            "neuer kontostand", "letzter kontostand", "anfangssaldo", "endsaldo", "beginsaldo", "eindsaldo",
+            "solde initial", "solde final", "ancien solde", "nouveau solde", "saldo inicial", "saldo final",
+            "saldo anterior", "saldo iniziale", "saldo finale", "期初余额", "期末余额", "上期余额");
+  static constexpr auto kBeforeADay = Names("as of", "as at", "at", "on", "am", "vom", "per", "au");
+  const auto is_day_or_nothing = [](std::string_view text) {
+    constexpr size_t kLongestDay = 12;
+    return text.size() <= kLongestDay && text.find_first_not_of("0123456789./-: ") == text.npos && !IsDigits(text);
+  };
+  return std::ranges::any_of(kLabels, [&](std::string_view label) {
+    std::string_view rest = Trim(cell);
+    if (!TakeIgnoringCase(rest, label)) return false;
+    return is_day_or_nothing(rest) || std::ranges::any_of(kBeforeADay, [&](std::string_view word) {
+             std::string_view day = rest;
+             return TakeIgnoringCase(day, word) && is_day_or_nothing(day);
+           });
+  });
+}
+
+// The same for 5000.00, 5,000 and 5.000,00 DR.
+std::string DigitsOf(std::string_view figure) {
+  std::string digits;
+  std::ranges::copy_if(figure, std::back_inserter(digits), IsDigit);
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return digits;
+}
+
+class BankRow {
+ public:
+  BankRow(Cells cells, const Header& header, const RowMapper& mapper)
+      : cells_(cells), header_(header), mapper_(mapper) {}
+
+  bool HasDate() const {
+    return std::ranges::any_of(std::array{Field::kTime, Field::kDate},
+                               [&](Field field) { return std::ranges::any_of(Cell(field), IsDigit); });
+  }
+
+  bool IsComment() const { return cells_.size() < header_.size() && FirstFilled(cells_).starts_with("# "); }
+
+  bool IsBalance() const {
+    if (!HasMoney()) return std::ranges::any_of(cells_, IsBalanceLabel);
+    if (IsBalanceLabel(Cell(Field::kTime)) || IsBalanceLabel(Cell(Field::kDate))) return true;
+    const std::string_view text = Cell(Field::kText);
+    const std::string_view party = Cell(Field::kParty);
+    if (!text.empty() && !party.empty()) return false;
+    const bool is_labelled = text.empty() && party.empty() ? std::ranges::any_of(cells_, IsBalanceLabel)
+                                                           : IsBalanceLabel(text.empty() ? party : text);
+    return is_labelled && !HasAnotherBalance();
+  }
+
+  // Without a status, a bank writes a word in place of the date.
+  bool IsPending(const RowMapping& mapping) const {
+    static constexpr auto kWords = Names("pending", "offen", "vorgemerkt", "en attente", "pendiente");
+    const std::string_view word = mapper_.ReaderOf(Field::kStatus).Text(cells_);
+    if (word.empty())
+      return IsOneOf(FirstFilled(cells_), kWords) || IsOneOf(Cell(Field::kTime), kWords) ||
+             IsOneOf(Cell(Field::kDate), kWords);
+    for (const auto& [given, status] : mapping.statuses) {
+      if (SameIgnoringCase(given, word)) return status != Status::kSuccess;
+    }
+    return IsOneOf(word, NamesOf(Status{})) && !SameIgnoringCase(word, Name(Status::kSuccess));
+  }
+
+ private:
+  std::string_view Cell(Field field) const {
+    const Column* column = mapper_.ReaderOf(field).FirstFilledIn(cells_);
+    return column != nullptr ? column->In(cells_) : std::string_view();
+  }
+
+  bool HasMoney() const {
+    return std::ranges::any_of(kMoneyFields, [&](Field field) { return !MoneyIn(field, Cell(field)).empty(); });
+  }
+
+  // A payment may be called "Closing balance" too. The running balance beside it is then another figure.
+  bool HasAnotherBalance() const {
+    static constexpr auto kNames = Names("balance", "bal.", "saldo", "solde", "kontostand", "余额");
+    for (size_t i = 0; i < std::min(cells_.size(), header_.size()); ++i) {
+      const std::string name = absl::AsciiStrToLower(header_.names()[i]);
+      if (std::ranges::none_of(kNames, [&](std::string_view part) { return Contains(name, part); })) continue;
+      if (std::ranges::none_of(cells_[i], IsDigit)) continue;
+      const std::string balance = DigitsOf(cells_[i]);
+      return std::ranges::none_of(kMoneyFields, [&](Field field) {
+        return !MoneyIn(field, Cell(field)).empty() && DigitsOf(Cell(field)) == balance;
+      });
+    }
+    return false;
+  }
+
+  Cells cells_;
+  const Header& header_;
+  const RowMapper& mapper_;
+};
+
+}  // namespace
+
+RowRole RoleOfBankRow(Cells cells, const Header& header, const RowMapper& mapper, const RowMapping& mapping) {
+  const BankRow row(cells, header, mapper);
+  if (row.IsComment() || row.IsBalance()) return RowRole::kNote;
+  return !row.HasDate() && row.IsPending(mapping) ? RowRole::kNotYetRecord : RowRole::kRecord;
+}
+
+}  // namespace reckon::statements
