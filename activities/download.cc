@@ -30,7 +30,7 @@ Statement StoredStatement(const StageCall& call) {
 Statement StatementOf(const StageCall& call, const store::ImportedDay& due) {
   const auto current = store::CurrentBatch(*call.Db(), call.channel, call.batch.date);
   if (!current || current->import_id != due.revision_import_id)
-    return {store::FilesOf(*call.Db(), due), store::ImportedAs(due)};
+    return {store::FilesOf(*call.Db(), due), static_cast<const store::ImportedAs&>(due)};
   const Statement stored = StoredStatement(call);
   return {stored.files, store::ImportedAs{due.import_id, stored.imported && stored.imported->is_cut}};
 }
