@@ -58,6 +58,37 @@ void DropSymbol(std::string_view& text, Currency currency) {
   }
 }
 
+// `bare` is without the sign of its own currency.
+void RefuseOtherCurrency(std::string_view column, std::string_view text, std::string_view bare, Currency currency) {
+  constexpr size_t kCodeLetters = 3;
+  if (bare.empty() || (IsDigit(bare.front()) && IsDigit(bare.back())) || currency == Currency()) return;
+  const auto refuse = [&](std::string_view mark) {
+    Refuse("{} {} is in {}, but the row's currency is {}", column, Quoted(text), mark, currency.code());
+  };
+  for (const auto code :
+       {bare.substr(0, kCodeLetters), bare.substr(bare.size() - std::min(bare.size(), kCodeLetters))}) {
+    if (const auto other = Currency::Find(code); other && *other != currency) refuse(code);
+  }
+  for (const auto& symbol : kSymbols) {
+    if (!Contains(symbol.currencies, currency.code()) && TakeAtEitherEnd(bare, symbol.text)) refuse(symbol.text);
+  }
+}
+
+// A program that counts in binary fractions writes 0.30000000000000004 or 0.29999999999999993 for 0.30.
+std::optional<int64_t> ReadWithoutNoise(std::string_view plain, int exponent) {
+  constexpr size_t kExactDigits = 12;
+  constexpr size_t kShortestRun = 4;
+  const size_t point = plain.find('.');
+  const size_t end = point + 1 + exponent;
+  if (point == kNone || end >= plain.size()) return std::nullopt;
+  const auto rest = plain.substr(end);
+  const size_t run = std::min(rest.find_first_not_of(rest[0]), rest.size());
+  if (!IsDigits(rest) || (rest[0] != '0' && rest[0] != '9')) return std::nullopt;
+  if (run < kShortestRun || point + exponent + run < kExactDigits) return std::nullopt;
+  const auto units = ParseDecimal(plain.substr(0, exponent == 0 ? point : end), exponent);
+  return units ? std::optional(CheckedAdd(*units, rest[0] == '9' ? 1 : 0)) : std::nullopt;
+}
+
 // 1,234 and 1.234, but a point before as many digits as the currency has is Reckon's own spelling.
 bool ReadsBothWays(std::string_view number, int exponent) {
   if (number.size() <= kGroupDigits + 1 || number.size() > 2 * kGroupDigits + 1) return false;
@@ -140,6 +171,7 @@ inline int64_t ReadShortDecimal(std::string_view text, size_t exponent) {
   DropSymbol(bare, currency);
   if (!negative) negative = TakeMinus(bare);
   if (!negative) Take(bare, "+");
+  RefuseOtherCurrency(column, text, bare, currency);
   if (const auto units = ReadScientific(column, bare, exponent)) return negative ? -*units : *units;
   std::string spaced(bare);
   absl::StrReplaceAll({{"\u00a0", " "}, {"\u202f", " "}, {"\u2009", " "}, {"’", "'"}}, &spaced);
@@ -153,7 +185,8 @@ inline int64_t ReadShortDecimal(std::string_view text, size_t exponent) {
   if (!plain && decimal_mark) Refuse("{} {} does not fit decimal_mark \"{}\"", column, Quoted(text), *decimal_mark);
   if (!plain || plain->starts_with('-') || plain->starts_with('+')) RefuseNumber(column, text, "", exponent);
   if (mark != kNone) plain->append(".").append(number.substr(mark + 1));
-  const auto units = ParseDecimal(*plain, exponent);
+  auto units = ParseDecimal(*plain, exponent);
+  if (!units) units = ReadWithoutNoise(*plain, exponent);
   if (!units) RefuseNumber(column, text, *plain, exponent);
   return negative ? -*units : *units;
 }

@@ -59,7 +59,9 @@ class BalanceTable {
 
  private:
   static std::string_view Id(const Column& column, Cells cells) {
-    const std::string_view id = IdIn(column.In(cells));
+    // An account or a request may be called anything but NULL.
+    const std::string_view cell = column.In(cells);
+    const std::string_view id = IsPlaceholder(cell) ? UnlessNull(cell) : IdIn(cell);
     if (!id.empty()) CheckId(id);
     // Nobody would see why two such ids differ, and a repeated entry would pass.
     const auto control = [](char c) { return static_cast<unsigned char>(c) < ' '; };

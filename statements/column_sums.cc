@@ -64,7 +64,7 @@ int ColumnSums::ExponentIn(Field field, Currency currency) const {
 }
 
 int64_t ColumnSums::Figure(MoneyColumn& money, Cells cells, Currency currency) {
-  const auto text = MoneyIn(money.field, money.column.In(cells));
+  const auto text = UnlessPlaceholder(money.column.In(cells));
   if (text.empty() || !money.unreadable.empty()) return 0;
   try {
     return ReadAmount(money.column.name, text, currency, ExponentIn(money.field, currency), mapping_.decimal_mark);
@@ -135,7 +135,7 @@ bool ColumnSums::Check(Cells totals, Reading& reading) const {
   bool has_figure = false;
   for (size_t i = 0; i < columns_.size(); ++i) {
     const MoneyColumn& money = columns_[i];
-    const auto text = MoneyIn(money.field, money.column.In(totals));
+    const auto text = UnlessPlaceholder(money.column.In(totals));
     if (text.empty() || text.data() == FirstFilled(totals).data()) continue;
     has_figure = true;
     const std::string name = "the total of " + money.column.name;

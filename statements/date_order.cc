@@ -1,5 +1,7 @@
 #include "statements/date_order.h"
 
+#include "statements/zone_names.h"
+
 namespace reckon::statements {
 
 DateOrderFinder::DateOrderFinder(const std::vector<Column>& columns) {
@@ -8,7 +10,8 @@ DateOrderFinder::DateOrderFinder(const std::vector<Column>& columns) {
 
 void DateOrderFinder::Learn(std::string_view cell, Watched& watched) {
   if (!watched.last_date.empty() && cell.starts_with(watched.last_date)) return;
-  const auto time = ParseWrittenTime(cell, DateOrder::kUnknown);
+  auto time = ParseWrittenTime(cell, DateOrder::kUnknown);
+  if (!time) time = ParseWithAbbreviation(cell, DateOrder::kUnknown, absl::UTCTimeZone());
   if (!time || time->short_year) return;
   const auto date = cell.substr(0, cell.find(' '));
   const auto is_mark = [](char c) { return c == '/' || c == '-' || c == '.'; };

@@ -15,6 +15,9 @@ bool IsAmong(Field field, const auto& fields) { return std::ranges::count(fields
 // Exports have columns of these names that mean something else, so only a mapping can choose them.
 constexpr std::array kReadOnlyIfNamed = {Field::kDebit, Field::kCredit, Field::kParty, Field::kText, Field::kTimezone};
 
+// A dash or None may be one of the file's words.
+constexpr std::array kWordFields = {Field::kKind, Field::kStatus};
+
 std::shared_ptr<const RE2> Compile(const std::string& pattern) {
   auto compiled = std::make_shared<const RE2>(pattern, RE2::Quiet);
   if (!compiled->ok()) throw UsageError(fmt::format("the pattern is not one of RE2's: {}", compiled->error()));
@@ -54,8 +57,8 @@ void CheckFieldSource(Field field, const FieldSource& source) {
 }
 
 bool IsNoTime(std::string_view cell) {
-  return UnlessNull(cell).empty() || cell == "0" || cell.starts_with("0000-00-00") || cell.starts_with("0001-01-01") ||
-         cell.starts_with("1970-01-01");
+  return UnlessPlaceholder(cell).empty() || cell == "0" || cell.starts_with("0000-00-00") ||
+         cell.starts_with("0001-01-01") || cell.starts_with("1970-01-01");
 }
 
 std::string_view WithoutZeroFraction(std::string_view cell) {
@@ -79,10 +82,12 @@ FieldReader::FieldReader(const RowMapping& mapping, Field field, const Header& h
   for (const std::string& name : names) {
     if (Column column = header.Find(name)) columns_.push_back(std::move(column));
   }
-  if (plain_ && !columns_.empty()) plain_index_ = columns_.front().index;
+  chooses_ = !plain_ || (has_constant() && !columns_.empty() && !IsAmong(field, kWordFields));
+  if (!chooses_ && !columns_.empty()) plain_index_ = columns_.front().index;
 }
 
 bool FieldReader::IsEmpty(std::string_view cell) const {
+  if (IsAmong(field_, kWordFields) && IsPlaceholder(cell)) return UnlessNull(cell).empty();
   // A version of 0 is a number.
   const bool is_time = field_ == Field::kTime || field_ == Field::kDate || (field_ == Field::kVersion && cell != "0");
   return is_time ? IsNoTime(cell) : IdIn(cell).empty();
@@ -97,7 +102,8 @@ std::string_view FieldReader::ChooseAndCut(Cells cells) const {
   for (const Column& column : columns_) {
     const auto cell = column.In(cells);
     if (IsEmpty(cell)) continue;
-    if (const auto text = pattern_ ? Cut(column, IdIn(cell)) : cell; !text.empty()) return text;
+    if (const auto text = pattern_ ? Cut(column, IsPlaceholder(cell) ? cell : IdIn(cell)) : cell; !text.empty())
+      return text;
   }
   return constant_;
 }

@@ -37,7 +37,7 @@ std::vector<std::string> ColumnNamesOf(const RowMapping& mapping, Field field);
 // Throws UsageError for a source that makes no sense for the field.
 void CheckFieldSource(Field field, const FieldSource& source);
 
-// What programs write for a time that has not come: NULL, zero, or the first day of their calendar.
+// What programs write for a time that has not come: a placeholder, zero, or the first day of their calendar.
 bool IsNoTime(std::string_view cell);
 
 // 1 for 1.0, as a data frame writes a code in a column that has gaps. Other text stays as it is.
@@ -65,7 +65,7 @@ class FieldReader {
     if (plain_index_ < cells.size()) {
       if (const auto text = Trim(cells[plain_index_]); !text.empty()) return text;
     }
-    return plain_ ? constant_ : ChooseAndCut(cells);
+    return chooses_ ? ChooseAndCut(cells) : constant_;
   }
 
   // The first column that is not empty in this row. Null if all are.
@@ -78,6 +78,8 @@ class FieldReader {
 
   size_t plain_index_ = Column::kAbsent;
   bool plain_ = true;
+  // A cell may give way to another, or to the constant, or is cut.
+  bool chooses_ = false;
   bool summed_ = false;
   Field field_{};
   std::string constant_;

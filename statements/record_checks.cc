@@ -42,6 +42,13 @@ bool IsSpreadsheetError(std::string_view text) {
 
 }  // namespace
 
+bool IsPlaceholderSlowly(std::string_view cell) {
+  // Not NA or none, which may be a region or a way to pay.
+  static constexpr auto kPlaceholders =
+      Names("-", "--", "---", "–", "—", "N/A", "n/a", "<NA>", "NaT", "NaN", "nan", "None", "Null");
+  return UnlessNull(cell).empty() || std::ranges::count(kPlaceholders, cell) > 0;
+}
+
 void CheckId(std::string_view text) {
   if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
   if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));

@@ -3,6 +3,7 @@
 #include "domain/record.h"
 #include "statements/header.h"
 #include "statements/lines.h"
+#include "statements/text.h"
 
 namespace reckon::statements {
 
@@ -16,10 +17,20 @@ inline std::string_view UnlessNull(std::string_view cell) {
   return cell == "NULL" || cell == "null" || cell == "\\N" ? std::string_view() : cell;
 }
 
+bool IsPlaceholderSlowly(std::string_view cell);
+// NULL, or what else people and programs write for no value, such as -, N/A or NaN.
+inline bool IsPlaceholder(std::string_view cell) {
+  constexpr size_t kLongest = 4;
+  return cell.size() <= kLongest && !cell.empty() && !IsDigit(cell[0]) && IsPlaceholderSlowly(cell);
+}
+inline std::string_view UnlessPlaceholder(std::string_view cell) {
+  return IsPlaceholder(cell) ? std::string_view() : cell;
+}
+
 // ="007" is how an export keeps a spreadsheet from taking an id for a number.
 inline std::string_view IdIn(std::string_view cell) {
   const bool wrapped = cell.size() > 2 && cell.starts_with("=\"") && cell.ends_with('"');
-  return wrapped ? cell.substr(2, cell.size() - 3) : UnlessNull(cell);
+  return wrapped ? cell.substr(2, cell.size() - 3) : UnlessPlaceholder(cell);
 }
 
 std::string_view FirstFilled(Cells cells);

@@ -43,6 +43,10 @@ class Words {
   Meaning Read(std::string_view column, std::string_view text) const {
     if (const Meaning* meaning = Find(text)) return *meaning;
     if (const Meaning* meaning = Find(WithoutZeroFraction(text))) return *meaning;
+    if (UnlessNull(text).empty()) {
+      Refuse("{} is empty; if such rows are no records, like the further lines of an order, a filter leaves them out",
+             column);
+    }
     Refuse("{} {} is not one of {}; give its meaning under {}", column, Quoted(text), ListNames<Enum>(), setting_);
   }
 
@@ -123,7 +127,7 @@ class RowMapper::Binding {
 
   // These add to the field's figure, and say whether there was an amount. Optionals would cost a tenth of a row's time.
   bool AddAmount(Field field, std::string_view column, std::string_view cell, Currency currency) {
-    const auto text = MoneyIn(field, cell);
+    const auto text = UnlessPlaceholder(cell);
     if (text.empty()) return false;
     const int exponent = ExponentOf(field, mapping_, currency);
     FigureOf(field) = CheckedAdd(FigureOf(field), ReadAmount(column, text, currency, exponent, mapping_.decimal_mark));

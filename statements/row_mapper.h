@@ -62,10 +62,4 @@ inline int ExponentOf(Field field, const RowMapping& mapping, Currency currency)
   return minor ? 0 : currency.exponent();
 }
 
-// Empty for a cell without an amount. Banks put dashes in the one of debit and credit that is not used.
-inline std::string_view MoneyIn(Field field, std::string_view cell) {
-  const bool unused = (field == Field::kDebit || field == Field::kCredit) && (cell == "-" || cell == "--");
-  return unused ? std::string_view() : UnlessNull(cell);
-}
-
 }  // namespace reckon::statements

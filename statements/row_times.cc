@@ -18,9 +18,9 @@ RowTimes::RowTimes(const RowMapping& mapping, absl::TimeZone zone, const Header&
 Instant RowTimes::Time(Cells cells) {
   TimeReader& reader = ReaderFor(cells);
   const auto time = time_.Text(cells);
-  const auto date = date_.Text(cells);
+  const auto date = UnlessPlaceholder(date_.Text(cells));
   if (date.empty()) return reader.Read(time_.name(), time);
-  if (time.empty()) return reader.Read(date_.name(), date);
+  if (UnlessPlaceholder(time).empty()) return reader.Read(date_.name(), date);
   constexpr size_t kHourAndColon = 3;
   const bool clock_only = Contains(time.substr(0, kHourAndColon), ":") || time.size() == 6;
   if (!clock_only) return reader.Read(time_.name(), time);

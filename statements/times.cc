@@ -4,6 +4,7 @@
 
 #include "domain/money.h"
 #include "statements/text.h"
+#include "statements/zone_names.h"
 
 namespace reckon::statements {
 namespace {
@@ -109,6 +110,7 @@ bool TimeReader::IsOfLastDay(std::string_view text) const {
     if (!ParseDate(text.substr(0, 10))) Refuse("{} {} does not fit time_format", column, Quoted(text));
   }
   auto time = ParseWrittenTime(text, order_);
+  if (!time) time = ParseWithAbbreviation(text, order_, zone_);
   if (!time) Refuse("{} {} is not a time; write 2026-08-18T10:30:00+08:00 or set time_format", column, Quoted(text));
   if (time->ambiguous) {
     if (time->short_year || settled_order_ == DateOrder::kUnknown) RefuseAmbiguous(column, text, *time);

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "statements/text.h"
-#include "statements/time_spelling.h"
 
 namespace reckon::statements {
 namespace {
@@ -55,6 +54,16 @@ std::optional<absl::TimeZone> ZoneNamed(std::string_view name, absl::TimeZone ho
   }
   absl::TimeZone zone;
   return IsIanaName(name) && absl::LoadTimeZone(std::string(name), &zone) ? std::optional(zone) : std::nullopt;
+}
+
+std::optional<WrittenTime> ParseWithAbbreviation(std::string_view text, DateOrder order, absl::TimeZone home) {
+  const size_t space = text.rfind(' ');
+  if (space == text.npos) return std::nullopt;
+  const auto name = text.substr(space + 1);
+  const auto zone = std::ranges::all_of(name, IsLetter) ? ZoneNamed(name, home) : std::nullopt;
+  auto time = zone ? ParseWrittenTime(Trim(text.substr(0, space)), order) : std::nullopt;
+  if (zone && time && !time->offset_seconds) time->offset_seconds = zone->At(absl::UnixEpoch()).offset;
+  return time;
 }
 
 }  // namespace reckon::statements

@@ -195,6 +195,7 @@ void ReadMapped(ByteSource& bytes, Side side, Reading& reading, const MappedRowV
 
 extern const Format kMapped{
     .name = "mapped",
+    .parser_version = 2,
     .plain_net = true,
     .recognises = [](std::string_view head) { return IsWorkbook(head) || Contains(head, "merchant_ref"); },
     .make_parser = MakeParser<MappedParser>,

@@ -4,21 +4,26 @@ namespace reckon::statements {
 namespace {
 
 // A spreadsheet pads the summary to the width of the rows.
-std::string_view WithoutPadding(std::string_view line) { return line.substr(0, line.find_last_not_of(", ") + 1); }
+std::string_view WithoutPadding(std::string_view line) { return line.substr(0, line.find_last_not_of(",;\t ") + 1); }
 
 }  // namespace
 
 WechatBill::WechatBill(LineReader& lines, bool commas_in_text) : lines_(lines), commas_in_text_(commas_in_text) {
   std::string_view line;
   if (!lines_.NextFilled(line)) Refuse("the file is empty");
+  if (const size_t at = line.find_first_of(",;\t"); at != line.npos) delimiter_ = line[at];
   ReadHeader(line);
 }
 
-void WechatBill::ReadHeader(std::string_view line) { header_ = Header(splitter_.Split(WithoutPadding(line), ',')); }
+void WechatBill::ReadHeader(std::string_view line) {
+  header_ = Header(splitter_.Split(WithoutPadding(line), delimiter_));
+}
 
 void WechatBill::Split(std::string_view line) {
-  cells_ = splitter_.Split(line, ',');
-  if (commas_in_text_) {
+  // Only a spreadsheet writes another delimiter, and it quotes the text that holds one.
+  cells_ = delimiter_ == ',' ? Cells() : splitter_.SplitQuoted(line, delimiter_);
+  if (cells_.empty()) cells_ = splitter_.Split(line, delimiter_);
+  if (commas_in_text_ && delimiter_ == ',') {
     rejoined_.clear();
     for (const auto cell : cells_) {
       if (rejoined_.empty() || cell.starts_with('`')) {

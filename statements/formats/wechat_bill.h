@@ -33,6 +33,7 @@ class WechatBill {
 
   LineReader& lines_;
   bool commas_in_text_;
+  char delimiter_ = ',';
   Splitter splitter_;
   Header header_;
   Cells cells_;

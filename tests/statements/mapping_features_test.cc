@@ -258,5 +258,44 @@ TEST(DateOrders, ThatAreOpenOrContradictedAreRefused) {
   EXPECT_TRUE(Refused(Read("time,amount\n03/08/2026,1\n04/08/2026,x\n18/08/2026,1\n"), "line 3: amount \"x\""));
 }
 
+TEST(Placeholders, AreEmptyCells) {
+  for (const std::string none : {"-", "--", "—", "N/A", "NaT", "NaN", "nan", "None", "<NA>", "NULL"}) {
+    const auto outcome =
+        Read(fmt::format("channel_ref,paid,made,a,b,tax,version\n{0},{0},2026-08-18 10:00,0.30,{0},{0},{0}\n", none),
+             {{Field::kTime, Source({"paid", "made"})}, {Field::kFee, Source({"a", "b"}, "", true)}});
+    ASSERT_EQ(Each(outcome, TimeOf), Texts{"2026-08-18T10:00"}) << none;
+    const Record& record = outcome.records[0];
+    EXPECT_EQ(record.channel_ref, "");
+    EXPECT_EQ(record.fee_minor, 30);
+    EXPECT_FALSE(record.tax_minor || record.version);
+    EXPECT_TRUE(Refused(Read("amount\n" + none + "\n"), "amount is empty"));
+    EXPECT_TRUE(Refused(Read("payment_id\n" + none + "\n"), "payment_id is empty"));
+    EXPECT_TRUE(Refused(Read("merchant_ref\n" + none + "\n"), "neither the merchant's reference"));
+    EXPECT_TRUE(Refused(Read("time\n" + none + "\n"), "is not a time"));
+  }
+  EXPECT_EQ(Each(Read("merchant_ref\n=\"-\"\nNA\n-1\nNone1\n"), ReferenceOf), (Texts{"-", "NA", "-1", "None1"}));
+}
+
+TEST(Placeholders, GiveWayToAConstantButMayBeWordsOfTheFile) {
+  ReadOptions options = Mapping("", {{Field::kMerchantRef, Source({"no"})}, {Field::kKind, Source({"sign"}, "^(.)")}});
+  options.mapping.row.constants[Field::kMerchantRef] = "M";
+  options.mapping.row.kinds = {{"+", Kind::kPayment}, {"-", Kind::kRefund}};
+  const auto outcome = ReadFlows("no,sign\nA,+\n-,-\n", options);
+  EXPECT_EQ(Each(outcome, ReferenceOf), (Texts{"A", "M"}));
+  EXPECT_EQ(Each(outcome, MoneyOf), (Texts{"PAYMENT 100", "REFUND 100"}));
+}
+
+TEST(Times, WithAnAbbreviationShowWhetherTheDayIsFirst) {
+  EXPECT_EQ(Each(Read("time\n03/08/2026 10:00 CEST\n18/08/2026 10:00 CEST\n"), TimeOf),
+            (Texts{"2026-08-03T08:00", "2026-08-18T08:00"}));
+}
+
+TEST(Words, AnEmptyOneIsForAFilterToLeaveOut) {
+  for (const std::string column : {"status", "kind"}) {
+    const auto outcome = Read("merchant_ref," + column + "\nA,\n");
+    EXPECT_TRUE(Refused(outcome, column + " is empty; if such rows are no records"));
+  }
+}
+
 }  // namespace
 }  // namespace reckon::statements

@@ -146,7 +146,7 @@ TEST(Times, CountsFromTheEpochOnlyBySetting) {
 
 TEST(Times, RefusesWhatNeverWas) {
   for (const auto* text : {"", "2026-02-30", "2026-08-18 25:00:00", "0000-00-00 00:00:00", "2026-08-18T", "46252.5",
-                           "2026-08-18 10:00:00 CST", "2026-08-18T10:00:00+0"}) {
+                           "2026-08-18 10:00:00 IST", "2026-08-18T10:00:00+0"}) {
     EXPECT_TRUE(Time(text).starts_with("time ")) << text;
   }
   EXPECT_TRUE(Contains(Time("2026-03-29 02:30:00", "", "Europe/Berlin"), "clocks skip it"));
@@ -165,6 +165,33 @@ TEST(Times, LocalTimesComeBackThroughEveryChangeOfTheClocks) {
       ASSERT_EQ(ToUnixMillis(times.Read("time", absl::FormatTime(time, zone))), absl::ToUnixMillis(time));
     }
   }
+}
+
+TEST(Amounts, BinaryNoiseIsRoundedAndAFractionOfACentIsNot) {
+  for (const auto* text : {"0.30000000000000004", "0.29999999999999993", "0,30000000000002274"})
+    EXPECT_EQ(Amount(text), "30") << text;
+  EXPECT_EQ(Amount("-1246.7999999999997"), "-124680");
+  EXPECT_EQ(Amount("1499.9999999999998", "JPY"), "1500");
+  for (const auto* text : {"0.3001", "0.30000001", "0.30500000000000005", "0.3333333333333333", "12345678901.2309"})
+    EXPECT_TRUE(Contains(Amount(text), "more than 2 decimal places")) << text;
+}
+
+TEST(Amounts, AnotherCurrencyIsNamed) {
+  EXPECT_EQ(Amount("$54.00"), "amount \"$54.00\" is in $, but the row's currency is EUR");
+  EXPECT_EQ(Amount("-10.00 USD"), "amount \"-10.00 USD\" is in USD, but the row's currency is EUR");
+  EXPECT_TRUE(Contains(Amount("US$5", "CAD"), "is in US$"));
+  EXPECT_EQ(Amount("US$5", "USD"), "500");
+}
+
+TEST(Times, MayEndInTheAbbreviationOfAZone) {
+  EXPECT_EQ(Time("2026-08-18 10:00:00 CEST"), Time("2026-08-18T08:00:00Z"));
+  EXPECT_EQ(Time("Aug 18, 2026 1:00 PM PDT"), Time("2026-08-18T20:00:00Z"));
+  EXPECT_EQ(Time("2026-08-18 10:00:00 -0600 CST"), Time("2026-08-18T16:00:00Z"));
+  EXPECT_EQ(Time("2026-08-18 10:00:00 CST"), Time("2026-08-18T02:00:00Z"));
+  EXPECT_TRUE(Contains(Time("2026-08-18 10:00:00 CST", "", "Europe/Berlin"), "is not a time"));
+  TimeReader times(Zone("Europe/Berlin"));
+  const Instant summer = times.Read("time", "2026-10-25 02:30:00 CEST");
+  EXPECT_EQ(times.Read("time", "2026-10-25 02:30:00 CET") - summer, std::chrono::hours(1));
 }
 
 }  // namespace

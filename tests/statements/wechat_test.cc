@@ -37,5 +37,15 @@ TEST(Wechat, TheRechargeRefundBillReturnsItsFeeWhateverTheSign) {
   }
 }
 
+TEST(Wechat, ABillThatWasSavedWithAnotherDelimiterReadsTheSame) {
+  for (const char* delimiter : {";", "\t"}) {
+    EXPECT_EQ(ReadStatement("wechat_trade", Replaced(kRechargeRefunds, ",", delimiter)).Text(),
+              ReadStatement("wechat_trade", kRechargeRefunds).Text());
+  }
+  std::string saved = Replaced(Replaced(kFundFlow, "`退款总金额", "\"`退款总金额"), "元,`R", "元\",`R");
+  saved = Replaced(Replaced(saved, ",", ";"), "`1;`30.00", "`1;`30.00;;;;;;");
+  EXPECT_EQ(ReadStatement("wechat_fundflow", saved).Text(), ReadStatement("wechat_fundflow", kFundFlow).Text());
+}
+
 }  // namespace
 }  // namespace reckon::statements
