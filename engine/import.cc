@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "domain/errors.h"
+#include "engine/line_items.h"
 #include "engine/version_planner.h"
 
 namespace reckon::engine {
@@ -43,6 +44,12 @@ void RequireMostRecordsStay(const Delivery& delivery, const EarlierRecords& earl
   }
 }
 
+[[noreturn]] void RefuseLineItems(const Delivery& delivery, const std::string& doubt) {
+  const bool is_of_feed = delivery.as_export && delivery.as_export->feed != delivery.export_name;
+  throw InputRefused(fmt::format("{}: {}. If the later row corrects the earlier, {}", delivery.file.name, doubt,
+                                 is_of_feed ? "accept the file with `reckon feeds replace`" : "give --replace"));
+}
+
 void CoverAndAudit(VersionStore& store, const MatchRules& rules, const Delivery& delivery, const ImportResult& result) {
   const auto audit = [&](std::string_view action, const std::string& what) {
     if (delivery.actor.empty()) return;
@@ -78,7 +85,14 @@ void StoreWhatIsNew(VersionStore& store, VersionPlanner& planner, const Delivery
   // A file is remembered even if it holds nothing new, since it is now the one in force.
   if (delivery.source() != RecordSource::kLiveFeed || delivery.is_always_listed) planner.FileId();
 
-  incoming.for_each([&](const RecordView& record, bool deleted) { planner.Add(record, deleted); });
+  const bool is_mapped_file = delivery.source() != RecordSource::kLiveFeed && !delivery.file.read_with.empty();
+  const bool refuses_line_items = is_mapped_file && !delivery.replace;
+  LineItemFinder line_items;
+  incoming.for_each([&](const RecordView& record, bool deleted) {
+    if (const auto doubt = refuses_line_items && !deleted ? line_items.Check(record) : std::nullopt)
+      RefuseLineItems(delivery, *doubt);
+    planner.Add(record, deleted);
+  });
   if (earlier) {
     earlier->ForEachLacking(incoming, [&](std::string_view payment_id) { planner.AddLacking(payment_id); });
     planner.Flush();

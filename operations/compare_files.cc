@@ -9,6 +9,7 @@
 #include "adapters/files/local_file.h"
 #include "domain/record_versions.h"
 #include "engine/file_matcher.h"
+#include "engine/line_items.h"
 #include "intake/read_files.h"
 #include "spool/bucketed_records.h"
 #include "spool/record_sorter.h"
@@ -105,6 +106,12 @@ class Comparison {
       const Record& record = records[index];
       spdlog::warn("{}: line {}: left out {} as {}, because an earlier line has it paid", file, record.line,
                    KeyOf(View(record), keys_).reference, Name(record.status));
+    }
+    engine::LineItemFinder line_items;
+    for (const Record& record : records) {
+      if (const auto doubt = line_items.Check(View(record)))
+        throw InputRefused(
+            fmt::format("{}: {}. If the later row corrects the earlier, remove the earlier", file, *doubt));
     }
     const RecordView current = View(records[*plan.current]);
     current_->Add(HashOf(current, keys_), current);

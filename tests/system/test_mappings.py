@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from books import DAYS, NOON
+from books import DAYS, NOON, Books
 from changes import MAPPING, local_time, text_row
 from feeding import pull, records
 from test_feeds_mysql import Shop
@@ -51,6 +51,33 @@ def test_an_export_of_all_channels_with_two_versions_in_one_second(reckon):
     )
     assert (result["added"], result["filtered"]) == (2, 1)
     assert records(reckon, "merchant_ref, amount_minor, fee_minor") == {"1": (b"M1", 900, 6), "2": (b"R2", 400, None)}
+
+
+def test_line_items_under_one_id_are_refused_unless_the_later_row_is_said_to_count(reckon):
+    reckon.configure(flows=ALL_CHANNELS)
+    for version in ("", AT):
+        items = [f"1,wechat,M1,1,1,{amount},,,{AT},{AT},{version}" for amount in ("20.00", "30.00")]
+        for options in ((), ("--dry-run",)):
+            said = import_rows(reckon, items[0], paid(2), items[1], options=options, status=3)
+            assert all(text in said for text in ("line 4: payment_id 1 is settled with 30.00", "line 2", "line item"))
+    assert amounts(reckon) == {}
+    Books().write_bills(reckon.folder / "bills")
+    bill = min((reckon.folder / "bills").iterdir())
+    compared = reckon("diff", "--channel", "wechat", "--statement", bill, "--internal", "all.csv", status=3)
+    assert "line 4: payment_id 1 is settled with 30.00" in compared.stderr
+
+    import_rows(reckon, *items, paid(2), paid(2), options=["--replace"])
+    assert amounts(reckon) == {"1": 3000, "2": 100}
+    # A rebuild reads the file again, and does not ask a second time.
+    reckon.configure(flows=ALL_CHANNELS | {"units": "minor"})
+    reckon("channel", "rebuild", "--channel", "wechat", "--reason", "the amounts are cents")
+    assert amounts(reckon) == {"1": 30, "2": 1}
+
+
+def test_rows_that_repeat_an_order_or_change_it_later_are_no_line_items(reckon):
+    reckon.configure(flows=ALL_CHANNELS)
+    import_rows(reckon, paid(1), paid(1), paid(2), f"2,wechat,M2,1,1,5.00,,,{AT},{AT},{DAYS[0]} 03:00:00")
+    assert amounts(reckon) == {"1": 100, "2": 500}
 
 
 def test_a_filter_that_passes_nothing_is_trusted_only_once_it_has_found_records(reckon):
@@ -107,6 +134,9 @@ def test_a_table_with_a_fallback_time_and_a_time_as_its_version(reckon):
         ({"flows": {"columns": {"amount": "a", "debit": "b"}}}, "either an amount, or debit and credit"),
         ({"flows": {"kinds": {"T": {"positive": "PAYMENT"}}}}, "kinds.T.negative is required"),
         ({"flows": {"filter": {"via": []}}}, "needs at least one value"),
+        ({"flows": {"columns": {"amount": "?"}}}, 'flows.columns.amount is "?", a question that is still to be'),
+        ({"flows": {"units": "?"}}, 'flows.units is "?", a question'),
+        ({"flows": {"signed_amounts": "?"}}, 'flows.signed_amounts is "?", a question'),
         ({"format": "stripe_itemized", "mapping": {"columns": {"channel_ref": ["a", "b"]}}}, "a list, sum or pattern"),
         ({"feeds": {"f": {"type": "http", "token_env": "T", "columns": {"payment_id": ["a", "b"]}}}}, "one column"),
     ],
