@@ -52,6 +52,9 @@ struct Section::State {
   const toml::node* Find(std::string_view key) const {
     const toml::node* node = table->get(key);
     document->read.insert(node);
+    if (node != nullptr && node->value_exact<std::string_view>() == "?") {
+      RefuseAt(*document, *node, Join(path, key), R"(is "?", a question that is still to be answered)");
+    }
     return node;
   }
 
