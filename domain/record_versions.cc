@@ -17,6 +17,14 @@ Identity IdentityOf(const RecordVersion& version) { return {version.content, ver
 // Versions may share a time, and then their order counts, as it does without numbers.
 bool HasNumberOfItsOwn(const RecordVersion& version) { return version.version && !IsTimeVersion(version.version); }
 
+// A spreadsheet drops the seconds of a time, so an end at 9:12 may well follow an unfinished state of 9:12:04.
+bool EndsWithinItsMinute(const RecordVersion& end, const RecordVersion& begun) {
+  constexpr int64_t kMinute = 60'000'000;
+  if (end.unfinished || !begun.unfinished || end.deleted || begun.deleted) return false;
+  if (!end.version || !begun.version || !IsTimeVersion(begun.version)) return false;
+  return *end.version == *begun.version - (*begun.version - kFirstTimeVersion) % kMinute;
+}
+
 // Finds the current one among versions that are offered in the order in which they came.
 struct Ranking {
   const RecordVersion* latest = nullptr;
@@ -27,6 +35,8 @@ struct Ranking {
     // With no number to order them, an unfinished state may be an old one that came late.
     if (!next.version) return next.deleted || !next.unfinished || !latest->settled || latest->deleted;
     if (!latest->version && latest->deleted) return true;
+    if (EndsWithinItsMinute(next, *latest)) return true;
+    if (EndsWithinItsMinute(*latest, next)) return false;
     if (IsTimeVersion(next.version) && next.version == latest->version && !next.deleted) {
       // Of two changes at one time, the later row counts, unless it is a step back.
       return !latest->deleted && next.content != latest->content && (!next.unfinished || latest->unfinished);

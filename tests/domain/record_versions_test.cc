@@ -93,6 +93,26 @@ TEST(FlowVersions, OfTwoAtOneTimeTheLaterCountsUnlessItIsAStepBack) {
   EXPECT_EQ(history.Content(), 0);
 }
 
+TEST(FlowVersions, AnEndOnTheWholeMinuteFollowsAnUnfinishedStateOfThatMinute) {
+  const auto at = [](int64_t second) { return VersionAt(FromUnixMillis(1'787'054'400'000 + second * 1000)); };
+  const auto waiting = [&](int64_t second) {
+    return RecordVersion{.version = at(second), .unfinished = true, .content = 1, .date = kDay};
+  };
+  for (const VersionArrival& arrival : {kFeed, kPartial, ExportOf(kDay)}) {
+    const auto after = [&](const RecordVersion& first, const RecordVersion& second) {
+      History history;
+      history.Deliver(arrival, {first});
+      history.Deliver(arrival, {second});
+      return history.Content();
+    };
+    EXPECT_EQ(after(waiting(4), Paid(2, at(0))), 2);
+    EXPECT_EQ(after(Paid(2, at(0)), waiting(59)), 2);
+    EXPECT_EQ(after(waiting(60), Paid(2, at(0))), 1);
+    EXPECT_EQ(after(waiting(4), Paid(2, at(1))), 1);
+    EXPECT_EQ(after(Paid(3, at(4)), Paid(2, at(0))), 3);
+  }
+}
+
 TEST(FlowVersions, AKnownNumberDoesNotOutdoARowThatCameLaterWithoutOne) {
   History history;
   history.Deliver(kFeed, {Paid(1, 1), Paid(2, 2), Paid(3)});
