@@ -20,6 +20,7 @@ struct Candidate {
   bool has_left_source = false;
   // The same for copies.
   std::string content;
+  bool is_unnumbered = false;
 };
 
 DownloadedFile DownloadFrom(const SourceSettings& source, const DayAtSource& day) {
@@ -43,14 +44,18 @@ std::vector<Candidate> DownloadCandidates(const NamePattern& pattern, const DayA
   for (const SourceFile& file : taken_before) left[file.name] = file;
   for (const MatchedName& listed : names) left.erase(listed.name);
   for (const auto& [name, file] : left) {
-    if (const auto matched = pattern.Match(name)) names.push_back(*matched);
+    auto matched = pattern.Match(name);
+    if (!matched) continue;
+    // Nobody can rename it any more, so it gives way to any file with a number.
+    matched->is_unnumbered = false;
+    names.push_back(std::move(*matched));
   }
 
   std::vector<Candidate> candidates;
   for (const MatchedName& matched : LatestRevisions(std::move(names))) {
     const bool has_left = left.contains(matched.name);
     const auto file = has_left ? AsDownloaded(left[matched.name]) : DownloadIfReady(pattern, matched.name, day);
-    candidates.push_back({file, matched.part, has_left, file.sha256});
+    candidates.push_back({file, matched.part, has_left, file.sha256, matched.is_unnumbered});
   }
   return candidates;
 }
@@ -72,9 +77,17 @@ void LookInside(std::vector<Candidate>& candidates, const DayAtSource& day) {
 
 [[noreturn]] void RefuseRivals(const std::vector<Candidate>& candidates, const std::string& part) {
   std::vector<std::string> names;
+  const Candidate* unnumbered = nullptr;
   for (const Candidate& candidate : candidates) {
     if (candidate.part != part) continue;
+    if (candidate.is_unnumbered) unnumbered = &candidate;
     names.push_back(candidate.file.file_name + (candidate.has_left_source ? " (taken before, and now gone)" : ""));
+  }
+  if (unnumbered != nullptr) {
+    throw InputRefused(
+        fmt::format("the source matches files that differ: {}. {} has no number in place of {}, so it is not known "
+                    "which is the latest; give it one, or move it away",
+                    absl::StrJoin(names, ", "), unnumbered->file.file_name, NamePattern::kRevision));
   }
   throw InputRefused(fmt::format(
       "the source matches files that differ: {}. In its name, write {} in place of * if they are parts that all "

@@ -130,11 +130,13 @@ std::optional<MatchedName> NamePattern::Match(std::string_view name) const {
     const std::string filling((*fillings)[index]);
     if (wildcards_[index] == Wildcard::kRevision) {
       std::ranges::move(NumbersIn(filling), std::back_inserter(matched.revision));
+      matched.is_unnumbered |= !filling.empty();
       continue;
     }
     matched.identity.push_back(filling);
     if (wildcards_[index] == Wildcard::kPart) matched.part += filling + '/';
   }
+  matched.is_unnumbered &= matched.revision.empty();
   return matched;
 }
 
@@ -180,7 +182,8 @@ SourceSettings NamePattern::File(std::string_view name) const {
 std::vector<MatchedName> LatestRevisions(std::vector<MatchedName> files) {
   std::map<std::vector<std::string>, decltype(MatchedName::revision)> latest;
   for (const MatchedName& file : files) latest[file.identity] = std::max(latest[file.identity], file.revision);
-  std::erase_if(files, [&](const MatchedName& file) { return file.revision < latest[file.identity]; });
+  std::erase_if(files,
+                [&](const MatchedName& file) { return !file.is_unnumbered && file.revision < latest[file.identity]; });
   std::ranges::sort(files, {}, &MatchedName::name);
   return files;
 }

@@ -20,6 +20,8 @@ struct MatchedName {
   std::vector<std::string> identity;
   // The numbers in place of {revision}, each as its count of digits and those digits, so that 9 comes before 10.
   std::vector<std::pair<size_t, std::string>> revision;
+  // It has text in place of {revision}, but no number, as "final" has. No other file is known to be later.
+  bool is_unnumbered = false;
 };
 
 // The file name of a source that has wildcards: *, {part} or {revision}. Each stands for any text, or for none.

@@ -77,6 +77,19 @@ def test_files_that_differ_are_refused_until_the_source_says_what_they_are(recko
     assert billed(reckon) == orders
 
 
+def test_a_revision_without_a_number_is_refused_beside_another_unless_it_has_left(reckon):
+    use(reckon, "{revision}.csv")
+    final = arrives(reckon, "final.csv", bill("A"))
+    reckon.run()
+    arrives(reckon, "v1.csv", bill("B"))
+    assert f"{DAY}_final.csv has no number in place of {{revision}}" in reckon.run(status=3).stderr
+    assert billed(reckon) == ["A"]
+
+    final.unlink()
+    reckon.run()
+    assert billed(reckon) == ["B"]
+
+
 def test_a_file_that_has_left_its_source_is_not_dropped_for_another(reckon):
     use(reckon, "*.csv")
     first = arrives(reckon, "1.csv", bill("A"))

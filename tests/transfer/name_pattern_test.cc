@@ -42,6 +42,7 @@ TEST(NamePattern, TheHighestNumberReplacesOnlyFilesWhoseNamesAreOtherwiseTheSame
   EXPECT_EQ(Chosen("b{revision}.csv", {"b_v9.csv", "b_v10.csv", "b.csv", "b_v002.csv"}), "b_v10.csv");
   EXPECT_EQ(Chosen("b_{revision}", {"b_2026-08-19T23-00", "b_2026-08-20T01-00"}), "b_2026-08-20T01-00");
   EXPECT_EQ(Chosen("b_{revision}", {"b_final", "b_corrected"}), "b_corrected b_final");
+  EXPECT_EQ(Chosen("b_{revision}", {"b_final", "b_v1", "b_v2"}), "b_final b_v2");
   EXPECT_EQ(Chosen("{part}_{revision}", {"a_1", "a_2", "b_1"}), "a_2 b_1");
   EXPECT_EQ(Chosen("*_{revision}", {"a_1", "b_2"}), "a_1 b_2");
 }
