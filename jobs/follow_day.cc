@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "domain/errors.h"
+#include "jobs/retry_notices.h"
 #include "store/batches.h"
 
 namespace reckon::jobs {
@@ -37,6 +38,8 @@ class StageProgress {
     }
     return waiting_for;
   }
+
+  bool has_shown_any() const { return !said_.empty(); }
 
  private:
   struct Run {
@@ -96,10 +99,12 @@ void FollowDay(Session& session, const operations::Day& day, const temporal::Wor
   using Clock = std::chrono::steady_clock;
   PrintProgress(workflow.id);
   StageProgress progress(session.resources(), day);
+  RetryNotices notices(session, {workflow.id});
   // A run that was woken gets a moment to look again.
   const auto give_up_at = wait ? Clock::now() + *wait + std::chrono::seconds(5) : Clock::time_point::max();
   session.Await(workflow, [&] {
     const auto waiting_for = progress.Show();
+    if (!progress.has_shown_any()) notices.Show();
     if (waiting_for && Clock::now() > give_up_at)
       throw std::runtime_error(fmt::format("{} goes on waiting: {}", workflow.id, *waiting_for));
   });

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include "domain/lists.h"
 #include "jobs/commands/commands.h"
 #include "jobs/covers_option.h"
 #include "jobs/interruption.h"
 #include "jobs/preview_views.h"
+#include "jobs/retry_notices.h"
 #include "jobs/session.h"
 #include "operations/inspection.h"
 #include "operations/statement_files.h"
@@ -60,13 +62,19 @@ Exit Preview(const Invocation& call, const operations::StatementFile& file) {
 void AwaitDays(Session& session, const std::string& channel, const StatementImport& import) {
   PrintProgress(
       fmt::format("import {}: running {} days as {}", *import.import_id, import.days.size(), import.backfill->id));
-  session.Await(*import.backfill);
-  for (const StatementDay& day : import.days) {
-    const std::string id = workflows::DayWorkflow(channel, FormatDate(day.date)).id;
+  const std::vector<std::string> days = Pluck(
+      import.days, [&](const StatementDay& day) { return workflows::DayWorkflow(channel, FormatDate(day.date)).id; });
+  std::vector<std::string> all = days;
+  all.push_back(import.backfill->id);
+  RetryNotices notices(session, std::move(all));
+  session.Await(*import.backfill, [&] { notices.Show(); });
+  for (const std::string& id : days) {
     const auto run = session.runs().Describe(id);
     if (!run || run->status != temporal::WorkflowStatus::kRunning) continue;
-    while (session.temporal().Wait({id}, Duration(200)).status == temporal::WorkflowStatus::kRunning)
+    while (session.temporal().Wait({id}, Duration(200)).status == temporal::WorkflowStatus::kRunning) {
       ThrowIfInterrupted();
+      notices.Show();
+    }
   }
   session.DeliverEvents();
 }

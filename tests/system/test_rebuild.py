@@ -188,6 +188,24 @@ def test_a_worker_with_the_old_mapping_does_not_read_a_day_that_way_again(reckon
     assert (reckon.open_findings(), len(imports(reckon, "STATEMENT"))) == ([], 1)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [("statements", "import", f"bills/{DAYS[1]}.csv", "--covers", DAYS[1]), ("run", "--date", DAYS[1])],
+    ids=["import", "run"],
+)
+def test_a_command_says_that_it_waits_for_a_worker_with_the_present_settings(reckon, command):
+    reckon.configure(format="mapped")
+    write_bill(reckon, 0, f"A,,SUCCESS,1000,CNY,{DAYS[0]} 12:00:00")
+    reckon.import_flows(books_of("A"))
+    reckon.run()
+    reckon.serve("worker")
+    reckon.configure(format="mapped", mapping={"units": "minor"})
+    reckon(*REBUILD)
+    write_bill(reckon, 1, f"B,,SUCCESS,1000,CNY,{DAYS[1]} 12:00:00")
+    waiting = reckon.start(*command, "--channel", "wechat", "--no-worker")
+    eventually(lambda: "retrying: wechat was rebuilt under other settings" in waiting.log.read_text(), "the cause")
+
+
 def test_a_rebuild_that_clears_more_than_the_limit_takes_two_people(reckon):
     reckon.configure(format="mapped")
     write_bill(reckon, 0, f"lost,,SUCCESS,900.00,CNY,{DAYS[0]} 12:00:00")
