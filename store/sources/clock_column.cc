@@ -16,7 +16,10 @@ ClockColumn::ClockColumn(SourceTable table, const std::string& name, absl::TimeZ
       column_(table_.Column(name)),
       zone_(column_.holds_instants() ? absl::UTCTimeZone() : zone) {
   if (!column_.holds_instants() && column_.times != SourceColumn::Times::kLocal) {
-    throw UsageError(fmt::format("the column {} must be a DATETIME or a TIMESTAMP, and is {}", name, column_.type));
+    throw UsageError(
+        fmt::format("the column {} is {}, and must be a DATETIME or a TIMESTAMP in MySQL, or a timestamp or a "
+                    "timestamptz in PostgreSQL",
+                    name, column_.type));
   }
 }
 

@@ -108,6 +108,10 @@ def test_as_on_mysql(reckon, shop, case):
     case(reckon, shop)
 
 
+def test_a_column_without_times_is_refused_in_its_own_terms(reckon, shop):
+    shared.test_wrong_columns_are_named(reckon, shop, {"changed_column": "amount"}, "a timestamp or a timestamptz")
+
+
 @pytest.mark.parametrize("time_type", ["timestamp", "timestamptz"])
 def test_changes_late_commits_and_equal_timestamps(reckon, shop, time_type):
     shared.follow_changes(reckon, shop, time_type)
