@@ -92,7 +92,7 @@ class BankRow {
   }
 
   bool HasMoney() const {
-    return std::ranges::any_of(kMoneyFields, [&](Field field) { return !MoneyIn(field, Cell(field)).empty(); });
+    return std::ranges::any_of(kMoneyFields, [&](Field field) { return !UnlessPlaceholder(Cell(field)).empty(); });
   }
 
   // A payment may be called "Closing balance" too. The running balance beside it is then another figure.
@@ -104,7 +104,7 @@ class BankRow {
       if (std::ranges::none_of(cells_[i], IsDigit)) continue;
       const std::string balance = DigitsOf(cells_[i]);
       return std::ranges::none_of(kMoneyFields, [&](Field field) {
-        return !MoneyIn(field, Cell(field)).empty() && DigitsOf(Cell(field)) == balance;
+        return !UnlessPlaceholder(Cell(field)).empty() && DigitsOf(Cell(field)) == balance;
       });
     }
     return false;
