@@ -18,7 +18,7 @@ void Absorb(BankBooking& kept, BankBooking& copy);
 
 // Joins each of `unpaired` with one of `copies` that has its key, and removes both from their lists.
 template <class KeyOf, class Join, class MayPair>
-void PairOff(Bookings& unpaired, Bookings& copies, KeyOf key_of, Join join, MayPair may_pair) {
+void PairOff(Bookings& unpaired, Bookings& copies, KeyOf key_of, Join join, const MayPair& may_pair) {
   // Keeps the time linear where a day has thousands of entries of one amount.
   constexpr int kMostTried = 64;
   if (unpaired.empty() || copies.empty()) return;

@@ -30,19 +30,23 @@ Likeness LikenessOf(Cells cells) {
 }
 
 [[noreturn]] void RefuseWithoutHeader() {
-  Refuse("none of its first {} lines is the header of a table", HeaderSearch::kMostLines);
+  Refuse("line 1: none of the first {} lines is the header of a table", HeaderSearch::kMostLines);
+}
+
+void RequireUtf8(Cells cells) {
+  if (!std::ranges::all_of(cells, IsUtf8))
+    Refuse("the text is not UTF-8; give its encoding, such as GBK, windows-1252 or UTF-16");
 }
 
 void AddColumns(Cells names, TableProfile& table) {
-  for (const std::string_view name : names) {
-    if (!IsUtf8(name)) Refuse("its header is not UTF-8; give its encoding, such as GBK, windows-1252 or UTF-16");
-    table.columns.emplace_back(std::string(Trim(name)));
-  }
+  RequireUtf8(names);
+  for (const std::string_view name : names) table.columns.emplace_back(std::string(Trim(name)));
 }
 
 // `times` has each cell as it would read as a date.
 void AddRow(Cells cells, Cells times, TableProfile& table) {
   if (IsTotalsRow(cells)) return;
+  RequireUtf8(cells);
   ++table.rows;
   for (size_t i = 0; i < std::min(cells.size(), table.columns.size()); ++i) table.columns[i].Add(cells[i], times[i]);
 }
@@ -53,9 +57,8 @@ struct HeaderPlace {
   char delimiter = ',';
 };
 
-HeaderPlace FindHeader(std::string_view head, std::string_view encoding) {
+HeaderPlace FindHeader(std::string_view head, std::string_view encoding, Position& position) {
   MemorySource bytes(head);
-  Position position;
   LineReader lines(bytes, encoding, position);
   Splitter splitter;
   HeaderPlace best;
@@ -69,18 +72,16 @@ HeaderPlace FindHeader(std::string_view head, std::string_view encoding) {
   return best;
 }
 
-TableProfile ProfileText(std::string_view head, ByteSource& whole, std::string_view encoding) {
-  const HeaderPlace place = FindHeader(head, encoding);
-  Position position;
+TableProfile ProfileText(std::string_view head, ByteSource& whole, std::string_view encoding, Position& position) {
+  const HeaderPlace place = FindHeader(head, encoding, position);
+  position = {};
   TableProfile table;
-  NamingTheLine(position, [&] {
-    LineReader lines(whole, encoding, position);
-    CsvReader csv(lines, place.delimiter);
-    std::string_view line;
-    for (uint32_t read = 0; read < place.line; ++read) lines.Next(line);
-    AddColumns(csv.RowFrom(line), table);
-    for (Cells cells; csv.Next(cells);) AddRow(cells, cells, table);
-  });
+  LineReader lines(whole, encoding, position);
+  CsvReader csv(lines, place.delimiter);
+  std::string_view line;
+  for (uint32_t read = 0; read < place.line; ++read) lines.Next(line);
+  AddColumns(csv.RowFrom(line), table);
+  for (Cells cells; csv.Next(cells);) AddRow(cells, cells, table);
   return table;
 }
 
@@ -90,9 +91,8 @@ std::vector<std::string_view> TextsOf(std::span<const SheetCell> row) {
   return texts;
 }
 
-TableProfile ProfileWorkbook(ByteSource& bytes) {
+TableProfile ProfileWorkbook(ByteSource& bytes, Position& position) {
   const Workbook book(bytes);
-  Position position;
   HeaderPlace best;
   const Workbook::Sheet* chosen = nullptr;
   std::set<const Workbook::Sheet*> with_table;
@@ -126,7 +126,13 @@ TableProfile ProfileTable(ByteSource& bytes, std::string_view encoding) {
   std::string head(size_t{1} << 18, '\0');
   head.resize(ReadFully(bytes, head));
   MemorySource whole(head, &bytes);
-  return IsWorkbook(head) ? ProfileWorkbook(whole) : ProfileText(head, whole, encoding.empty() ? "UTF-8" : encoding);
+  Position position;
+  TableProfile table;
+  NamingTheLine(position, [&] {
+    table = IsWorkbook(head) ? ProfileWorkbook(whole, position)
+                             : ProfileText(head, whole, encoding.empty() ? "UTF-8" : encoding, position);
+  });
+  return table;
 }
 
 }  // namespace reckon::statements

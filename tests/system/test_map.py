@@ -107,6 +107,8 @@ def test_a_statement_of_a_known_format_and_a_file_without_rows_are_refused(stand
     assert '"wechat_trade"' in standalone("map", min((standalone.folder / "bills").iterdir()), status=3).stderr
     (standalone.folder / "empty.csv").write_text("order_id,amount,date\n")
     assert "no rows" in standalone("map", "empty.csv", status=3).stderr
+    (standalone.folder / "latin.csv").write_text("order_id,name\nA1,Müller\n", encoding="latin-1")
+    assert "line 2" in standalone("map", "latin.csv", status=3).stderr
 
 
 def mapping_of(proposal):
