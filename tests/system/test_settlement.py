@@ -136,7 +136,7 @@ def test_a_bank_file_counts_once_and_a_missing_or_reissued_one_shows(reckon):
     assert (payout["state"], entry["file"], entry["line"]) == ("RECEIVED", "again.xml", 5)
     assert [s["last_day"] for s in reckon.json("bank", "statements", "--bank", "main")] == [day(1), day(2), day(3)]
 
-    assert (load(trail.bank_file(1)), load(trail.bank_file(1))) == ((1, 1, 0, 0), (0, 0, 1, 0))
+    assert (load(trail.bank_file(1)), load(trail.bank_file(1))) == ((1, 1, 0, 1), (0, 0, 1, 0))
     assert reckon.json("payouts", "show", payout["id"])["bank_entries"][0]["file"] == trail.bank_file(1).name
 
 
