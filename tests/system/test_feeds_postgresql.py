@@ -195,7 +195,7 @@ def test_a_table_is_looked_for_as_written_and_then_in_lower_case(reckon, shop):
     for settings, complaint in [
         ({"table": "order; DROP TABLE x"}, "there is no table or view order; DROP TABLE x"),
         ({"table": "old"}, "materialized view"),
-        ({"changed_column": "amount"}, "TIMESTAMP, and is numeric"),
+        ({"changed_column": "amount"}, "is numeric, and must be a"),
         ({"type": "postgres"}, "postgresql"),
     ]:
         shop.configure(**settings)
