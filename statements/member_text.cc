@@ -50,8 +50,10 @@ MemberText::MemberText(ByteSource& bytes, const Format& format, std::string_view
   sheet_.emplace(book, sheet, mapping.row.decimal_mark.value_or('.'));
 }
 
-std::string HeadOf(ByteSource& bytes) {
-  std::string head(kHeadBytes, '\0');
+std::string HeadOf(ByteSource& bytes) { return HeadOf(bytes, kHeadBytes); }
+
+std::string HeadOf(ByteSource& bytes, size_t size) {
+  std::string head(size, '\0');
   head.resize(ReadFully(bytes, head));
   return head;
 }

@@ -26,6 +26,8 @@ class MemberText : public ByteSource {
   std::optional<SheetText> sheet_;
 };
 
+// The first bytes, or all if there are fewer.
+std::string HeadOf(ByteSource& bytes, size_t size);
 // The first few kilobytes.
 std::string HeadOf(ByteSource& bytes);
 // What a format is recognised by: the first bytes of text, but all of a workbook, whose index is at its end.

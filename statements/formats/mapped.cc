@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "statements/csv.h"
+#include "statements/member_text.h"
 #include "statements/reader.h"
 #include "statements/record_checks.h"
 #include "statements/row_mapper.h"
@@ -227,8 +228,7 @@ void ReadMapped(ByteSource& bytes, Side side, Reading& reading, const MappedRowH
   const auto& mapping = reading.options().mapping;
   if (mapping.footer && mapping.footer->starts_with.empty()) throw UsageError("a footer needs starts_with");
   reading.Cover(mapping.covers);
-  std::string head(4, '\0');
-  head.resize(ReadFully(bytes, head));
+  const std::string head = HeadOf(bytes, 4);
   MemorySource whole(head, &bytes);
   if (head == "PK\x03\x04") return WorkbookTable(whole, side, reading, hooks).Read();
   if (head == "\xd0\xcf\x11\xe0") Refuse("this is an XLS file, or a workbook with a password; save it as XLSX or CSV");

@@ -8,6 +8,8 @@
 #include <array>
 #include <utility>
 
+#include "statements/member_text.h"
+
 namespace reckon::statements {
 namespace {
 
@@ -20,12 +22,6 @@ bool IsOfName(char c) { return IsLetter(c) || IsDigit(c) || c == '.' || c == '_'
 
 std::string_view NameAtStartOf(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, IsOfName) - text.begin());
-}
-
-std::string HeadOf(ByteSource& bytes) {
-  std::string head(kHeadBytes, '\0');
-  head.resize(ReadFully(bytes, head));
-  return head;
 }
 
 // Version 1 writes "CHARSET:1252", and version 2 `encoding="UTF-8"`.
@@ -77,7 +73,7 @@ std::string TextOfEntity(std::string_view name) {
 }  // namespace
 
 OfxTags::OfxTags(ByteSource& bytes, std::string_view encoding, Position& position)
-    : head_(HeadOf(bytes)),
+    : head_(HeadOf(bytes, kHeadBytes)),
       bytes_(head_, &bytes),
       text_(bytes_, encoding.empty() ? DeclaredEncoding(head_) : std::string(encoding)),
       position_(position) {

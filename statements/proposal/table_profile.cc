@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "statements/csv.h"
+#include "statements/member_text.h"
 #include "statements/proposal/column_names.h"
 #include "statements/reader.h"
 #include "statements/record_checks.h"
@@ -123,8 +124,7 @@ TableProfile ProfileWorkbook(ByteSource& bytes, Position& position) {
 
 TableProfile ProfileTable(ByteSource& bytes, std::string_view encoding) {
   // A whole number of UTF-16 units, and room for long titles above the header.
-  std::string head(size_t{1} << 18, '\0');
-  head.resize(ReadFully(bytes, head));
+  const std::string head = HeadOf(bytes, size_t{1} << 18);
   MemorySource whole(head, &bytes);
   Position position;
   TableProfile table;

@@ -7,6 +7,14 @@
 namespace reckon::simulation {
 namespace {
 
+void ExpectNoFaultIn(const std::map<uint64_t, const char*>& seeds, const auto& history_of) {
+  for (const auto& [seed, what] : seeds) {
+    const History history = history_of(seed);
+    EXPECT_FALSE(Simulate(history, OpenMemoryDeployment).fault) << what << "\n"
+                                                                << ReportFailure(seed, history, OpenMemoryDeployment);
+  }
+}
+
 TEST(Simulation, ThousandsOfHistoriesKeepEveryPromise) {
   Counts counts;
   for (uint64_t seed = 1; seed <= 20'000; ++seed) {
@@ -42,11 +50,7 @@ TEST(Simulation, RareHistoriesKeepEveryPromise) {
       {139'705, "a paid record is deleted while the channel is asked about its payment"},
       {524'987, "a repaired row comes back on the next day, in another group"},
   };
-  for (const auto& [seed, what] : rare) {
-    const History history = HistoryWithoutCorrections(seed);
-    EXPECT_FALSE(Simulate(history, OpenMemoryDeployment).fault) << what << "\n"
-                                                                << ReportFailure(seed, history, OpenMemoryDeployment);
-  }
+  ExpectNoFaultIn(rare, HistoryWithoutCorrections);
 }
 
 TEST(Simulation, RareUndosAndRebuildsKeepEveryPromise) {
@@ -64,11 +68,7 @@ TEST(Simulation, RareUndosAndRebuildsKeepEveryPromise) {
       {489'068, "a repaired row comes back after its group has moved beyond the lookback"},
       {509'142, "the group of an undone record is left with a row, on a day without records"},
   };
-  for (const auto& [seed, what] : rare) {
-    const History history = RandomHistory(seed);
-    EXPECT_FALSE(Simulate(history, OpenMemoryDeployment).fault) << what << "\n"
-                                                                << ReportFailure(seed, history, OpenMemoryDeployment);
-  }
+  ExpectNoFaultIn(rare, RandomHistory);
 }
 
 TEST(Simulation, AFailureIsShrunkToItsCause) {
