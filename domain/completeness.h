@@ -9,6 +9,7 @@
 namespace reckon {
 
 class FeeSchedule;
+struct RuleSet;
 
 struct MatchRules {
   KeyRules keys;
@@ -20,6 +21,10 @@ struct MatchRules {
   std::shared_ptr<const FeeSchedule> fees;
   // Whether a row's net must be its amount, at the stated rate, less fee and tax.
   bool check_net = false;
+  // The rule passes over what the key leaves. May be null.
+  std::shared_ptr<const RuleSet> passes;
+  // As in a bank account, where two payments may have one reference by chance.
+  bool payers_choose_references = false;
 
   // The time in which a record's counterpart is expected, both ends included.
   Span WindowAround(Instant instant) const { return {instant - cutoff_window, instant + cutoff_window + Duration(1)}; }

@@ -96,7 +96,12 @@ uint64_t ClaimOf(const RecordView& record) {
   return XXH3_64bits(claim.data(), claim.size());
 }
 
+bool ShowsDifference(const Group& group) {
+  return group.Is(Outcome::kDifference) && (!group.in_rule_match || group.finding != nullptr);
+}
+
 Finding FindingOf(const Group& group) {
+  if (group.finding != nullptr) return *group.finding;
   const Verdict& verdict = group.verdict;
   Finding finding{.type = verdict.type,
                   .date = verdict.lead().date,

@@ -13,8 +13,8 @@ namespace reckon {
 enum class RepairAction : uint8_t { kRecordPayment, kConfirmSuccess, kReleaseFunds, kRefund };
 constexpr auto NamesOf(RepairAction) { return Names("RECORD_PAYMENT", "CONFIRM_SUCCESS", "RELEASE_FUNDS", "REFUND"); }
 
-enum class RunType : uint8_t { kMatching, kSettlement, kBank, kWallets };
-constexpr auto NamesOf(RunType) { return Names("matching", "settlement", "bank", "wallets"); }
+enum class RunType : uint8_t { kMatching, kSettlement, kBank, kWallets, kOrders };
+constexpr auto NamesOf(RunType) { return Names("matching", "settlement", "bank", "wallets", "orders"); }
 
 // What the records of a group say. A change of `fingerprint` is materially new evidence.
 struct Finding {
@@ -33,6 +33,8 @@ struct Finding {
   std::string explanation;
   // Signed, where it is known: how much more the merchant got than it should have.
   std::optional<int64_t> surplus_minor;
+  // The rule that matched its records, even if a person has broken that match. No automatic repair rests on a rule.
+  std::string rule;
 
   const Record& lead() const { return channel ? *channel : *internal; }
   // A reference or label from the statement's record, else from ours.
@@ -46,6 +48,8 @@ struct Finding {
 
 inline constexpr size_t kMostOtherRecords = 50;
 
+// Of the groups in one rule match, only one shows its difference.
+bool ShowsDifference(const Group& group);
 Finding FindingOf(const Group& group);
 // For a repair whose statement row, `claim`, is no longer there. `group` is null if no record is left at all.
 Finding FindingOfLostEvidence(const Group* group, const Finding& last_known, uint64_t claim);

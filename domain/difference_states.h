@@ -47,11 +47,12 @@ enum class DiffEvent : uint8_t {
   kAnnotate,
   kMakeVoid,
   kRestoreDecision,
+  kTakeBack,
 };
 constexpr auto NamesOf(DiffEvent) {
   return Names("open", "new_evidence", "records_agree", "reopen", "wait", "reconsider", "claim", "store_intent",
                "repair_applied", "repair_failed", "send_to_people", "request_repair", "refund_applied",
-               "settle_by_hand", "ignore", "annotate", "void", "restore_decision");
+               "settle_by_hand", "ignore", "annotate", "void", "restore_decision", "take_back");
 }
 
 std::optional<DiffStatus> NextStatus(DiffStatus status, DiffEvent event);

@@ -23,6 +23,7 @@ enum class DiffType : uint8_t {
   kMerchantMismatch,
   kUnexpectedRefund,
   kUnexpectedChargeback,
+  kDuplicatePayment,
   // Settlement.
   kBatchMismatch,
   kSettlementDateMismatch,
@@ -65,6 +66,7 @@ inline constexpr std::array kDiffTypes = {
     DiffTypeRow{DiffType::kMerchantMismatch, 10, "MERCHANT_MISMATCH", Risk::kP1},
     DiffTypeRow{DiffType::kUnexpectedRefund, 11, "UNEXPECTED_REFUND", Risk::kP0},
     DiffTypeRow{DiffType::kUnexpectedChargeback, 12, "UNEXPECTED_CHARGEBACK", Risk::kP0},
+    DiffTypeRow{DiffType::kDuplicatePayment, 25, "DUPLICATE_PAYMENT", Risk::kP0},
     DiffTypeRow{DiffType::kBatchMismatch, 13, "BATCH_MISMATCH", Risk::kP1},
     DiffTypeRow{DiffType::kSettlementDateMismatch, 14, "SETTLEMENT_DATE_MISMATCH", Risk::kP2},
     DiffTypeRow{DiffType::kPayoutNotReceived, 15, "PAYOUT_NOT_RECEIVED", Risk::kP0},

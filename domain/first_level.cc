@@ -68,7 +68,7 @@ void CountChanges(std::span<const RecordView> records, size_t earlier_count, con
                   RevisionChanges& changes) {
   const auto content = [](const RecordView& r) {
     return std::tuple(r.status, r.amount_minor, r.currency, r.fee_minor, r.tax_minor, r.net_minor, r.occurred_at,
-                      r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.payout_batch);
+                      r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.payout_batch, r.party, r.text);
   };
   ForEachKey(records, rules, [&](Members slice) {
     std::map<decltype(content(*slice.front())), int64_t> growth;

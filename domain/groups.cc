@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "domain/first_level.h"
 
@@ -128,6 +129,23 @@ class GroupFormer {
 };
 
 }  // namespace
+
+const RecordView* Group::LooseRecord() const {
+  const bool one_sided = verdict.channel == nullptr || verdict.internal == nullptr;
+  const bool loose = one_sided && verdict.outcome != Outcome::kNoMatchNeeded &&
+                     std::ranges::count_if(members, &RecordView::settled) == 1;
+  return loose ? &verdict.lead() : nullptr;
+}
+
+void Group::TakeOutcomeOfRule(Outcome outcome) {
+  const Outcome before = std::exchange(verdict.outcome, outcome);
+  in_rule_match = true;
+  for (const auto& [move, tally] : std::exchange(moves, {})) {
+    Move now = move;
+    if (move.to == before) now.to = outcome;
+    moves[now] += tally;
+  }
+}
 
 void ApplyMoves(const std::map<Move, Tally>& moves, ReconDate date, Totals& totals) {
   for (const auto& [move, tally] : moves) {

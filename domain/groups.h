@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Move {
 // Adds what the moves of that day do to its first level's totals.
 void ApplyMoves(const std::map<Move, Tally>& moves, ReconDate date, Totals& totals);
 
+struct Finding;
+
 // Points into the records that it was formed from.
 struct Group {
   MatchKey key;
@@ -42,8 +45,16 @@ struct Group {
   std::vector<std::string_view> unlisted_references;
   Verdict verdict;
   std::map<Move, Tally> moves;
+  // A rule has matched it with other groups, or set it aside, and so decided its outcome.
+  bool in_rule_match = false;
+  // If set, it is shown instead of what the group's own records say.
+  std::shared_ptr<const Finding> finding;
 
   bool Is(Outcome outcome) const { return left_over && verdict.outcome == outcome; }
+  // Its one settled record, if the key has found that no counterpart. Rules work on these. Otherwise null.
+  const RecordView* LooseRecord() const;
+  // For a group with a loose record.
+  void TakeOutcomeOfRule(Outcome outcome);
 };
 
 // Forms and judges the groups among `records`, which must hold every current record of each group.

@@ -54,6 +54,8 @@ constexpr auto NamesOf(Status) { return Names("INIT", "PROCESSING", "SUCCESS", "
 
 // The most bytes in a reference, id, account, tenant or business type. Readers refuse longer ones.
 inline constexpr size_t kMaxReferenceBytes = 255;
+// A record keeps this much of the text that came with the money.
+inline constexpr size_t kMaxTextBytes = 4000;
 
 inline constexpr int kRateExponent = 12;
 
@@ -106,15 +108,18 @@ struct BasicRecord : RecordFigures {
   // Internal side.
   Text tenant;
   Text biz_type;
+  // The other party's name, and what was written with the money. Only rules look at these two.
+  Text party;
+  Text text;
 };
 
 using Record = BasicRecord<std::string>;
 // Borrows its text from a reader's buffer.
 using RecordView = BasicRecord<std::string_view>;
 
-// Calls `visit` once for each text field, with that field of every record given.
+// Calls `visit` once for each field that holds a reference, an id or a label, with that field of every record given.
 template <class Visit, class... Records>
-void ForEachText(Visit visit, Records&... records) {
+void ForEachId(Visit visit, Records&... records) {
   visit(records.merchant_ref...);
   visit(records.channel_ref...);
   visit(records.order_ref...);
@@ -124,6 +129,14 @@ void ForEachText(Visit visit, Records&... records) {
   visit(records.payment_id...);
   visit(records.tenant...);
   visit(records.biz_type...);
+}
+
+// The same for all text fields.
+template <class Visit, class... Records>
+void ForEachText(Visit visit, Records&... records) {
+  ForEachId(visit, records...);
+  visit(records.party...);
+  visit(records.text...);
 }
 
 template <class To, class From>

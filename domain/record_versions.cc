@@ -282,6 +282,9 @@ uint64_t ContentHash(const RecordView& record) {
                           record.account, record.method, record.tenant, record.biz_type}) {
     hash = XXH3_64bits_withSeed(text.data(), text.size(), hash);
   }
+  // Hashes are stored, so those of records without these two stay as they were.
+  if (record.party.empty() && record.text.empty()) return hash;
+  for (const auto text : {record.party, record.text}) hash = XXH3_64bits_withSeed(text.data(), text.size(), hash);
   return hash;
 }
 

@@ -14,7 +14,7 @@ namespace reckon {
 struct MatchRules;
 
 // Raised whenever the same records could get another verdict.
-inline constexpr int kAlgorithmVersion = 1;
+inline constexpr int kAlgorithmVersion = 2;
 
 // Where a record ends up. kLeftOver is the first level's word for "the second level will say".
 enum class Outcome : uint8_t { kMatched, kSuspended, kDifference, kNoMatchNeeded, kLeftOver };

@@ -8,7 +8,7 @@
 
 #include "adapters/files/digest.h"
 #include "adapters/files/read_ahead.h"
-#include "spool/packed_record.h"
+#include "domain/packed_record.h"
 #include "statements/text.h"
 
 namespace reckon {

@@ -33,6 +33,8 @@ Cell CellOf(const Record& r, RecordField field, absl::TimeZone zone) {
     case RecordField::kDate: return r.date;
     case RecordField::kFileId: return r.file_id;
     case RecordField::kLine: return r.line;
+    case RecordField::kParty: return r.party;
+    case RecordField::kText: return r.text;
   }
   return {};
 }

@@ -13,14 +13,20 @@ constexpr std::array kStoredFields = {kSide,           kKind,       kStatus,   k
                                       kChannelRef,     kOrderRef,   kAccount,  kPayoutBatch,  kMethod,
                                       kTenant,         kBizType,    kCurrency, kAmountMinor,  kFeeMinor,
                                       kTaxMinor,       kNetMinor,   kVersion,  kExchangeRate, kSettlementCurrency,
-                                      kSettlementOnly, kOccurredMs, kDate,     kFileId,       kLine};
+                                      kSettlementOnly, kOccurredMs, kDate,     kFileId,       kLine,
+                                      kParty,          kText};
 
-constexpr std::array kTexts = {
-    std::pair(kPaymentId, &Record::payment_id),   std::pair(kMerchantRef, &Record::merchant_ref),
-    std::pair(kChannelRef, &Record::channel_ref), std::pair(kOrderRef, &Record::order_ref),
-    std::pair(kAccount, &Record::account),        std::pair(kPayoutBatch, &Record::payout_batch),
-    std::pair(kMethod, &Record::method),          std::pair(kTenant, &Record::tenant),
-    std::pair(kBizType, &Record::biz_type)};
+constexpr std::array kTexts = {std::pair(kPaymentId, &Record::payment_id),
+                               std::pair(kMerchantRef, &Record::merchant_ref),
+                               std::pair(kChannelRef, &Record::channel_ref),
+                               std::pair(kOrderRef, &Record::order_ref),
+                               std::pair(kAccount, &Record::account),
+                               std::pair(kPayoutBatch, &Record::payout_batch),
+                               std::pair(kMethod, &Record::method),
+                               std::pair(kTenant, &Record::tenant),
+                               std::pair(kBizType, &Record::biz_type),
+                               std::pair(kParty, &Record::party),
+                               std::pair(kText, &Record::text)};
 
 constexpr std::array kOptionalNumbers = {
     std::pair(kFeeMinor, &Record::fee_minor), std::pair(kTaxMinor, &Record::tax_minor),
@@ -100,6 +106,7 @@ std::string EncodeEvidence(const Finding& finding) {
   value["record_count"] = finding.record_count;
   value["run_type"] = Name(finding.run_type);
   if (!finding.explanation.empty()) value["explanation"] = finding.explanation;
+  if (!finding.rule.empty()) value["rule"] = finding.rule;
   if (finding.surplus_minor) value["surplus_minor"] = *finding.surplus_minor;
   if (finding.channel) value["channel"] = RecordValue(*finding.channel);
   if (finding.internal) value["internal"] = RecordValue(*finding.internal);
@@ -112,7 +119,8 @@ Finding DecodeEvidence(std::string_view text) {
   const Value value = Value::parse(text);
   Finding finding{.record_count = value.at("record_count"),
                   .run_type = FromName<RunType>(value.at("run_type").get<std::string>()),
-                  .explanation = value.value("explanation", "")};
+                  .explanation = value.value("explanation", ""),
+                  .rule = value.value("rule", "")};
   if (value.contains("surplus_minor")) finding.surplus_minor = value.at("surplus_minor").get<int64_t>();
   for (const Value& name : value.at("differing")) {
     finding.differing.set(static_cast<size_t>(FromName<Field>(name.get<std::string>())));

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "adapters/system/parallel.h"
-#include "spool/packed_record.h"
+#include "domain/packed_record.h"
 
 namespace reckon {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "spool/packed_record.h"
+#include "domain/packed_record.h"
 
 namespace reckon {
 

@@ -83,6 +83,8 @@ struct Format {
   bool plain_net = false;
   // It reports on a day that has not ended, so a final statement may have the same entries.
   bool is_interim = false;
+  // Its rows are entries of a bank account, whose references and texts the payers write.
+  bool is_of_bank = false;
 
   // Whether a member that opens with this text is of this format.
   bool (*recognises)(std::string_view head) = nullptr;

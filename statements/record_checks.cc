@@ -62,6 +62,17 @@ void CheckId(std::string_view text) {
   if (IsSpreadsheetError(text)) Refuse("{} is a spreadsheet's error, not a value", Quoted(text));
 }
 
+std::string_view KeptText(std::string_view text, size_t most_bytes, std::string& room) {
+  const auto goes_on = [](char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; };
+  size_t size = std::min(text.size(), most_bytes);
+  while (size > 0 && size < text.size() && goes_on(text[size])) --size;
+  text = text.substr(0, size);
+  if (IsUtf8(text)) return text;
+  room = text;
+  std::ranges::replace_if(room, [](char c) { return static_cast<unsigned char>(c) >= 0x80; }, '?');
+  return room;
+}
+
 std::string_view FirstFilled(Cells cells) {
   const auto filled = std::ranges::find_if(cells, [](std::string_view cell) { return !Trim(cell).empty(); });
   return filled != cells.end() ? Trim(*filled) : std::string_view();
@@ -78,7 +89,7 @@ bool IsTotalsRow(Cells cells) {
 }
 
 [[gnu::flatten]] void CheckRecord(const RecordView& record) {
-  ForEachText(
+  ForEachId(
       [](std::string_view text) {
         if (!text.empty()) CheckId(text);
       },

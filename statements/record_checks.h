@@ -11,6 +11,9 @@ namespace reckon::statements {
 void CheckRecord(const RecordView& record);
 // The same for one text, which is not empty.
 void CheckId(std::string_view text);
+// As much of a name or a remittance text as a record keeps. No money depends on it, so bytes that are not UTF-8 become
+// question marks, in `room`, and refuse no file.
+std::string_view KeptText(std::string_view text, size_t most_bytes, std::string& room);
 
 // Exports write NULL or \N for an empty cell. Taken as a reference, it would tie unrelated records together.
 inline std::string_view UnlessNull(std::string_view cell) {

@@ -108,6 +108,8 @@ class RowMapper::Binding {
     record.order_ref = Id(Field::kOrderRef);
     record.account = Id(Field::kAccount);
     record.method = Id(Field::kMethod);
+    if (Uses(Field::kParty)) record.party = KeptText(FreeText(Field::kParty), kMaxReferenceBytes, party_room_);
+    if (Uses(Field::kText)) record.text = KeptText(FreeText(Field::kText), kMaxTextBytes, text_room_);
     if (side_ == Side::kInternal) {
       ReadMerchantFields(record);
     } else {
@@ -122,6 +124,7 @@ class RowMapper::Binding {
   std::string_view NameOf(Field field) const { return ReaderOf(field).name(); }
   bool Uses(Field field) const { return used_[static_cast<size_t>(field)]; }
   std::string_view Id(Field field) const { return Uses(field) ? IdIn(Text(field)) : std::string_view(); }
+  std::string_view FreeText(Field field) const { return UnlessPlaceholder(Text(field)); }
 
   int64_t& FigureOf(Field field) { return figures_[static_cast<size_t>(field)]; }
 
@@ -220,6 +223,8 @@ class RowMapper::Binding {
   Words<Kind, KindOfWord> kinds_;
   Words<Status> statuses_;
   RowTimes times_;
+  std::string party_room_;
+  std::string text_room_;
   std::array<FieldReader, kFieldCount> fields_;
   // The field has a column or a constant.
   std::array<bool, kFieldCount> used_{};

@@ -38,7 +38,7 @@ class RowMapper {
   // and lasts until the next call. Throws InputRefused with the cause. The filter is FilterReader's to apply.
   RecordView& Map(std::span<const std::string_view> cells);
 
-  // Of the row that was mapped last, while its cells last. For what a record does not hold, such as `party`.
+  // Of the row that was mapped last, while its cells last. For what a record does not hold in full, such as `text`.
   std::string_view Text(Field field) const;
   // Each money field of that row, indexed by Field: in minor units, with the sign that is written. Zero if empty.
   const std::array<int64_t, kFieldCount>& figures() const;

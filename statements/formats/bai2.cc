@@ -271,6 +271,7 @@ extern const Format kBai2{
     .timezone = "America/New_York",
     .cutoff_window = kBankCutoffWindow,
     .spans_days = true,
+    .is_of_bank = true,
     .recognises = [](std::string_view head) { return Trim(head).starts_with("01,") && Contains(head, "02,"); },
     .make_parser = MakeParser<Bai2Parser>,
 };

@@ -116,6 +116,10 @@ void BankAccount::EmitRecord(const BankEntry& entry, std::string_view stand_in) 
   record.merchant_ref = IfReference(entry.customer_ref);
   record.channel_ref = IfReference(entry.bank_ref);
   if (record.merchant_ref.empty() && record.channel_ref.empty()) record.channel_ref = stand_in;
+  std::string party_room;
+  std::string text_room;
+  record.party = KeptText(entry.party, kMaxReferenceBytes, party_room);
+  record.text = KeptText(entry.text, kMaxTextBytes, text_room);
   reading_.Emit(record, entry.currency, entry.signed_minor);
 }
 

@@ -49,6 +49,8 @@ struct BankEntry {
   std::string bank_ref;
   StatedFigures stated;
   std::string text;
+  // Who paid it, or was paid.
+  std::string party;
   // The payments of a booking of several. They sum to it.
   std::vector<BankEntry> parts;
   ReturnOrigin origin;

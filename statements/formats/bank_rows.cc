@@ -25,6 +25,7 @@ BankEntry EntryOf(const RecordView& record, const RowMapper& row, uint32_t line)
       .customer_ref = std::string(record.merchant_ref),
       .bank_ref = std::string(record.channel_ref),
       .stated = stated,
+      .party = std::string(record.party),
       .origin = {.parties = std::string(row.Text(Field::kParty).substr(0, kMaxReferenceBytes))}};
   entry.Note(row.Text(Field::kParty));
   entry.Note(row.Text(Field::kText));
@@ -77,6 +78,7 @@ const Format kMappedBank{
     .parser_version = kBankParserVersion,
     .cutoff_window = kBankCutoffWindow,
     .spans_days = true,
+    .is_of_bank = true,
     .recognises = [](std::string_view) { return false; },
     .make_parser = MakeParser<BankRowsParser>,
 };

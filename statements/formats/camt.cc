@@ -212,6 +212,7 @@ constexpr Format CamtFormat(std::string_view name, bool is_interim) {
           .cutoff_window = kBankCutoffWindow,
           .spans_days = true,
           .is_interim = is_interim,
+          .is_of_bank = true,
           .recognises = [](std::string_view head) { return Contains(head, kMessage.root); },
           .make_parser = MakeParser<CamtParser<kMessage>>};
 }

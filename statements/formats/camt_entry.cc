@@ -44,6 +44,10 @@ const std::string& ReferenceOf(const CamtFacts& transaction, bool paid_to_mercha
   return by_creditor ? transaction.creditor_ref : transaction.end_to_end_id;
 }
 
+const std::string& PartyOf(const CamtFacts& transaction, bool paid_to_merchant) {
+  return paid_to_merchant ? transaction.debtor : transaction.creditor;
+}
+
 std::optional<int64_t> AmountOf(const CamtFacts& transaction) {
   for (const auto& amount : {transaction.own_minor, transaction.transacted_minor, transaction.converted_minor}) {
     if (amount) return amount;
@@ -79,6 +83,7 @@ void CamtFacts::Take(const CamtElement& element, std::optional<int64_t> amount_m
   if (path == "/Refs/EndToEndId") end_to_end_id = value;
   if (path == "/RmtInf/Strd/CdtrRefInf/Ref") creditor_ref = value;
   if (path.starts_with("/RltdPties/Cdtr/") && path.ends_with("/Nm")) creditor = value;
+  if (path.starts_with("/RltdPties/Dbtr/") && path.ends_with("/Nm")) debtor = value;
   if ((path.starts_with("/RltdPties/Cdtr/") || path.starts_with("/RltdPties/Dbtr/")) && path.ends_with("/Nm"))
     AddToText(origin.parties, fmt::format("{}\n", value));
   if (path == "/CdtDbtInd" && (value == "CRDT" || value == "DBIT")) sign = value == "CRDT" ? 1 : -1;
@@ -197,6 +202,7 @@ void CamtEntry::NameBooking() {
   if (transactions_.size() == 1) {
     const bool goes_back = booking_.is_reversal && !ReadsAsFirstVersion(reading_);
     booking_.customer_ref = ReferenceOf(transactions_.front(), (booking_.signed_minor > 0) != goes_back);
+    booking_.party = PartyOf(transactions_.front(), (booking_.signed_minor > 0) != goes_back);
     if (IsNoReference(booking_.bank_ref)) booking_.bank_ref = transactions_.front().bank_ref;
   }
   if (IsNoReference(booking_.customer_ref)) booking_.customer_ref = batch_id_;
@@ -234,6 +240,7 @@ BankEntry CamtEntry::PartFrom(const CamtFacts& transaction, int64_t signed_minor
                  .origin = transaction.origin};
   part.origin.was_collected |= facts_.origin.was_collected;
   part.customer_ref = ReferenceOf(transaction, (signed_minor > 0) != part.is_reversal);
+  part.party = PartyOf(transaction, (signed_minor > 0) != part.is_reversal);
   if (part.is_reversal) part.Note(transaction.creditor);
   return part;
 }

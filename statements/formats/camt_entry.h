@@ -35,7 +35,7 @@ struct CamtFacts {
   uint32_t line = 0;
   std::string bank_ref, end_to_end_id, creditor_ref;
   // As BankEntry::text. The creditor is noted only on a return, where it may be the other party.
-  std::string text, creditor;
+  std::string text, creditor, debtor;
   bool is_return = false;
   ReturnOrigin origin;
   bool is_bank_charge = false;

@@ -96,6 +96,7 @@ const Format kMt940{
     .parser_version = kBankParserVersion,
     .cutoff_window = kBankCutoffWindow,
     .spans_days = true,
+    .is_of_bank = true,
     .recognises =
         [](std::string_view head) {
           return Contains(head, ":25:") && (Contains(head, ":60F:") || Contains(head, ":60M:"));

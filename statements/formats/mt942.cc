@@ -106,6 +106,7 @@ const Format kMt942{
     .cutoff_window = kBankCutoffWindow,
     .spans_days = true,
     .is_interim = true,
+    .is_of_bank = true,
     .recognises = [](std::string_view head) { return Contains(head, ":25") && Contains(head, ":34F:"); },
     .make_parser = MakeParser<Mt942Parser>,
 };

@@ -151,6 +151,7 @@ class Document {
                     .customer_ref = texts[IsNoReference(texts["REFNUM"]) ? "CHECKNUM" : "REFNUM"],
                     .bank_ref = texts["FITID"]};
     for (const auto tag : {"NAME", "EXTDNAME", "MEMO"}) entry.Note(texts[tag]);
+    entry.party = texts["NAME"];
     statement_->currency = currency;
     has_negative_amount_ |= entry.signed_minor < 0;
     if (type == "DEBIT" && entry.signed_minor > 0 && positive_debit_line_ == 0) positive_debit_line_ = written.line;
@@ -204,6 +205,7 @@ extern const Format kOfx{
     .parser_version = kBankParserVersion,
     .cutoff_window = kBankCutoffWindow,
     .spans_days = true,
+    .is_of_bank = true,
     .recognises =
         [](std::string_view head) {
           return Contains(head, "OFXHEADER") || Contains(head, "<OFX>") || Contains(head, "<ofx>");

@@ -14,7 +14,7 @@ using mysql::Sql;
 Sql ColumnsOf(Side side) {
   return {
       "kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, order_ref, account,"
-      " method, file_id, line_no, ?",
+      " method, party, text, file_id, line_no, ?",
       side == Side::kChannel
           ? Sql("settlement_only, settlement_currency, exchange_rate, tax_minor, net_minor, payout_batch, part_id")
           : Sql("payment_id, version, tenant, biz_type")};
@@ -24,7 +24,7 @@ Sql InBucket(int bucket) { return {"ref_hash BETWEEN ? AND ?", FirstHashOf(bucke
 
 void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
   rows.Add(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor, ToUnixMillis(r.occurred_at), r.merchant_ref,
-           r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
+           r.channel_ref, r.order_ref, r.account, r.method, r.party, r.text, r.file_id, r.line);
   if (r.side == Side::kChannel) {
     rows.Add(r.settlement_only, r.settlement_currency, r.exchange_rate, r.tax_minor, r.net_minor, r.payout_batch,
              r.payment_id);
@@ -37,7 +37,7 @@ void AddColumns(mysql::BulkRows& rows, const RecordView& r) {
 void ReadColumns(Row& row, RecordView& r) {
   row.Read(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor);
   r.occurred_at = FromUnixMillis(row.Next<int64_t>());
-  row.Read(r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.method, r.file_id, r.line);
+  row.Read(r.merchant_ref, r.channel_ref, r.order_ref, r.account, r.method, r.party, r.text, r.file_id, r.line);
   if (r.side == Side::kChannel) {
     row.Read(r.settlement_only, r.settlement_currency, r.exchange_rate, r.tax_minor, r.net_minor, r.payout_batch,
              r.payment_id);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "domain/packed_record.h"
 #include "spool/bucketed_records.h"
-#include "spool/packed_record.h"
 #include "spool/repeats.h"
 
 namespace reckon {

@@ -21,7 +21,8 @@ void CheckSound(const RecordView& record) {
   Require(record.line > 0);
   Require(record.settlement_only || !record.merchant_ref.empty() || !record.channel_ref.empty());
   Require(record.amount_minor >= 0 || record.kind == Kind::kAdjustment || record.kind == Kind::kFee);
-  ForEachText([](std::string_view text) { Require(text.size() <= kMaxReferenceBytes && IsUtf8(text)); }, record);
+  ForEachText([](std::string_view text) { Require(text.size() <= kMaxTextBytes && IsUtf8(text)); }, record);
+  ForEachId([](std::string_view text) { Require(text.size() <= kMaxReferenceBytes); }, record);
 }
 
 void Read(std::string_view input) {

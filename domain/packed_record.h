@@ -6,10 +6,11 @@
 namespace reckon {
 
 // Raise it when their layout changes: the pieces of a cut statement outlive the process that wrote them.
-inline constexpr int kPackedLayout = 1;
+inline constexpr int kPackedLayout = 2;
 
 inline constexpr size_t kMostPackedBytes =
-    sizeof(RecordView) + (sizeof(RecordView) - sizeof(RecordFigures)) / sizeof(std::string_view) * kMaxReferenceBytes;
+    sizeof(RecordView) + (sizeof(RecordView) - sizeof(RecordFigures)) / sizeof(std::string_view) * kMaxReferenceBytes +
+    kMaxTextBytes;
 
 // Returns the end of what it wrote.
 char* PackRecord(const RecordView& record, char* out);

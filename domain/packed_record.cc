@@ -1,4 +1,4 @@
-#include "spool/packed_record.h"
+#include "domain/packed_record.h"
 
 #include <endian.h>
 
@@ -14,7 +14,8 @@ namespace reckon {
 namespace {
 
 // One bit for each field that may be absent or empty.
-using Presence = uint16_t;
+using Presence = uint32_t;
+using TextSize = uint16_t;
 constexpr ReconDate kNoDate;
 
 struct Packer {
@@ -23,7 +24,7 @@ struct Packer {
   int next_bit = 0;
 
   bool Note(bool is_present) {
-    present |= static_cast<Presence>(static_cast<int>(is_present) << next_bit++);
+    present |= static_cast<Presence>(is_present) << next_bit++;
     return is_present;
   }
   template <class T>
@@ -54,6 +55,12 @@ struct Packer {
     *at++ = static_cast<char>(text.size());
     std::memcpy(at, text.data(), text.size());
     at += text.size();
+  }
+  void LongText(std::string_view text) {
+    if (!Note(!text.empty())) return;
+    Invariant(text.size() <= kMaxTextBytes, "readers cut an overlong text");
+    (*this)(static_cast<TextSize>(text.size()));
+    at += text.copy(at, text.size());
   }
 };
 
@@ -94,6 +101,14 @@ struct Unpacker {
     text = {at + 1, static_cast<uint8_t>(*at)};
     at = text.end();
   }
+  void LongText(std::string_view& text) {
+    text = {};
+    if (!IsPresent()) return;
+    TextSize size = 0;
+    (*this)(size);
+    text = {at, size};
+    at += size;
+  }
 };
 
 template <class Codec, class R>
@@ -101,7 +116,9 @@ void ForEachField(Codec& codec, R& r) {
   const auto each = [&](auto&... fields) { (codec(fields), ...); };
   each(r.side, r.kind, r.status, r.settlement_only, r.currency, r.amount_minor, r.fee_minor, r.tax_minor, r.net_minor,
        r.settlement_currency, r.exchange_rate, r.occurred_at, r.version, r.date, r.file_id, r.line);
-  ForEachText(each, r);
+  ForEachId(each, r);
+  codec(r.party);
+  codec.LongText(r.text);
 }
 
 }  // namespace
