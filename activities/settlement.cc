@@ -11,8 +11,11 @@
 #include "intake/day_files.h"
 #include "intake/source_file.h"
 #include "resources/shared_banks.h"
+#include "store/batches.h"
 #include "store/fetched_files.h"
 #include "store/imports.h"
+#include "store/rebuilds.h"
+#include "store/second_level.h"
 #include "store/settlement_run.h"
 
 namespace reckon::activities {
@@ -120,6 +123,19 @@ int64_t FetchDay(const Call& call, const BankConfig& bank, ReconDate day, const 
   return new_files;
 }
 
+// The same account may be a channel too, in which a confirmed payout needs no match.
+void RejudgeChannelsOfBanks(const Call& call) {
+  Resources& resources = call.environment.resources;
+  for (const store::Channel* channel : resources.UsableChannels()) {
+    if (!channel->rules.payers_choose_references) continue;
+    const auto db = call.Db();
+    if (!store::LastDayRun(*db, *channel) || store::HoldOfRebuild(*db, *channel)) continue;
+    store::Transact(*db,
+                    [&] { store::RunSecondLevel(*db, resources.pool(), *channel, std::nullopt, call.KeepGoing()); });
+    store::RefreshBatchStates(*db, *channel);
+  }
+}
+
 }  // namespace
 
 StageResult FetchBankStatements(const Call& call, const messages::ChannelRequest&) {
@@ -154,6 +170,7 @@ StageResult SettlePayouts(const Call& call, const messages::ChannelRequest&) {
   if (bank != nullptr) ReadBankFilesAgain(*resources.pool().Get(), call.files(), *bank, call.KeepGoing());
   const auto counts = store::RunSettlement(resources.pool(), SettlingOf(resources, call.channel),
                                            call.files().ScratchFolder(), call.KeepGoing());
+  if (bank != nullptr) RejudgeChannelsOfBanks(call);
   result.set_detail(fmt::format("{} payouts judged; differences: {} opened, {} closed, {} changed", counts.groups,
                                 counts.opened, counts.closed, counts.changed));
   return result;

@@ -60,6 +60,7 @@ Routes JournalRoutes();
 Routes WalletRoutes();
 Routes CloseRoutes();
 Routes ImportRoutes();
+Routes MatchRoutes();
 Routes UploadRoutes();
 
 inline Response Ok(const Json& json) { return {200, json.text(), "application/json"}; }

@@ -47,6 +47,7 @@ const Routes& AllRoutes() {
              WalletRoutes,
              CloseRoutes,
              ImportRoutes,
+             MatchRoutes,
              UploadRoutes,
          }) {
       std::ranges::copy(make(), std::back_inserter(all));

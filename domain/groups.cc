@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "domain/first_level.h"
+#include "domain/payers_references.h"
 
 namespace reckon {
 namespace {
@@ -16,6 +17,7 @@ class GroupFormer {
 
   std::vector<Group> Run() && {
     ForEachKey(records_, rules_.keys, [this](Members members) { SplitAtLongGaps(members); });
+    if (rules_.payers_choose_references) SeparatePayers();
     AttachKeyless();
     std::erase_if(groups_, [](const Group& group) { return group.members.empty(); });
     for (Group& group : groups_) Conclude(group);
@@ -43,16 +45,35 @@ class GroupFormer {
   void AddDay(Group& group, Members slice) {
     group.last_date = slice.front()->date;
     const Verdict verdict = JudgeAtFirstLevel(slice, rules_);
-    const bool left_over = verdict.outcome == Outcome::kLeftOver;
-    const bool counts = left_over && completeness_.statements.contains(group.last_date);
-    group.left_over |= counts;
     for (const RecordView* record : slice) {
       FirstOutcome(record) = verdict.OutcomeOf(*record);
-      if (counts && group.key.keyless && record->settled()) group.sought_references = {group.key.reference};
-      const auto other = OtherReference(*record, rules_.keys);
-      if (!counts && !group.key.keyless && !other.empty()) group.unlisted_references.push_back(other);
-      group.members.push_back(record);
+      AddMember(group, record);
     }
+  }
+
+  void AddMember(Group& group, const RecordView* record) {
+    const bool counts = FirstOutcome(record) == Outcome::kLeftOver && completeness_.statements.contains(record->date);
+    group.left_over |= counts;
+    if (counts && group.key.keyless && record->settled()) group.sought_references = {group.key.reference};
+    const auto other = OtherReference(*record, rules_.keys);
+    if (!counts && !group.key.keyless && !other.empty()) group.unlisted_references.push_back(other);
+    group.members.push_back(record);
+  }
+
+  void SeparatePayers() {
+    std::vector<Group> separated;
+    for (Group& whole : groups_) {
+      if (whole.key.keyless) continue;
+      const auto parts = SeparatePayments(whole.members);
+      for (const auto& part : parts) {
+        const auto [first, last] = std::ranges::minmax(part, {}, &RecordView::date);
+        Group& group = separated.emplace_back(Group{whole.key, first->date, last->date});
+        if (&part != &parts.front()) group.key.order = part.front()->channel_ref;
+        for (const RecordView* record : part) AddMember(group, record);
+      }
+      if (!parts.empty()) whole.members.clear();
+    }
+    std::ranges::move(separated, std::back_inserter(groups_));
   }
 
   struct Carrier {
@@ -69,7 +90,7 @@ class GroupFormer {
     for (Group& group : groups_) {
       if (group.key.keyless) continue;
       for (const RecordView* record : group.members) {
-        MatchKey key = group.key;
+        MatchKey key = KeyOf(*record, rules_.keys);
         key.keyless = true;
         key.reference = OtherReference(*record, rules_.keys);
         if (const auto found = carriers.find(key); found != carriers.end()) found->second.push_back({&group, record});

@@ -79,7 +79,7 @@ void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired, bool corre
     const auto are_its_records = [&](const Entry& entry) {
       return IsOfTheSameAccount(entry.latest->finding, group->verdict.lead());
     };
-    return group->Is(Outcome::kDifference) && Pair(group, decided, FindingOf(*group).fingerprint, are_its_records);
+    return ShowsDifference(*group) && Pair(group, decided, FindingOf(*group).fingerprint, are_its_records);
   });
 }
 
@@ -162,11 +162,16 @@ std::optional<Finding> PresentFinding(const Entry& entry, const Claims& claims, 
     Invariant(entry.latest.has_value(), "a repaired group has a difference");
     return FindingOfLostEvidence(entry.group, entry.latest->finding, claim);
   }
-  if (entry.Is(Outcome::kDifference)) return FindingOf(*entry.group);
+  if (entry.group != nullptr && ShowsDifference(*entry.group)) return FindingOf(*entry.group);
   if (!entry.claim_repaired_in_error) return std::nullopt;
   Finding finding = FindingOfLostEvidence(entry.group, entry.latest->finding, *entry.claim_repaired_in_error);
   finding.explanation = "the repair was sent because of records that were since undone, or read under a wrong setting";
   return finding;
+}
+
+std::string_view WhatTheRuleDid(Outcome outcome) {
+  if (outcome == Outcome::kNoMatchNeeded) return "set it aside";
+  return outcome == Outcome::kMatched ? "matched it" : "made it part of another difference";
 }
 
 void RejudgeDifference(Entry& entry, const Claims& claims, int lookback_days, GroupChanges& changes) {
@@ -178,8 +183,15 @@ void RejudgeDifference(Entry& entry, const Claims& claims, int lookback_days, Gr
     finding = PresentFinding(entry, claims, lookback_days);
   }
   const bool suspended = entry.Is(Outcome::kSuspended);
+  std::vector<DiffChange>& steps = changes.judgements.steps;
+  const size_t steps_before = steps.size();
   changes.judgements.Add(entry.id, std::move(static_cast<DifferenceChain&>(entry)), finding ? &*finding : nullptr,
                          suspended);
+  if (steps.size() > steps_before && steps.back().event == DiffEvent::kRecordsAgree && entry.group != nullptr &&
+      entry.group->in_rule_match) {
+    steps.back().after.note = steps.back().reason =
+        fmt::format("a rule {} after {}", WhatTheRuleDid(entry.group->verdict.outcome), changes.judgements.cause);
+  }
 }
 
 }  // namespace

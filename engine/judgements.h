@@ -11,7 +11,7 @@ namespace reckon::engine {
 // Groups and differences get their ids before they are stored. An id is never given twice, even after a rollback.
 class IdSource {
  public:
-  enum class Sequence : uint8_t { kGroup, kDifference };
+  enum class Sequence : uint8_t { kGroup, kDifference, kRuleMatch };
 
   virtual ~IdSource() = default;
   // The first of `count` consecutive ids.

@@ -81,14 +81,18 @@ void LoadedGroups::FollowOtherReferences() {
 
 // A host that the first level settled is in no index.
 void LoadedGroups::ScanForMissingHosts() {
+  std::vector<ReconDate> days;
+  for (const auto& [date, count] : hashes_read_) {
+    if (!SidesOf(date).empty()) days.push_back(date);
+  }
   std::map<ReconDate, std::vector<RefHash>> sought;
   for (const Group& group : groups_) {
     if (group.sought_references.empty()) continue;
     const DateRange near = DateRange{group.first_date, group.last_date}.Widened(rules_.lookback_days);
     for (const auto reference : group.sought_references) {
       const RefHash hash = HashReference(reference);
-      for (ReconDate date = near.first; date <= near.last; ++date) {
-        if (scanned_.emplace(hash, date).second) sought[date].push_back(hash);
+      for (const ReconDate date : days) {
+        if (near.Contains(date) && scanned_.emplace(hash, date).second) sought[date].push_back(hash);
       }
     }
   }

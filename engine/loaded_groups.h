@@ -19,6 +19,7 @@ class LoadedGroups {
 
   std::span<const RecordView> records() const { return records_.records(); }
   const std::vector<Group>& groups() const { return groups_; }
+  std::vector<Group>& groups() { return groups_; }
   // In order of id.
   const std::vector<StoredGroup>& stored() const { return stored_; }
   // It may be what is left of a group that lost records to pruning.

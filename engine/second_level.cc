@@ -1,5 +1,6 @@
 #include "engine/second_level.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
@@ -9,14 +10,19 @@
 #include "domain/invariant.h"
 #include "domain/lists.h"
 #include "engine/repaired_rows.h"
+#include "engine/rule_pass.h"
+#include "engine/rule_roles.h"
 
 namespace reckon::engine {
 namespace {
 
-std::string Describe(const MatchRules& rules, ReconDate date) {
-  return fmt::format("match_on={} match_account={} timezone={} start_date={} cutoff_window={} lookback={}d {}",
+constexpr std::string_view kOfBank = "payers_choose_references ";
+
+std::string Describe(const MatchRules& rules, ReconDate date, std::string_view rule_stamp) {
+  return fmt::format("match_on={} match_account={} timezone={} start_date={} cutoff_window={} lookback={}d {}{} {}",
                      Name(rules.keys.match_on), rules.keys.by_account, rules.zone.name(), FormatDate(rules.start_date),
-                     FormatDuration(rules.cutoff_window), rules.lookback_days, DescribeFeeRules(rules, date));
+                     FormatDuration(rules.cutoff_window), rules.lookback_days,
+                     rules.payers_choose_references ? kOfBank : "", rule_stamp, DescribeFeeRules(rules, date));
 }
 
 // Finds every group that may have changed since the channel was last judged, and judges it again.
@@ -26,6 +32,7 @@ class SecondLevel {
       : groups_(stores.groups),
         changes_(stores.changes),
         results_(stores.results),
+        rule_matches_(stores.rule_matches),
         rules_(rules),
         keep_going_(keep_going),
         judged_position_(results_.LockChannel()) {}
@@ -38,9 +45,11 @@ class SecondLevel {
 
     if (replaced) TouchByReplacement(draft->date, *replaced);
     if (draft) TouchByStatement(*draft);
-    const std::string cause = !draft                ? "a change in the merchant's records"
-                              : draft->revision > 1 ? "the re-issued statement " + draft->batch_no
-                                                    : "statement " + draft->batch_no;
+    const bool rules_changed = NoteChangesForRules();
+    const std::string cause = !draft && rules_changed ? "a change in what the rules match"
+                              : !draft                ? "a change in the merchant's records"
+                              : draft->revision > 1   ? "the re-issued statement " + draft->batch_no
+                                                      : "statement " + draft->batch_no;
     const bool fees_changed = RematchUnderNewFees();
     return CatchUp(fees_changed && !draft ? "a change in the fee settings" : cause, batch_id);
   }
@@ -50,7 +59,11 @@ class SecondLevel {
     view_ = results_.ReadView();
     if (correction.regroups) Regroup();
     TouchAll(results_.ReviveMatches(correction.since));
-    for (const ReconDate date : correction.days) TouchGroupsAround(date);
+    NoteChangesForRules();
+    for (const ReconDate date : correction.days) {
+      TouchGroupsAround(date);
+      days_for_rules_.Include(date);
+    }
     for (const ReconDate date : correction.unmatched_days) RematchDay(view_.statements.at(date));
     for (const ReconDate date : correction.restated_days) {
       if (view_.statements.contains(date)) TouchByStatement(view_.statements.at(date));
@@ -61,7 +74,8 @@ class SecondLevel {
 
  private:
   void Regroup() {
-    const auto repaired = FindRepairedRows({groups_, changes_, results_}, keep_going_);
+    const auto repaired = FindRepairedRows({groups_, changes_, results_, rule_matches_}, keep_going_);
+    for (const auto& day : view_.statements) days_for_rules_.Include(day.first);
     TouchAll(results_.Regroup([&](const Difference& latest) {
       const auto found = repaired.find(latest.group_id);
       return KeyOf(View(found != repaired.end() ? found->second : latest.finding.lead()), rules_.keys);
@@ -71,16 +85,45 @@ class SecondLevel {
   JudgementCounts CatchUp(const std::string& cause, std::optional<uint32_t> just_matched) {
     TouchByRecords();
     RematchStaleBuckets(just_matched);
-    const std::vector<ReconDate> rematched_days = TouchLeftOver();
+    std::ranges::copy(TouchLeftOver(), std::inserter(days_to_conclude_, days_to_conclude_.end()));
     TouchOverdueSuspensions();
     // The row may have gone while the outcome was unknown. A refused repair needs no evidence.
     TouchAll(changes_.LostEvidenceOfRefusedRepairs());
 
     JudgementCounts counts;
-    while (!touched_.empty()) JudgeTouched(cause, counts);
-    for (const ReconDate date : rematched_days) Conclude(view_.statements.at(date));
+    ApplyRulesAndJudge(cause, counts);
+    // It may have made decisions void, or brought them back, and rules give way to those.
+    if (correction_ != nullptr) ApplyRulesAndJudge(cause, counts);
+    for (const ReconDate date : days_to_conclude_) Conclude(view_.statements.at(date));
     results_.SetJudgedPosition(view_.position);
     return counts;
+  }
+
+  // Returns whether any day was last judged under another stamp.
+  bool NoteChangesForRules() {
+    rule_stamps_ = RuleStampsOf(rule_inputs_);
+    for (const auto& [date, statement] : view_.statements) {
+      const std::string& judged_by = statement.rule_settings;
+      if (judged_by.empty() || view_.sealed.Contains(date) || absl::StrContains(judged_by, rule_stamps_.at(date)))
+        continue;
+      days_for_rules_.Include(date);
+      days_to_conclude_.insert(date);
+      if ((judged_by.find(kOfBank) != std::string::npos) != rules_.payers_choose_references) TouchGroupsOn(date);
+    }
+    return !days_to_conclude_.empty();
+  }
+
+  // Again if a match by hand has lapsed, since its records are then free for the rules.
+  void ApplyRulesAndJudge(std::string_view cause, JudgementCounts& counts) {
+    do {
+      DateRange days = days_for_rules_;
+      if (!touched_dates_.empty()) {
+        days.Include(touched_dates_.first);
+        days.Include(touched_dates_.last);
+      }
+      if (!days.empty()) TouchAll(RunRulePass(rule_inputs_, days, results_));
+      JudgeTouched(cause, counts);
+    } while (!touched_.empty());
   }
 
   // The groups under these hashes near that day will be judged again.
@@ -120,6 +163,7 @@ class SecondLevel {
   }
 
   void TouchByStatement(const Statement& statement) {
+    if (rules_.payers_choose_references) days_for_rules_.Include(statement.date);
     TouchGroupsThatMayGain(DaySide::RowsOf(statement), 0);
     Touch(changes_.KeylessRowsOf(statement), statement.date);
   }
@@ -127,7 +171,10 @@ class SecondLevel {
   void TouchByRecords() {
     DateRange changed_days;
     for (const auto& [date, position] : view_.record_days) {
-      if (position <= judged_position_ || !CanAffectResults(date)) continue;
+      if (position <= judged_position_) continue;
+      // At a bank, the rules also see records that are in no stored group.
+      if (rules_.payers_choose_references) days_for_rules_.Include(date);
+      if (!CanAffectResults(date)) continue;
       changed_days.Include(date);
       TouchGroupsThatMayGain(DaySide::RecordsOf(date, view_.position), judged_position_);
     }
@@ -203,7 +250,8 @@ class SecondLevel {
     for (size_t at = 0; at < hashes.size(); at += kHashesPerLoad) {
       keep_going_();
       const Hashes some = Hashes(hashes).subspan(at, std::min(kHashesPerLoad, hashes.size() - at));
-      const LoadedGroups loaded(groups_, rules_, view_, hosts_, some, touched_dates_);
+      LoadedGroups loaded(groups_, rules_, view_, hosts_, some, touched_dates_);
+      TakeStoredRoles(loaded.groups(), rule_matches_, rules_);
       const GroupChanges changes =
           DecideGroupChanges(loaded, results_.LockPasts(loaded.stored()), rules_, cause, correction_, results_);
       TouchAll(results_.Apply(changes));
@@ -215,12 +263,14 @@ class SecondLevel {
   void Conclude(const Statement& statement) {
     const Totals outcomes = results_.ReadOutcomes(statement);
     RequireConservation(statement.batch_no, SumOverOutcomes(outcomes), outcomes);
-    results_.RecordJudgement(statement, view_.position, Describe(rules_, statement.date));
+    results_.RecordJudgement(statement, view_.position,
+                             Describe(rules_, statement.date, rule_stamps_.at(statement.date)));
   }
 
   GroupSource& groups_;
   ChangeSource& changes_;
   ResultStore& results_;
+  RuleStore& rule_matches_;
   const MatchRules& rules_;
   const std::function<void()>& keep_going_;
   const int64_t judged_position_;
@@ -230,6 +280,11 @@ class SecondLevel {
   HostFinder hosts_{groups_};
   std::vector<RefHash> touched_;
   DateRange touched_dates_;
+  const RuleInputs rule_inputs_{groups_, rule_matches_, rules_, view_, hosts_, keep_going_};
+  std::map<ReconDate, std::string> rule_stamps_;
+  std::set<ReconDate> days_to_conclude_;
+  // Besides those that are touched.
+  DateRange days_for_rules_;
 };
 
 }  // namespace

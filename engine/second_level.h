@@ -4,6 +4,7 @@
 
 #include "engine/change_source.h"
 #include "engine/result_store.h"
+#include "engine/rule_store.h"
 
 namespace reckon::engine {
 
@@ -11,6 +12,7 @@ struct SecondLevelStores {
   GroupSource& groups;
   ChangeSource& changes;
   ResultStore& results;
+  RuleStore& rule_matches;
 };
 
 // Brings all of a channel's results to the feed's present position. Given a draft whose shards have run, it also makes

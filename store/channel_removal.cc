@@ -19,6 +19,8 @@ struct Family {
 
 std::vector<Family> Families() {
   return {{"recon_diff", "id", "diff_id", {"recon_attachment", "recon_channel_answer", "recon_manual_match"}},
+          {"recon_rule_match", "id", "match_id", {"recon_rule_match_record"}},
+          {"recon_broken_match", "match_id", "match_id", {"recon_broken_record"}},
           {"recon_journal", "id", "journal_id", {"recon_journal_line"}},
           {"recon_acceptance", "approval_id", "approval_id", {"recon_acceptance_diff"}},
           {"recon_payout_report",

@@ -38,7 +38,8 @@ void KeepJournalsInStep(Connection& db, std::span<const engine::JudgedDifference
 }  // namespace
 
 int64_t PooledIds::NewIds(Sequence sequence, int64_t count) {
-  return AllocateIds(*pool_.Get(), sequence == Sequence::kGroup ? "group" : "difference", count);
+  static constexpr auto kNames = Names("group", "difference", "rule_match");
+  return AllocateIds(*pool_.Get(), kNames.at(static_cast<size_t>(sequence)), count);
 }
 
 void StoreJudgements(Connection& db, const Channel& channel, const engine::Judgements& judgements) {

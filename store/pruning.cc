@@ -34,13 +34,16 @@ std::vector<std::string> StoredChannelNames(Connection& db) {
 std::pair<ReconDate, ReconDate> DaysReachedByGroupsOf(Connection& db, absl::CivilMonth month) {
   ReconDate first(month);
   ReconDate last = ReconDate(month + 1) - 1;
-  db.Query({"SELECT COALESCE(MIN(g.first_date), ?), COALESCE(MAX(g.last_date), ?) FROM recon_channel c"
-            " JOIN recon_group g ON g.channel_id = c.id WHERE g.last_date >= ? AND g.first_date <= ?",
-            first, last, first, last},
-           [&](Row& row) {
-             first = std::min(first, row.Next<ReconDate>());
-             last = std::max(last, row.Next<ReconDate>());
-           });
+  const auto reach_of = [&](const Sql& table) {
+    return Sql(
+        "SELECT COALESCE(MIN(g.first_date), ?), COALESCE(MAX(g.last_date), ?) FROM recon_channel c"
+        " JOIN ? g ON g.channel_id = c.id WHERE g.last_date >= ? AND g.first_date <= ?",
+        first, last, table, first, last);
+  };
+  db.Query({"? UNION ALL ?", reach_of("recon_group"), reach_of("recon_rule_match")}, [&](Row& row) {
+    first = std::min(first, row.Next<ReconDate>());
+    last = std::max(last, row.Next<ReconDate>());
+  });
   return {first, last};
 }
 

@@ -11,6 +11,7 @@
 #include "store/manual_matches.h"
 #include "store/rebuilds.h"
 #include "store/records/group_source.h"
+#include "store/rule_store.h"
 #include "store/sql/batches.h"
 #include "store/summary.h"
 
@@ -113,8 +114,9 @@ engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel
   LockChannel(db, channel);
   RequireNoRebuild(db, channel);
   MysqlResultStore results(db, pool, channel);
-  return engine::RunSecondLevel({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results}, channel.rules,
-                                batch_id, keep_going);
+  return engine::RunSecondLevel(
+      {*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results, *OpenRuleStore(db, channel)},
+      channel.rules, batch_id, keep_going);
 }
 
 engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Channel& channel,
@@ -127,8 +129,9 @@ engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Chann
     if (batch) closed[close.date] = {*batch, ReadOutcomes(db, channel, *batch)};
   }
   MysqlResultStore results(db, pool, channel);
-  auto effects = engine::CorrectResults({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results},
-                                        channel.rules, correction, keep_going);
+  auto effects = engine::CorrectResults(
+      {*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results, *OpenRuleStore(db, channel)},
+      channel.rules, correction, keep_going);
   for (const auto& [date, before] : closed) {
     if (ReadOutcomes(db, channel, before.first) != before.second) effects.days.insert(date);
   }

@@ -23,6 +23,8 @@ Commands RunCommand();
 Commands StatusCommand();
 Commands DiffsCommand();
 Commands SuspensionsCommand();
+Commands MatchesCommand();
+Commands RulesCommand();
 Commands ResolveCommand();
 Commands ApprovalsCommand();
 Commands PayoutsCommand();

@@ -9,11 +9,17 @@
 #include "jobs/session.h"
 #include "jobs/spreadsheet.h"
 #include "jobs/views.h"
+#include "operations/match_rates.h"
 
 namespace reckon::jobs {
 namespace {
 
 using operations::ReportRow;
+
+Cell ShareOf(int64_t part, int64_t whole) {
+  if (whole == 0) return {};
+  return RawJson{fmt::format("{:.8f}", static_cast<double>(part) / static_cast<double>(whole))};
+}
 
 Fields FieldsOf(const ReportRow& row) {
   const operations::Figures& f = row.figures;
@@ -23,10 +29,7 @@ Fields FieldsOf(const ReportRow& row) {
   // A day without results has no counts, which differs from a day without records.
   const bool known = row.currency || row.state == BatchState::kFinished;
   const auto count = [&](int64_t number) { return known ? Cell(number) : Cell(); };
-  const auto rate = [&](Tally tally) {
-    if (f.base == 0) return Cell();
-    return Cell(RawJson{fmt::format("{:.8f}", static_cast<double>(tally.count) / static_cast<double>(f.base))});
-  };
+  const auto rate = [&](Tally tally) { return ShareOf(tally.count, f.base); };
   return {{"scope", row.date      ? "day"
                     : row.channel ? "channel"
                                   : "all"},
@@ -78,6 +81,22 @@ void AddDifferences(Spreadsheet& file, store::Connection& db, const std::vector<
   }
 }
 
+const std::vector<std::string> kRuleColumns = {"channel",          "rule",       "matches", "rows",
+                                               "rows_that_differ", "match_rate", "broken",  "broken_rate"};
+
+std::vector<std::vector<Cell>> RowsByRule(store::Connection& db, const std::vector<store::Channel>& channels,
+                                          DayRange range) {
+  std::vector<std::vector<Cell>> rows;
+  for (const store::Channel& channel : channels) {
+    const auto rates = operations::ReadMatchRates(db, channel, {range.from, range.to});
+    for (const operations::MatchRate& r : rates.by_rule) {
+      rows.push_back({channel.name, r.rule, r.matches, r.rows, r.rows_that_differ, ShareOf(r.rows, rates.rows),
+                      r.broken, r.broken ? ShareOf(*r.broken, *r.broken + *r.matches) : Cell()});
+    }
+  }
+  return rows;
+}
+
 DayRange DaysOf(const Invocation& call) {
   const bool bounded = call.Has("--from") && call.Has("--to");
   if (int{call.Has("--date")} + int{call.Has("--month")} + int{bounded} != 1 || call.Has("--from") != call.Has("--to"))
@@ -100,17 +119,27 @@ Exit Report(const Invocation& call) {
   if (const auto path = call.Text("--xlsx")) file.emplace(*path);
 
   std::vector<ReportRow> rows;
+  std::vector<std::vector<Cell>> by_rule;
   const auto db = resources->pool().Get();
   store::ReadSnapshot(*db, [&] {
     rows = operations::MakeReport(*db, channels, range.from, range.to);
+    if (file || call.Has("--by-rule")) by_rule = RowsByRule(*db, channels, range);
     if (!file) return;
     file->AddSheet("Report", Columns());
     for (const ReportRow& row : rows) file->AddRow(CellsOf(row));
     for (const UncheckedChannel& channel : chosen.unchecked) file->AddRow(CellsOf(channel));
     AddDifferences(*file, *db, channels, range);
+    file->AddSheet("Rules", kRuleColumns);
+    for (const auto& row : by_rule) file->AddRow(row);
   });
   if (file) file->Save();
 
+  if (call.Has("--by-rule")) {
+    Listing listing(call.output, kRuleColumns);
+    for (const auto& row : by_rule) listing.Add(row);
+    listing.Finish("No channel has results.");
+    return chosen.Finish();
+  }
   Listing listing(call.output, Columns());
   for (const ReportRow& row : rows) listing.Add(CellsOf(row));
   for (const UncheckedChannel& channel : chosen.unchecked) listing.Add(CellsOf(channel));
@@ -122,9 +151,11 @@ Exit Report(const Invocation& call) {
 
 Commands ReportCommand() {
   return {{"report", "Totals and rates for each channel, day and currency",
-           WithRangeOptions({{"--channel", "NAME", "The channels to report on (default: all)", Option::kAny},
-                             {"--month", "MONTH", "A calendar month, as 2026-08"},
-                             {"--xlsx", "FILE", "Also write a workbook, with the differences on a second sheet"}}),
+           WithRangeOptions(
+               {{"--channel", "NAME", "The channels to report on (default: all)", Option::kAny},
+                {"--month", "MONTH", "A calendar month, as 2026-08"},
+                {"--by-rule", "", "Give the match rate of each rule instead, and how often people broke its matches"},
+                {"--xlsx", "FILE", "Also write a workbook, with the differences and the rules on further sheets"}}),
            Report}};
 }
 

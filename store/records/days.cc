@@ -10,6 +10,10 @@ void ReadBucket(Connection& db, const Channel& channel, const engine::DaySide& s
   DayRows::Of(side, channel).ReadBucket(db, bucket, into);
 }
 
+std::vector<RefHash> HashesOf(Connection& db, const Channel& channel, const engine::DaySide& side) {
+  return db.Column<RefHash>({"SELECT ref_hash FROM ?", DayRows::Of(side, channel).from_where()});
+}
+
 ReadTotals CountStored(Connection& db, const Channel& channel, const engine::DaySide& side) {
   // An ENUM counts from one.
   std::vector<int> outgoing;

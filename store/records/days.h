@@ -13,6 +13,7 @@ namespace reckon::store {
 
 // With all their fields.
 void ReadBucket(Connection& db, const Channel& channel, const engine::DaySide& side, int bucket, RecordSet& into);
+std::vector<RefHash> HashesOf(Connection& db, const Channel& channel, const engine::DaySide& side);
 // Counted and summed by the database.
 ReadTotals CountStored(Connection& db, const Channel& channel, const engine::DaySide& side);
 

@@ -1,5 +1,7 @@
 #include "store/records/group_source.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include "store/records/day_rows.h"
 
 namespace reckon::store {
@@ -16,6 +18,7 @@ class MysqlGroupSource final : public engine::GroupSource {
 
   void ReadUnder(const DaySide& side, Hashes hashes, RecordSet& into) override {
     const DayRows rows = DayRows::Of(side, channel_);
+    if (ReadAsOneRange(rows, hashes, into)) return;
     InSlices(hashes, [&](Hashes slice) { rows.Read(db_, {"ref_hash IN (?)", slice}, into); });
   }
 
@@ -79,6 +82,26 @@ class MysqlGroupSource final : public engine::GroupSource {
   }
 
  private:
+  // Where a day has fewer rows among the hashes than there are hashes, reading them all beats looking each one up.
+  bool ReadAsOneRange(const DayRows& rows, Hashes hashes, RecordSet& into) {
+    constexpr size_t kFewestHashes = 500;
+    if (hashes.size() < kFewestHashes) return false;
+    const auto [lowest, highest] = std::ranges::minmax(hashes);
+    const Sql range("ref_hash BETWEEN ? AND ?", lowest, highest);
+    if (db_.Scalar<int>({"SELECT 1 FROM ? AND ? LIMIT 1 OFFSET ?", rows.from_where(), range, hashes.size()}))
+      return false;
+    RecordSet all;
+    rows.Read(db_, range, all);
+    if (!std::ranges::equal(hashes, last_hashes_)) {
+      last_hashes_.assign(hashes.begin(), hashes.end());
+      wanted_ = {hashes.begin(), hashes.end()};
+    }
+    for (const RecordView& record : all.records()) {
+      if (wanted_.contains(HashOf(record, channel_.rules.keys))) into.Add(record);
+    }
+    return true;
+  }
+
   Sql Under(Hashes hashes) const { return {"WHERE channel_id = ? AND ref_hash IN (?)", channel_.id, hashes}; }
 
   std::vector<RefHash> LookUp(Hashes hashes, const std::function<Sql(Hashes)>& query_for) {
@@ -91,6 +114,9 @@ class MysqlGroupSource final : public engine::GroupSource {
 
   Connection& db_;
   const Channel& channel_;
+  // The same hashes are asked for day after day.
+  std::vector<RefHash> last_hashes_;
+  absl::flat_hash_set<RefHash> wanted_;
 };
 
 }  // namespace

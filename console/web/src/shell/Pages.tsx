@@ -11,6 +11,7 @@ import { Differences } from "../pages/differences/Differences";
 import { Imports } from "../pages/imports/Imports";
 import { Upload } from "../pages/imports/Upload";
 import { Journals } from "../pages/journals/Journals";
+import { Matches } from "../pages/matches/Matches";
 import { Overview } from "../pages/overview/Overview";
 import { Payout } from "../pages/payouts/Payout";
 import { Payouts } from "../pages/payouts/Payouts";
@@ -32,6 +33,7 @@ export const Pages = () => (
     <Route path="/diffs/:id">{({ id }) => <Difference id={Number(id)} />}</Route>
     <Route path="/search" component={Search} />
     <Route path="/approvals" component={Approvals} />
+    <Route path="/matches" component={Matches} />
     <Route path="/payouts" component={Payouts} />
     <Route path="/payouts/:id">{({ id }) => <Payout id={Number(id)} />}</Route>
     <Route path="/journals" component={Journals} />

@@ -56,6 +56,9 @@ export function Sidebar({ onNavigate }: { onNavigate: () => void }) {
         {sees_runs && (
           <>
             <hr />
+            <Item href="/matches" icon="check">
+              {t("Rule matches")}
+            </Item>
             <Item href="/payouts" icon="bank">
               {t("Payouts")}
             </Item>

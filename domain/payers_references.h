@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "domain/verdict.h"
+
+namespace reckon {
+
+// In a bank account, payers choose the reference, so rows that share one may have nothing to do with each other.
+// Splits the records under one key into those that keep it, which come first, and the payments that stand alone.
+// Empty if all stay together.
+std::vector<std::vector<const RecordView*>> SeparatePayments(Members group);
+
+}  // namespace reckon

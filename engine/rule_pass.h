@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/judgements.h"
+#include "engine/loose_records.h"
+
+namespace reckon::engine {
+
+// Brings the stored rule matches up to date, after something has changed on these days. Returns where the groups are
+// that have another role now.
+std::vector<GroupPlace> RunRulePass(const RuleInputs& inputs, DateRange changed, IdSource& ids);
+
+// For each day with a statement, a word that changes whenever its rule matches may have to, although no record has:
+// with the rules, a confirmed payout or a broken match.
+std::map<ReconDate, std::string> RuleStampsOf(const RuleInputs& inputs);
+
+}  // namespace reckon::engine

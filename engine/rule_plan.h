@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/loose_records.h"
+#include "engine/rule_vetoes.h"
+
+namespace reckon::engine {
+
+// What the rules make of the loose records of some days. It changes nothing.
+class RulePlan {
+ public:
+  RulePlan(const RuleInputs& inputs, DateRange dates);
+
+  const RecordPool& pool() const { return pool_; }
+  const RuleVetoes& vetoes() const { return *vetoes_; }
+  size_t size() const { return matches_.size(); }
+  // Only its identity and its days, which is quick.
+  StoredRuleMatch Outline(size_t index) const;
+  // All but its id. It points into this plan.
+  NewRuleMatch Judge(size_t index) const;
+
+ private:
+  const MatchRules& rules_;
+  RecordPool pool_;
+  std::vector<RuleMatch> matches_;
+  std::optional<RuleVetoes> vetoes_;
+};
+
+// How many days apart two records can be, if one directly bears on the other.
+int DaysOfInfluence(const MatchRules& rules);
+
+}  // namespace reckon::engine

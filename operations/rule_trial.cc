@@ -1,0 +1,173 @@
+#include "operations/rule_trial.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include "domain/lists.h"
+#include "engine/rule_plan.h"
+#include "store/feed.h"
+#include "store/records/group_source.h"
+#include "store/rule_store.h"
+
+namespace reckon::operations {
+namespace {
+
+using engine::RuleMatchState;
+using store::ListedRuleMatch;
+using store::StandingDecision;
+using enum TriedMatch::Change;
+
+ListedRuleMatch Listed(const engine::NewRuleMatch& match) {
+  return {.date = match.records.front().date,
+          .rule = std::string(match.rule),
+          .state = match.state,
+          .outcome = match.verdict.outcome,
+          .evidence = std::string(match.evidence),
+          .records = Pluck(match.records, [](const RecordView& view) {
+            Record r = Own(view);
+            return store::ListedRecord{r.date,
+                                       r.side,
+                                       r.kind,
+                                       std::move(r.payment_id),
+                                       std::move(r.merchant_ref),
+                                       std::move(r.channel_ref),
+                                       std::move(r.party),
+                                       r.currency,
+                                       r.amount_minor};
+          })};
+}
+
+class Trial {
+ public:
+  Trial(store::Connection& db, const store::Channel& channel, engine::DateRange dates,
+        const std::function<void(TriedMatch)>& visit)
+      : db_(db), channel_(channel), dates_(dates), visit_(visit) {}
+
+  std::map<std::string, TriedRule> Run(const std::function<void()>& keep_going) && {
+    engine::ChannelView view = store::ReadChannelView(db_, channel_);
+    if (view.statements.empty()) return {};
+    // A live feed may be ahead of the results.
+    view.position = store::JudgedPosition(db_, channel_);
+    const int step = engine::DaysOfInfluence(channel_.rules);
+    dates_ = {std::max(dates_.first, view.statements.begin()->first - step),
+              std::min(dates_.last, view.statements.rbegin()->first + step)};
+    if (dates_.empty()) return {};
+    const engine::DateRange read = dates_.Widened(2 * step);
+    const auto groups = store::OpenGroupSource(db_, channel_);
+    const auto stored = store::OpenRuleStore(db_, channel_);
+    engine::HostFinder hosts(*groups);
+    const engine::RulePlan plan({*groups, *stored, channel_.rules, view, hosts, keep_going}, read);
+
+    for (const auto& match : stored->MatchesWithin(dates_)) {
+      if (!engine::IsFrozen(match, view.sealed)) unconfirmed_[match.identity] = {match.id};
+    }
+    store::ForEachRuleMatch(db_, channel_, {dates_, {}, RuleMatchState::kApplied},
+                            [this](const ListedRuleMatch& match) {
+                              if (!unconfirmed_.contains(match.identity)) return;
+                              unconfirmed_.at(match.identity).applied = true;
+                              ++rules_[match.rule].matches_now;
+                            });
+    for (StandingDecision& decision : store::StandingDecisionsWithin(db_, channel_, read)) {
+      if (decision.match_by_hand) ++sizes_by_hand_[*decision.match_by_hand];
+      decisions_[decision.fingerprint] = std::move(decision);
+    }
+    for (size_t index = 0; index < plan.size(); ++index) {
+      keep_going();
+      if (plan.Outline(index).dates.Overlaps(dates_)) Weigh(plan.Judge(index), plan.vetoes());
+    }
+    VisitThoseThatWouldPart();
+    return std::move(rules_);
+  }
+
+ private:
+  struct Stored {
+    int64_t id = 0;
+    bool applied = false;
+  };
+
+  void Weigh(const engine::NewRuleMatch& match, const engine::RuleVetoes& vetoes) {
+    TriedRule& rule = rules_[std::string(match.rule)];
+    if (match.state == RuleMatchState::kApplied) {
+      ++rule.matches_after;
+      const auto stored = unconfirmed_.extract(match.identity);
+      if (stored && stored.mapped().applied) return;
+      ++rule.would_match;
+      return visit_({kWouldMatch, Listed(match)});
+    }
+    if (match.state == RuleMatchState::kOverruled && IsAsMatchedByHand(match.records)) {
+      ++rule.agrees;
+      return;
+    }
+    ++rule.contradicts;
+    const auto broken = vetoes.BrokenMatchAmong(match.records);
+    visit_({kHeldBack, Listed(match),
+            broken ? fmt::format("a person broke rule match {}", *broken) : DecisionAgainst(match.records)});
+  }
+
+  const StandingDecision* DecisionOn(const RecordView& record) const {
+    const auto found = decisions_.find(engine::FingerprintAlone(record));
+    return found != decisions_.end() ? &found->second : nullptr;
+  }
+
+  std::optional<int64_t> MatchByHandOf(const RecordView& record) const {
+    const StandingDecision* decision = DecisionOn(record);
+    return decision != nullptr ? decision->match_by_hand : std::nullopt;
+  }
+
+  bool IsAsMatchedByHand(std::span<const RecordView> records) const {
+    const auto match = MatchByHandOf(records.front());
+    return match && sizes_by_hand_.at(*match) == records.size() &&
+           std::ranges::all_of(records, [&](const RecordView& record) { return MatchByHandOf(record) == match; });
+  }
+
+  std::string DecisionAgainst(std::span<const RecordView> records) const {
+    for (const RecordView& record : records) {
+      const StandingDecision* d = DecisionOn(record);
+      if (d == nullptr) continue;
+      if (d->match_by_hand)
+        return fmt::format("{} matched difference {} with other records", d->decided_by, d->diff_id);
+      return fmt::format("{} closed difference {} as {}", d->decided_by, d->diff_id, Name(d->status));
+    }
+    return "a repair was asked for one of its rows";
+  }
+
+  void VisitThoseThatWouldPart() {
+    std::vector<int64_t> ids;
+    for (const auto& [identity, stored] : unconfirmed_) {
+      if (stored.applied) ids.push_back(stored.id);
+    }
+    InSlices(Distinct(std::move(ids)), [this](auto some) {
+      for (ListedRuleMatch& match : store::RuleMatchesWithIds(db_, channel_, some)) {
+        TriedRule& rule = rules_[match.rule];
+        ++rule.would_part;
+        TriedMatch tried{kWouldPart, std::move(match)};
+        if (tried.match.diff_closed_by_person) {
+          ++rule.contradicts;
+          tried.contradicts = fmt::format("a person closed difference {} of these records", *tried.match.diff_id);
+        }
+        visit_(std::move(tried));
+      }
+    });
+  }
+
+  store::Connection& db_;
+  const store::Channel& channel_;
+  engine::DateRange dates_;
+  const std::function<void(TriedMatch)>& visit_;
+  // By identity: the stored matches that the rules have not been seen to make.
+  absl::flat_hash_map<uint64_t, Stored> unconfirmed_;
+  // By fingerprint.
+  absl::flat_hash_map<uint64_t, StandingDecision> decisions_;
+  absl::flat_hash_map<int64_t, size_t> sizes_by_hand_;
+  std::map<std::string, TriedRule> rules_;
+};
+
+}  // namespace
+
+std::map<std::string, TriedRule> TryRules(store::Connection& db, const store::Channel& channel, engine::DateRange dates,
+                                          const std::function<void(TriedMatch)>& visit,
+                                          const std::function<void()>& keep_going) {
+  return Trial(db, channel, dates, visit).Run(keep_going);
+}
+
+}  // namespace reckon::operations
