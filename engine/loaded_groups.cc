@@ -49,8 +49,7 @@ void LoadedGroups::LoadStoredGroups() {
     // A group that lost records to pruning stays as it was last judged.
     if (view_.sealed.LostRowsWithin(group.dates.first, group.dates.last)) return true;
     if (!group.dates.Overlaps(near)) return false;
-    dates_.Include(group.dates.first);
-    dates_.Include(group.dates.last);
+    dates_.Include(group.dates);
     stored_.push_back(group);
     return true;
   });

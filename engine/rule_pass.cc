@@ -10,8 +10,6 @@
 namespace reckon::engine {
 namespace {
 
-bool Holds(DateRange outer, DateRange inner) { return outer.first <= inner.first && inner.last <= outer.last; }
-
 // How a plan differs from what is stored.
 struct PlanChanges {
   struct Addition {
@@ -23,11 +21,6 @@ struct PlanChanges {
   std::vector<int64_t> removed;
   std::vector<Addition> added;
   DateRange dates;
-
-  void Include(const DateRange& more) {
-    dates.Include(more.first);
-    dates.Include(more.last);
-  }
 };
 
 // Of the matches that overlap these days.
@@ -46,11 +39,11 @@ PlanChanges Compare(const RulePlan& plan, const RuleInputs& in, DateRange dates)
       continue;
     }
     changes.added.push_back({index, same != stored.end() ? same->second.id : 0});
-    changes.Include(outline.dates);
+    changes.dates.Include(outline.dates);
   }
   for (const auto& [identity, match] : stored) {
     changes.removed.push_back(match.id);
-    changes.Include(match.dates);
+    changes.dates.Include(match.dates);
   }
   std::ranges::sort(changes.removed);
   return changes;
@@ -74,13 +67,6 @@ std::vector<GroupPlace> Store(const RulePlan& plan, PlanChanges changes, const R
   return places;
 }
 
-DateRange DaysWithData(const ChannelView& view) {
-  DateRange days;
-  for (const auto& day : view.statements) days.Include(day.first);
-  for (const auto& day : view.record_days) days.Include(day.first);
-  return days;
-}
-
 uint64_t HashText(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
 }  // namespace
@@ -91,10 +77,10 @@ std::vector<GroupPlace> RunRulePass(const RuleInputs& in, DateRange changed, IdS
   const int step = DaysOfInfluence(in.rules);
   for (int days = step;; days *= 2) {
     const DateRange read = changed.Widened(days + 2 * step);
-    const bool reads_all = Holds(read, DaysWithData(in.view));
+    const bool reads_all = read.Contains(DaysWithData(in.view));
     const RulePlan plan(in, read);
     PlanChanges changes = Compare(plan, in, reads_all ? read : changed.Widened(days + step));
-    if (reads_all || Holds(changed.Widened(days), changes.dates)) return Store(plan, std::move(changes), in, ids);
+    if (reads_all || changed.Widened(days).Contains(changes.dates)) return Store(plan, std::move(changes), in, ids);
   }
 }
 

@@ -59,6 +59,13 @@ NewRuleMatch RulePlan::Judge(size_t index) const {
   return match;
 }
 
+DateRange DaysWithData(const ChannelView& view) {
+  DateRange days;
+  for (const auto& day : view.statements) days.Include(day.first);
+  for (const auto& day : view.record_days) days.Include(day.first);
+  return days;
+}
+
 // Rules go by a record's time, which may lie just outside the day that it is stored under.
 int DaysOfInfluence(const MatchRules& rules) { return std::max(ReachOf(rules).days, rules.lookback_days) + 1; }
 

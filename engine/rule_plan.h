@@ -25,6 +25,8 @@ class RulePlan {
   std::optional<RuleVetoes> vetoes_;
 };
 
+// From the first day with a statement or a record to the last.
+DateRange DaysWithData(const ChannelView& view);
 // How many days apart two records can be, if one directly bears on the other.
 int DaysOfInfluence(const MatchRules& rules);
 

@@ -117,10 +117,7 @@ class SecondLevel {
   void ApplyRulesAndJudge(std::string_view cause, JudgementCounts& counts) {
     do {
       DateRange days = days_for_rules_;
-      if (!touched_dates_.empty()) {
-        days.Include(touched_dates_.first);
-        days.Include(touched_dates_.last);
-      }
+      days.Include(touched_dates_);
       if (!days.empty()) TouchAll(RunRulePass(rule_inputs_, days, results_));
       JudgeTouched(cause, counts);
     } while (!touched_.empty());

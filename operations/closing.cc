@@ -155,8 +155,8 @@ store::Close CloseDay(Resources& resources, const CloseRequest& request, const s
   } catch (const InputRefused& refusal) {
     Refuse(request,
            fmt::format("matching it again gives other results, as it does while records are being judged, or after a "
-                       "change of settings or of the parser; `reckon run` or `reckon retry --stage match` brings "
-                       "it up to date ({})",
+                       "change of settings or of the parser; `reckon run`, `reckon rules apply` or `reckon retry "
+                       "--stage match` brings it up to date ({})",
                        refusal.what()));
   }
   proof::Sign(parts, manifest, key);

@@ -7,6 +7,7 @@
 #include "config/close_settings.h"
 #include "engine/loaded_groups.h"
 #include "proof/bundle.h"
+#include "proof/rule_matches.h"
 #include "statements/text.h"
 #include "store/feed.h"
 #include "store/groups.h"
@@ -46,6 +47,7 @@ class Collector {
     const bool encrypted = AddStatement();
     AddInternal();
     parts_.Produce(kNeighboursPart, [this](const auto& write) { WriteNeighbours(write); });
+    AddRuleMatches(db_, channel_, view_, batch_.date, parts_);
     parts_.Add(kSourcesPart, Encode(Sources{files_, NearbyCompleteness()}));
     parts_.Add(kOutcomesPart, Encode(store::ReadOutcomes(db_, channel_, batch_)));
     parts_.Produce(kDecisionsPart, [this](const auto& write) { WriteDecisions(write); });
@@ -58,7 +60,6 @@ class Collector {
             .parser_version =
                 encrypted ? batch_.parser_version : resources_.config().Channel(channel_.name).format->parser_version,
             .feed_position = view_.position,
-            .format_version = is_cut_ ? kFormatVersion : kFormatWithoutCuts,
             .statement_encrypted = encrypted};
   }
 
@@ -142,7 +143,9 @@ class Collector {
 
   // With the differences of other days that some of this day's records are in.
   void WriteDecisions(const Parts::Write& write) {
-    InSlices(store::DifferencesTouching(db_, channel_, batch_.date), [&](auto ids) {
+    std::vector<int64_t> touching = store::DifferencesTouching(db_, channel_, batch_.date);
+    std::ranges::copy(store::DifferencesOfRuleMatches(db_, channel_, batch_.date), std::back_inserter(touching));
+    InSlices(Distinct(std::move(touching)), [&](auto ids) {
       const auto differences = store::DifferencesWithIds(db_, ids);
       std::map<int64_t, std::vector<engine::Repair>> repairs;
       for (const auto& repair : store::RepairsOfGroups(db_, Pluck(differences, &Difference::group_id))) {

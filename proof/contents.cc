@@ -210,6 +210,37 @@ std::set<store::SeenDifference> ReadAccepted(const Parts& parts) {
   return accepted;
 }
 
+std::string RuleMatchLine(const store::ListedRuleMatch& m) {
+  Value value = {{"id", m.id},
+                 {"fingerprint", json::FingerprintText(m.identity)},
+                 {"rule", m.rule},
+                 {"state", Name(m.state)},
+                 {"outcome", Name(m.outcome)},
+                 {"evidence", m.evidence},
+                 {"diff_id", json::OrNull(m.diff_id)}};
+  if (!m.broken_by.empty()) value["broken"] = {{"by", m.broken_by}, {"reason", m.broken_because}};
+  for (const store::ListedRecord& r : m.records) {
+    value["records"].push_back({{"side", Name(r.side)},
+                                {"date", FormatDate(r.date)},
+                                {"reference", r.reference()},
+                                {"currency", r.currency.code()},
+                                {"amount_minor", r.amount_minor}});
+  }
+  return json::Dump(value) + "\n";
+}
+
+std::vector<store::ListedRuleMatch> ReadRuleMatches(const Parts& parts) {
+  std::vector<store::ListedRuleMatch> matches;
+  const auto decode = [](const Value& value) {
+    return store::ListedRuleMatch{.id = value.at("id"),
+                                  .identity = FingerprintIn(value),
+                                  .rule = TextAt(value, "rule"),
+                                  .state = FromName<engine::RuleMatchState>(TextAt(value, "state"))};
+  };
+  ForEachLine(parts, kRuleMatchesPart, decode, [&](const store::ListedRuleMatch& match) { matches.push_back(match); });
+  return matches;
+}
+
 std::string PayoutLine(const store::StoredPayout& p) {
   const Value value = {{"batch", p.batch},
                        {"reference", p.reference},

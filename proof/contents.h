@@ -11,16 +11,14 @@
 #include "store/differences.h"
 #include "store/payouts.h"
 #include "store/repairs.h"
+#include "store/rule_matches.h"
 
 // How each part of a proof bundle is written; docs/closing.md describes them. Readers throw InputRefused, naming the
 // part.
 namespace reckon::proof {
 
 // Raised whenever an older reckon would misread a bundle.
-inline constexpr int kFormatVersion = 3;
-// Format 3 only adds statements that are cut from a file of many days, so other bundles stay readable by older
-// releases.
-inline constexpr int kFormatWithoutCuts = 2;
+inline constexpr int kFormatVersion = 4;
 
 inline constexpr const char* kManifestPart = "manifest.json";
 inline constexpr const char* kSignaturePart = "manifest.sig";
@@ -31,6 +29,9 @@ inline constexpr const char* kSourcesPart = "sources.json";
 inline constexpr const char* kStatementRecordsPart = "statement.jsonl";
 inline constexpr const char* kInternalPart = "internal.jsonl";
 inline constexpr const char* kNeighboursPart = "neighbours.jsonl";
+// These two are there if the day has loose records that a rule could match.
+inline constexpr const char* kLoosePart = "loose.jsonl";
+inline constexpr const char* kRuleMatchesPart = "rule_matches.jsonl";
 inline constexpr const char* kOutcomesPart = "outcomes.json";
 inline constexpr const char* kDecisionsPart = "decisions.jsonl";
 inline constexpr const char* kPayoutsPart = "payouts.jsonl";
@@ -97,6 +98,10 @@ void ForEachRecord(const Parts& parts, const std::string& name, const std::funct
 
 std::string AcceptedLine(const store::SeenDifference& difference);
 std::set<store::SeenDifference> ReadAccepted(const Parts& parts);
+
+std::string RuleMatchLine(const store::ListedRuleMatch& match);
+// With their ids, identities, rules and states.
+std::vector<store::ListedRuleMatch> ReadRuleMatches(const Parts& parts);
 
 std::string PayoutLine(const store::StoredPayout& payout);
 

@@ -4,6 +4,7 @@
 #include "domain/lists.h"
 #include "jobs/commands/commands.h"
 #include "jobs/interruption.h"
+#include "jobs/judge_again.h"
 #include "jobs/session.h"
 #include "operations/rule_trial.h"
 
@@ -81,6 +82,12 @@ Exit Test(const Invocation& call) {
   return Exit::kDone;
 }
 
+Exit Apply(const Invocation& call) {
+  const auto resources = OpenDatabase(call);
+  JudgeAgain(call, *resources, *call.Text("--channel"));
+  return Exit::kDone;
+}
+
 }  // namespace
 
 Commands RulesCommand() {
@@ -88,7 +95,11 @@ Commands RulesCommand() {
       {"rules", "Work with the rules that match what the key leaves"},
       {"rules test", "Try the rules of the configuration on past days, and change nothing",
        WithRangeOptions({kChannelOption, {"--all", "", "List every match that would come or go, not the first 100"}}),
-       Test}};
+       Test},
+      {"rules apply",
+       "Judge the reconciled days by the rules of the configuration now, instead of at the next run",
+       {kChannelOption, kNoWorkerOption},
+       Apply}};
 }
 
 }  // namespace reckon::jobs

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/simulation/memory/stores.h"
+#include "tests/simulation/rule_histories.h"
 
 namespace reckon::simulation {
 namespace {
@@ -15,13 +16,28 @@ void ExpectNoFaultIn(const std::map<uint64_t, const char*>& seeds, const auto& h
   }
 }
 
-TEST(Simulation, ThousandsOfHistoriesKeepEveryPromise) {
+Counts SimulateSeeds(uint64_t seeds, History (*history_of)(uint64_t)) {
   Counts counts;
-  for (uint64_t seed = 1; seed <= 20'000; ++seed) {
-    const Simulated simulated = Simulate(RandomHistory(seed), OpenMemoryDeployment);
-    ASSERT_FALSE(simulated.fault) << ReportFailure(seed, RandomHistory(seed), OpenMemoryDeployment);
+  for (uint64_t seed = 1; seed <= seeds && !testing::Test::HasFailure(); ++seed) {
+    const Simulated simulated = Simulate(history_of(seed), OpenMemoryDeployment);
+    EXPECT_FALSE(simulated.fault) << ReportFailure(seed, history_of(seed), OpenMemoryDeployment);
     counts += simulated.counts;
   }
+  return counts;
+}
+
+TEST(Simulation, RulesKeepEveryPromise) {
+  const Counts counts = SimulateSeeds(5'000, HistoryWithRules);
+  EXPECT_GT(counts.rule_matches, 300);
+  EXPECT_GT(counts.broken_matches, 50);
+}
+
+TEST(Simulation, ARulePassOverSomeDaysGivesWhatOneOverAllWould) {
+  EXPECT_GT(SimulateSeeds(100, LongHistoryOfBank).rule_matches, 300);
+}
+
+TEST(Simulation, ThousandsOfHistoriesKeepEveryPromise) {
+  const Counts counts = SimulateSeeds(20'000, RandomHistory);
   // Or the histories would show nothing.
   EXPECT_GT(counts.crashes, 1'000);
   EXPECT_GT(counts.refused_exports, 50);

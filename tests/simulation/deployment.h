@@ -7,6 +7,7 @@
 #include "engine/delivery.h"
 #include "engine/record_history.h"
 #include "engine/repair_store.h"
+#include "engine/rule_store.h"
 #include "tests/simulation/history.h"
 
 namespace reckon::simulation {
@@ -36,6 +37,11 @@ class Deployment {
   virtual std::string name() const = 0;
   virtual const MatchRules& rules() const = 0;
   virtual void SetFees(std::shared_ptr<const FeeSchedule> fees) = 0;
+  virtual void SetPasses(std::shared_ptr<const RuleSet> passes) = 0;
+  // Only for reading.
+  virtual engine::RuleStore& rule_matches() = 0;
+  // No second level follows.
+  virtual void BreakRuleMatch(int64_t id) = 0;
 
   // In place of any draft that the day has, and at the feed's present position. Returns its batch id.
   virtual uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) = 0;

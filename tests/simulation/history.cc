@@ -192,6 +192,8 @@ std::string DetailsOf(const Step& step) {
     case kExport: return fmt::format(" of {}..{}{}", day, FormatDate(step.last_day), option(", told to replace"));
     case kDeclareComplete: return fmt::format(" {}..{}", day, FormatDate(step.last_day));
     case kChangeFees: return fmt::format(" to {}%", step.choice);
+    case kChangeRules:
+    case kBreakMatch:
     case kIgnore:
     case kMatchByHand:
     case kAskForRepair: return fmt::format(", pick {}", step.choice);
@@ -218,14 +220,15 @@ History RandomHistory(uint64_t seed) {
 }
 
 std::string Describe(const Record& r) {
-  return fmt::format("{}{} {} {}/{} {} {} fee {} at {}", r.payment_id, r.version ? fmt::format(" v{}", *r.version) : "",
-                     Name(r.kind), r.merchant_ref, r.channel_ref, Name(r.status), r.amount_minor,
-                     r.fee_minor.value_or(0), FormatInstant(r.occurred_at));
+  return fmt::format("{}{} {} {}/{} {} {} fee {} at {}{}", r.payment_id,
+                     r.version ? fmt::format(" v{}", *r.version) : "", Name(r.kind), r.merchant_ref, r.channel_ref,
+                     Name(r.status), r.amount_minor, r.fee_minor.value_or(0), FormatInstant(r.occurred_at),
+                     r.party.empty() && r.text.empty() ? "" : fmt::format(" [{}: {}]", r.party, r.text));
 }
 
 std::string Describe(const History& history) {
-  std::string text =
-      fmt::format("lookback {}d, at most {} repairs a day\n", history.lookback_days, history.most_repairs_a_day);
+  std::string text = fmt::format("lookback {}d, at most {} repairs a day{}\n", history.lookback_days,
+                                 history.most_repairs_a_day, history.is_of_bank ? ", a bank" : "");
   for (const Step& step : history.steps) {
     text += fmt::format("{}{}{}\n", Name(step.act), DetailsOf(step),
                         step.crash_at != 0 ? fmt::format(", crash at call {}", step.crash_at) : "");

@@ -42,11 +42,15 @@ enum class Act : uint8_t {
   kUndo,
   // `choice` gives the settings.
   kRebuild,
+  // `choice` gives the rule passes.
+  kChangeRules,
+  // `choice` picks among the rule matches.
+  kBreakMatch,
 };
 constexpr auto NamesOf(Act) {
   return Names("statement", "retry shards", "second level", "live feed", "partial file", "export", "declare complete",
                "change fees", "ignore", "match by hand", "ask for repair", "repair pass", "records catch up", "undo",
-               "rebuild");
+               "rebuild", "change rules", "break match");
 }
 
 // It means the same whatever came before it, so that any steps can be left out of a history.
@@ -66,6 +70,7 @@ struct Step {
 struct History {
   int lookback_days = 1;
   int64_t most_repairs_a_day = 1;
+  bool is_of_bank = false;
   std::vector<Step> steps;
 };
 

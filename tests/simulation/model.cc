@@ -2,6 +2,7 @@
 
 #include "domain/first_level.h"
 #include "domain/lists.h"
+#include "engine/rule_roles.h"
 
 namespace reckon::simulation {
 
@@ -127,15 +128,41 @@ std::vector<Record> Model::CurrentRecords() const {
   return Pluck(current, [](const auto& entry) { return *entry.second; });
 }
 
-Expected Model::OnePass(const MatchRules& rules) const {
+namespace {
+
+void ApplyRules(std::vector<Group>& groups, const MatchRules& rules, const engine::RuleVetoes& vetoes,
+                Expected& expected) {
+  RecordPool pool;
+  std::vector<Group*> group_of;
+  for (Group& group : groups) {
+    const RecordView* loose = engine::RecordForRules(group, rules);
+    if (loose == nullptr) continue;
+    pool.Add(*loose);
+    group_of.push_back(&group);
+  }
+  for (const RuleMatch& match : FindRuleMatches(pool, rules)) {
+    const auto state = vetoes.StateOf(Pluck(match.members, [&](RecordPool::Index member) { return pool[member]; }));
+    RuleVerdict verdict = JudgeRuleMatch(pool, match, rules);
+    expected.rule_matches.insert(engine::IdentityOf(pool, match));
+    for (const RecordPool::Index member : match.members) {
+      engine::TakeRole(*group_of[member],
+                       {state, std::string(match.rule), verdict.outcome, std::exchange(verdict.finding, std::nullopt)});
+    }
+  }
+}
+
+}  // namespace
+
+Expected Model::OnePass(const MatchRules& rules, const engine::RuleVetoes* vetoes) const {
   const std::vector<Record> records = CurrentRecords();
   std::vector<RecordView> all = Pluck(records, View);
   for (const auto& [date, rows] : statements_) std::ranges::transform(rows, std::back_inserter(all), View);
 
   Expected expected;
-  const std::vector<Group> groups = JudgeGroups(all, rules, completeness_);
+  std::vector<Group> groups = JudgeGroups(all, rules, completeness_);
+  if (vetoes != nullptr && ReachOf(rules).any) ApplyRules(groups, rules, *vetoes, expected);
   for (const Group& group : groups) {
-    if (group.Is(Outcome::kDifference)) expected.findings.push_back(FindingOf(group));
+    if (ShowsDifference(group)) expected.findings.push_back(FindingOf(group));
     if (group.Is(Outcome::kSuspended)) ++expected.suspensions;
   }
   for (const auto& statement : statements_) {

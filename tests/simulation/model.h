@@ -5,6 +5,7 @@
 
 #include "domain/totals.h"
 #include "engine/record_history.h"
+#include "engine/rule_vetoes.h"
 #include "tests/simulation/inputs.h"
 #include "tests/simulation/settings.h"
 
@@ -15,6 +16,8 @@ struct Expected {
   std::map<ReconDate, Totals> outcomes;
   int64_t suspensions = 0;
   std::vector<Finding> findings;
+  // By identity, whether they count or not.
+  std::set<uint64_t> rule_matches;
 };
 
 // The inputs in force. Of the path that led to them, it knows only what was ever paid.
@@ -43,7 +46,8 @@ class Model {
   const std::map<ReconDate, std::vector<Record>>& statements() const { return statements_; }
   // Those that were current and settled after some delivery.
   const std::vector<Record>& ever_paid() const { return ever_paid_; }
-  Expected OnePass(const MatchRules& rules) const;
+  // Without `vetoes`, only the key matches.
+  Expected OnePass(const MatchRules& rules, const engine::RuleVetoes* vetoes = nullptr) const;
 
  private:
   struct LiveRecord {

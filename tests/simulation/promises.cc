@@ -128,6 +128,17 @@ void CheckDecisions(const Observed& seen, const Expected& expected, std::vector<
   }
 }
 
+// What a person has decided of a record by itself, no rule takes away.
+void CheckRulesGiveWay(const Expected& by_key, const Expected& with_rules,
+                       std::span<const StandingDecision> decisions) {
+  for (const StandingDecision& decision : decisions) {
+    const auto is_it = [&](const Finding& f) { return IsTheSame(f, decision.difference.finding); };
+    if (!decision.other_id && std::ranges::any_of(by_key.findings, is_it) &&
+        std::ranges::none_of(with_rules.findings, is_it))
+      Fail("a rule has overruled a decision", decision.difference.finding);
+  }
+}
+
 }  // namespace
 
 void Fail(std::string_view fault, const Finding& finding) {
@@ -149,9 +160,15 @@ void CheckRecords(const Observed& seen, const Model& model) {
       fmt::format("the current records are [{}], and should be [{}]", list(seen.records), list(expected)));
 }
 
-void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules,
+void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules, engine::RuleStore& stored,
                   std::vector<StandingDecision>& decisions) {
-  const Expected expected = model.OnePass(rules);
+  const engine::DateRange always{ReconDate(2000, 1, 1), ReconDate(2100, 1, 1)};
+  const engine::RuleVetoes vetoes(stored.BrokenRecords(), stored.DecidedWithin(always), stored.RepairedWithin(always));
+  const Expected expected = model.OnePass(rules, &vetoes);
+  Require(std::ranges::equal(Distinct(Pluck(stored.MatchesWithin(always), &engine::StoredRuleMatch::identity)),
+                             expected.rule_matches),
+          "the stored rule matches are not those of one pass");
+  if (!expected.rule_matches.empty()) CheckRulesGiveWay(model.OnePass(rules), expected, decisions);
   const std::vector<const Difference*> latest = LatestDifferences(seen);
   CheckDifferences(seen, latest, expected.findings);
   Require(seen.suspensions == expected.suspensions, "{} groups are suspended, and {} should be", seen.suspensions,
@@ -172,6 +189,7 @@ void CheckRequest(const Difference& difference, RepairAction action, const Model
   if (std::ranges::count(findings, finding.fingerprint, &Finding::fingerprint) == 0)
     Fail("a repair was asked for what is no longer wrong", finding);
   if (difference.status == DiffStatus::kManualRepairing) return;
+  if (!finding.rule.empty()) Fail("an automatic repair rests on a rule", finding);
 
   const Record& billed = *finding.channel;
   const std::vector<Record> records = model.CurrentRecords();

@@ -26,7 +26,7 @@ struct StandingDecision {
 
 void CheckRecords(const Observed& seen, const Model& model);
 // For just after a second level. It drops the decisions whose records have changed.
-void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules,
+void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules, engine::RuleStore& stored,
                   std::vector<StandingDecision>& decisions);
 // For just before a repair is asked for, on all records that have come, even those that no second level has seen.
 void CheckRequest(const Difference& difference, RepairAction action, const Model& model, const MatchRules& rules);

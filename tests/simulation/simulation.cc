@@ -9,6 +9,7 @@
 #include "tests/simulation/correction_promises.h"
 #include "tests/simulation/merchant.h"
 #include "tests/simulation/promises.h"
+#include "tests/simulation/rule_histories.h"
 
 namespace reckon::simulation {
 namespace {
@@ -16,7 +17,10 @@ namespace {
 constexpr std::string_view kClerk = "clerk";
 
 MatchRules RulesOf(const History& history) {
-  return {.zone = absl::UTCTimeZone(), .start_date = kFirstDay, .lookback_days = history.lookback_days};
+  return {.zone = absl::UTCTimeZone(),
+          .start_date = kFirstDay,
+          .lookback_days = history.lookback_days,
+          .payers_choose_references = history.is_of_bank};
 }
 
 Span SpanOfDays(const Step& step) {
@@ -110,6 +114,10 @@ class Simulation {
       case Act::kRecordsCatchUp: return Feed(merchant_.RepairedRecords());
       case Act::kUndo: return Undo(step);
       case Act::kRebuild: return Rebuild(step);
+      case Act::kChangeRules:
+        ++lasting_steps_;
+        return deployment_->SetPasses(PassesFor(step.choice, history_.is_of_bank));
+      case Act::kBreakMatch: return BreakMatch(step.choice);
     }
   }
 
@@ -141,7 +149,7 @@ class Simulation {
   }
 
   void CheckJudged(const Observed& seen) {
-    CheckResults(seen, model_, deployment_->rules(), decisions_);
+    CheckResults(seen, model_, deployment_->rules(), deployment_->rule_matches(), decisions_);
     held_.DropChanged(seen);
   }
 
@@ -294,6 +302,22 @@ class Simulation {
     deployment_->SetFees(percent == 0 ? nullptr : std::make_shared<FeeSchedule>(std::vector{rate}, 0));
   }
 
+  std::vector<engine::StoredRuleMatch> RuleMatches() {
+    auto matches = deployment_->rule_matches().MatchesWithin(engine::DateRange::Around(kFirstDay, 100));
+    std::ranges::sort(matches, {}, &engine::StoredRuleMatch::identity);
+    return matches;
+  }
+
+  void BreakMatch(uint32_t choice) {
+    auto matches = RuleMatches();
+    const auto broken = Pluck(deployment_->rule_matches().BrokenRecords(), &engine::BrokenRecord::match_id);
+    std::erase_if(matches, [&](const auto& match) { return std::ranges::count(broken, match.id) > 0; });
+    if (matches.empty()) return;
+    deployment_->BreakRuleMatch(matches[choice % matches.size()].id);
+    ++lasting_steps_;
+    ++result_.counts.broken_matches;
+  }
+
   // Of those that the console would let a person do this to.
   std::optional<Difference> Pick(uint32_t choice, DiffEvent event, const std::function<bool(const Finding&)>& suits) {
     std::vector<Difference> differences = deployment_->Differences();
@@ -378,6 +402,7 @@ class Simulation {
         std::ranges::count(result_.seen.differences, DiffStatus::kVoid, &Difference::status);
     CheckRepairs(result_.seen, merchant_.Applied(), history_.most_repairs_a_day);
     result_.counts.differences = std::ssize(result_.seen.differences);
+    result_.counts.rule_matches = std::ssize(RuleMatches());
     result_.counts.repairs = std::ssize(result_.seen.repairs);
   }
 
@@ -399,9 +424,10 @@ class Simulation {
 }  // namespace
 
 Counts& Counts::operator+=(const Counts& other) {
-  for (const auto count : {&Counts::steps, &Counts::crashes, &Counts::refused_exports, &Counts::differences,
-                           &Counts::decisions, &Counts::repairs, &Counts::undos, &Counts::rebuilds,
-                           &Counts::refused_corrections, &Counts::void_differences, &Counts::version_checks}) {
+  for (const auto count :
+       {&Counts::steps, &Counts::crashes, &Counts::refused_exports, &Counts::differences, &Counts::decisions,
+        &Counts::repairs, &Counts::undos, &Counts::rebuilds, &Counts::refused_corrections, &Counts::void_differences,
+        &Counts::version_checks, &Counts::rule_matches, &Counts::broken_matches}) {
     this->*count += other.*count;
   }
   return *this;

@@ -25,6 +25,8 @@ struct Counts {
   int64_t void_differences = 0;
   // How often the stored versions were held against those of a second deployment.
   int64_t version_checks = 0;
+  int64_t rule_matches = 0;
+  int64_t broken_matches = 0;
 
   Counts& operator+=(const Counts& other);
 };

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/simulation/memory/stores.h"
+#include "tests/simulation/rule_histories.h"
 #include "tests/simulation/simulation.h"
 #include "tests/store/mysql_deployment.h"
 
@@ -141,6 +142,7 @@ TEST(StoreContracts, RandomHistoriesEndAlikeInBothStores) {
   for (const uint64_t seed : {3'726, 21'145, 34'003, 45'097, 47'829, 79'433, 125'718, 135'194, 311'795})
     histories.push_back(RandomHistory(seed));
   for (uint64_t seed = 1; seed <= 60; ++seed) histories.push_back(RandomHistory(seed));
+  for (uint64_t seed = 1; seed <= 40; ++seed) histories.push_back(HistoryWithRules(seed));
   for (const History& history : histories) {
     SCOPED_TRACE(Describe(history));
     const Simulated real = Simulate(history, InMysql);

@@ -18,6 +18,8 @@
 #include "store/records/partitions.h"
 #include "store/records/statement_rows.h"
 #include "store/repairs.h"
+#include "store/rule_matches.h"
+#include "store/rule_store.h"
 #include "store/schema.h"
 #include "store/second_level.h"
 #include "store/sql/differences.h"
@@ -68,6 +70,13 @@ class MysqlDeployment final : public Deployment {
   std::string name() const override { return channel_.name; }
   const MatchRules& rules() const override { return channel_.rules; }
   void SetFees(std::shared_ptr<const FeeSchedule> fees) override { channel_.rules.fees = std::move(fees); }
+  void SetPasses(std::shared_ptr<const RuleSet> passes) override { channel_.rules.passes = std::move(passes); }
+  engine::RuleStore& rule_matches() override { return *rule_matches_; }
+
+  void BreakRuleMatch(int64_t id) override {
+    const auto match = store::RuleMatchesWithIds(*db_, channel_, std::span(&id, 1)).at(0);
+    db_->Transact([&] { store::NoteBroken(*db_, channel_, match, "clerk", "another invoice"); });
+  }
 
   uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {
     const store::Batch draft = store::OpenDraft(*db_, channel_, date, 1);
@@ -232,6 +241,7 @@ class MysqlDeployment final : public Deployment {
   Database& database_;
   const store::Pool::Lease db_;
   store::Channel channel_;
+  const std::unique_ptr<engine::RuleStore> rule_matches_ = store::OpenRuleStore(*db_, channel_);
   // By batch. They stand for the kept files.
   std::map<uint32_t, std::vector<Record>> rows_;
 };

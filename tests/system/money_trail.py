@@ -39,6 +39,8 @@ class Entry:
     text: str = ""
     charges: int = 0
     bank_ref: str = ""
+    payer: str = ""
+    end_to_end_id: str = ""
 
 
 def camt053(date, opening, entries, account=IBAN):
@@ -50,10 +52,12 @@ def camt053(date, opening, entries, account=IBAN):
 
     def entry(e):
         charges = f'<Chrgs><Rcrd><Amt Ccy="EUR">{euros(e.charges)}</Amt></Rcrd></Chrgs>' if e.charges else ""
+        refs = f"<Refs><EndToEndId>{e.end_to_end_id}</EndToEndId></Refs>" if e.end_to_end_id else ""
+        payer = f"<RltdPties><Dbtr><Pty><Nm>{e.payer}</Nm></Pty></Dbtr></RltdPties>" if e.payer else ""
         return (
             f"<Ntry>{amount(e.cents)}<Sts><Cd>BOOK</Cd></Sts><BookgDt><Dt>{date}</Dt></BookgDt>"
             f"<AcctSvcrRef>{e.bank_ref}</AcctSvcrRef>{charges}"
-            f"<NtryDtls><TxDtls><RmtInf><Ustrd>{e.text}</Ustrd></RmtInf></TxDtls></NtryDtls></Ntry>"
+            f"<NtryDtls><TxDtls>{refs}{payer}<RmtInf><Ustrd>{e.text}</Ustrd></RmtInf></TxDtls></NtryDtls></Ntry>"
         )
 
     lines = [

@@ -7,6 +7,7 @@
 
 #include "adapters/system/parallel.h"
 #include "tests/simulation/memory/stores.h"
+#include "tests/simulation/rule_histories.h"
 #include "tests/simulation/simulation.h"
 
 namespace reckon::simulation {
@@ -17,6 +18,7 @@ struct Options {
   uint64_t histories = 1'000'000;
   int threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
   int64_t most_reports = 3;
+  bool with_rules = false;
 };
 
 int Run(const Options& options) {
@@ -28,19 +30,20 @@ int Run(const Options& options) {
     const uint64_t number = next++;
     if (number >= options.histories) return false;
     const uint64_t seed = options.first_seed + number;
-    const Simulated simulated = Simulate(RandomHistory(seed), OpenMemoryDeployment);
+    const History history = options.with_rules ? HistoryWithRules(seed) : RandomHistory(seed);
+    const Simulated simulated = Simulate(history, OpenMemoryDeployment);
     const std::scoped_lock lock(mutex);
     counts += simulated.counts;
     if (simulated.fault && ++failed <= options.most_reports)
-      fmt::print("{}\n", ReportFailure(seed, RandomHistory(seed), OpenMemoryDeployment));
+      fmt::print("{}\n", ReportFailure(seed, history, OpenMemoryDeployment));
     return true;
   });
   fmt::print(
       "{} histories, {} failed: {} steps, {} crashes, {} refused exports, {} differences, {} decisions, {} repairs, {} "
-      "undos, {} rebuilds, {} of those refused, {} void differences, {} checks of versions\n",
+      "undos, {} rebuilds, {} of those refused, {} void differences, {} checks of versions, {} rule matches\n",
       options.histories, failed, counts.steps, counts.crashes, counts.refused_exports, counts.differences,
       counts.decisions, counts.repairs, counts.undos, counts.rebuilds, counts.refused_corrections,
-      counts.void_differences, counts.version_checks);
+      counts.void_differences, counts.version_checks, counts.rule_matches);
   return failed == 0 ? 0 : 1;
 }
 
@@ -54,6 +57,7 @@ int main(int argc, char** argv) try {
   app.add_option("--histories", options.histories)->capture_default_str();
   app.add_option("--threads", options.threads)->capture_default_str();
   app.add_option("--reports", options.most_reports, "How many failures to shrink and print")->capture_default_str();
+  app.add_flag("--rules", options.with_rules, "Histories with mangled references, and rules that match them");
   CLI11_PARSE(app, argc, argv);
   return reckon::simulation::Run(options);
 } catch (const std::exception& error) {

@@ -23,6 +23,23 @@ class MemoryDeployment final : public Deployment {
     memory_.SetRules(changed);
   }
 
+  void SetPasses(std::shared_ptr<const RuleSet> passes) override {
+    MatchRules changed = rules();
+    changed.passes = std::move(passes);
+    memory_.SetRules(changed);
+  }
+
+  engine::RuleStore& rule_matches() override { return *rule_matches_; }
+
+  void BreakRuleMatch(int64_t id) override {
+    Tables& tables = memory_.Call();
+    const MemoryRuleMatch& match = tables.rule_matches.at(id);
+    for (const StoredRecord& r : match.records) {
+      tables.broken_records.push_back(
+          {id, ClaimOf(View(r.record)), r.record.side, match.records.front().record.date, match.records.size() == 1});
+    }
+  }
+
   uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {
     return memory_.AddDraft(date, rows, covered_kinds);
   }
@@ -35,7 +52,9 @@ class MemoryDeployment final : public Deployment {
   }
 
   void RunSecondLevel(std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) override {
-    memory_.Transact([&] { engine::RunSecondLevel({*groups_, *changes_, *results_}, rules(), batch_id, keep_going); });
+    memory_.Transact([&] {
+      engine::RunSecondLevel({*groups_, *changes_, *results_, *rule_matches_}, rules(), batch_id, keep_going);
+    });
   }
 
   engine::ImportResult Import(const engine::Delivery& delivery, const std::vector<Incoming>& records) override {
@@ -62,8 +81,8 @@ class MemoryDeployment final : public Deployment {
   void Undo(uint32_t import_id, const ReadAgain& read_again, const std::function<void()>& keep_going) override {
     memory_.Transact([&] {
       RunSecondLevel(std::nullopt, keep_going);
-      engine::CorrectResults({*groups_, *changes_, *results_}, rules(), WithdrawImport(memory_, import_id, read_again),
-                             keep_going);
+      engine::CorrectResults({*groups_, *changes_, *results_, *rule_matches_}, rules(),
+                             WithdrawImport(memory_, import_id, read_again), keep_going);
     });
   }
 
@@ -74,7 +93,8 @@ class MemoryDeployment final : public Deployment {
   void CommitRebuild(const MatchRules& rebuilt, const std::function<void()>& keep_going) override {
     const MatchRules before = rules();
     Under(rebuilt, [&] {
-      engine::CorrectResults({*groups_, *changes_, *results_}, rules(), SwitchToRebuilt(memory_, before), keep_going);
+      engine::CorrectResults({*groups_, *changes_, *results_, *rule_matches_}, rules(),
+                             SwitchToRebuilt(memory_, before), keep_going);
     });
     memory_.SetRules(rebuilt);
   }
@@ -137,6 +157,7 @@ class MemoryDeployment final : public Deployment {
   const std::unique_ptr<engine::GroupSource> groups_ = OpenGroupSource(memory_);
   const std::unique_ptr<engine::ChangeSource> changes_ = OpenChangeSource(memory_);
   const std::unique_ptr<engine::ResultStore> results_ = OpenResultStore(memory_);
+  const std::unique_ptr<engine::RuleStore> rule_matches_ = OpenRuleStore(memory_);
 };
 
 }  // namespace

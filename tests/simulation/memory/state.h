@@ -59,6 +59,12 @@ struct MemoryMatch {
   std::optional<Instant> lapsed_at;
 };
 
+struct MemoryRuleMatch {
+  engine::StoredRuleMatch stored;
+  engine::RuleRole role_of_first;
+  std::vector<StoredRecord> records;
+};
+
 struct MemoryImport : engine::PastImport {
   // Only records have one.
   std::optional<engine::Delivery> delivery;
@@ -87,6 +93,8 @@ struct Tables {
 
   std::map<int64_t, MemoryGroup> groups;
   std::set<std::pair<RefHash, RefHash>> links;
+  std::map<int64_t, MemoryRuleMatch> rule_matches;
+  std::vector<engine::BrokenRecord> broken_records;
   std::map<int64_t, Difference> differences;
   std::vector<std::pair<int64_t, std::string>> reasons;
   std::map<int64_t, MemoryMatch> matches;
