@@ -10,6 +10,7 @@
 #include "store/groups.h"
 #include "store/records/reference_pages.h"
 #include "store/records/search.h"
+#include "store/rule_matches.h"
 
 namespace reckon::operations {
 namespace {
@@ -93,7 +94,8 @@ class ChannelSearch {
         stored, [&](const store::StoredOutcome& s) { return s.date == member.date && s.side == member.side; });
     if (moved != stored.end()) {
       found.outcome = moved->outcome;
-      found.diff_id = moved->diff_id;
+      const auto of_match = store::DifferenceOfRuleMatchWith(db_, channel_, member);
+      found.diff_id = of_match ? of_match : moved->diff_id;
     } else if (const Outcome first = engine::FirstLevelOutcomeOf(member, group, channel_.rules);
                first != Outcome::kLeftOver) {
       found.outcome = first;

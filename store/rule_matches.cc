@@ -96,6 +96,13 @@ std::optional<int> ChannelIdOfRuleMatch(Connection& db, int64_t id) {
   return db.Scalar<int>({"SELECT channel_id FROM recon_rule_match WHERE id = ?", id});
 }
 
+std::optional<int64_t> DifferenceOfRuleMatchWith(Connection& db, const Channel& channel, const RecordView& record) {
+  return db.Scalar<int64_t>(
+      {"SELECT STRAIGHT_JOIN ? FROM recon_rule_match_record own FORCE INDEX (by_hash) JOIN recon_rule_match m"
+       " ON m.id = own.match_id WHERE own.channel_id = ? AND own.ref_hash = ? AND own.identity = ?",
+       OfItsDifference("d.id"), channel.id, HashOf(record, channel.rules.keys), IdentityOf(record)});
+}
+
 std::vector<int64_t> DifferencesOfRuleMatches(Connection& db, const Channel& channel, ReconDate date) {
   std::vector<int64_t> ids;
   db.Query({"SELECT ? FROM recon_rule_match m WHERE ? AND m.outcome = ?", OfItsDifference("d.id"),

@@ -155,8 +155,8 @@ def test_only_a_named_key_is_trusted(proof):
         assert unchecked["result"].endswith("who signed was not checked")
         (proof.folder / "outcomes.json").write_text("[]")
         assert "outcomes.json has been changed" in proof.verify("--any-signer", status=3).stderr
-        proof.sign_again(format_version=4)
-        assert "manifest.json: the format version is 4" in proof.verify(status=3).stderr
+        proof.sign_again(format_version=5)
+        assert "manifest.json: the format version is 5" in proof.verify(status=3).stderr
 
 
 def test_a_deployment_trusts_its_own_key_and_makes_none(proof, standalone):
