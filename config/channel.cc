@@ -8,6 +8,7 @@
 #include "config/api_settings.h"
 #include "config/money_readers.h"
 #include "config/readers.h"
+#include "config/rules.h"
 #include "statements/field_reader.h"
 
 namespace reckon {
@@ -39,6 +40,8 @@ void ReadRules(const Section& section, MatchRules& rules) {
   if (std::chrono::days(rules.lookback_days) <= rules.cutoff_window || rules.lookback_days > 400) {
     section.Refuse("lookback", "must be longer than cutoff_window, and at most 400d");
   }
+  Set(rules.payers_choose_references, section.Flag("bank_account"));
+  ReadPasses(section, rules);
 }
 
 std::optional<int> ReadRunAt(const Section& section, const std::string& text) {
@@ -194,6 +197,8 @@ ChannelConfig DefaultsOf(const statements::Format& format) {
   rules.check_net = format.plain_net;
   rules.keys.match_on = format.match_on_channel_ref ? MatchOn::kChannelRef : MatchOn::kMerchantRef;
   rules.keys.refunds_scoped_to_order = format.refunds_scoped_by_order;
+  rules.payers_choose_references = format.is_of_bank;
+  SetDefaultPasses(rules);
   config.statement.options.zone = config.flows.options.zone = rules.zone;
   return config;
 }
@@ -217,7 +222,7 @@ std::string MatchingSettingsOf(const Section& section) {
   // Every key that ReadMatching reads.
   static constexpr auto kMatchingKeys =
       Names("format", "timezone", "start_date", "cutoff_window", "match_on", "match_account", "lookback", "merchant_id",
-            "encoding", "mapping", "fees");
+            "encoding", "mapping", "fees", "bank_account", "default_rules", "rules");
   return section.Excerpt(kMatchingKeys);
 }
 

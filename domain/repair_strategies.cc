@@ -58,6 +58,8 @@ const Strategy& StrategyOf(RepairAction action) { return kStrategies.at(static_c
 
 bool Suits(RepairAction action, const Finding& finding) {
   if (finding.run_type != RunType::kMatching) return false;
+  // A rule only makes it likely that the two sides belong together.
+  if (!finding.rule.empty() && finding.channel && finding.internal) return false;
   // More parts may come, so no amount is final.
   const bool in_parts = std::ranges::any_of(
       finding.others, [](const Record& other) { return other.side == Side::kChannel && !other.payment_id.empty(); });
@@ -65,6 +67,7 @@ bool Suits(RepairAction action, const Finding& finding) {
 }
 
 std::optional<RepairAction> AutomaticActionFor(const Finding& finding) {
+  if (!finding.rule.empty()) return std::nullopt;
   for (size_t i = 0; i < kStrategies.size(); ++i) {
     if (kStrategies[i].automatic && Suits(static_cast<RepairAction>(i), finding)) return static_cast<RepairAction>(i);
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "domain/fees.h"
+#include "domain/linked_verdict.h"
 
 namespace reckon {
 namespace {
@@ -16,6 +17,10 @@ namespace {
 constexpr std::array kTypeByField = {DiffType::kAmbiguousMatch, DiffType::kCurrencyMismatch, DiffType::kAmountMismatch,
                                      DiffType::kStatusMismatch, DiffType::kMerchantMismatch, DiffType::kFeeMismatch,
                                      DiffType::kNetMismatch};
+
+bool AccountsDiffer(const RecordView& a, const RecordView& b) {
+  return !a.account.empty() && !b.account.empty() && a.account != b.account;
+}
 
 FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, const KeyRules& rules) {
   const auto theirs = OtherReference(channel, rules);
@@ -26,7 +31,7 @@ FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, 
   set(Field::kCurrency, channel.currency != internal.currency);
   set(Field::kAmount, channel.amount_minor != internal.amount_minor);
   set(Field::kStatus, channel.status != internal.status);
-  set(Field::kAccount, !channel.account.empty() && !internal.account.empty() && channel.account != internal.account);
+  set(Field::kAccount, AccountsDiffer(channel, internal));
   return fields;
 }
 
@@ -72,6 +77,24 @@ void Compare(Members parts, const RecordView& channel, const RecordView& interna
   if (rules.check_net) verdict.expected_net_minor = CorrectedNetOfParts(parts);
   verdict.differing[static_cast<size_t>(Field::kFee)] = verdict.expected_fee_minor.has_value();
   verdict.differing[static_cast<size_t>(Field::kNet)] = verdict.expected_net_minor.has_value();
+}
+
+Verdict WithDecidingRecords(Members group) {
+  Verdict verdict;
+  for (const RecordView* record : group) {
+    const RecordView*& deciding = record->side == Side::kChannel ? verdict.channel : verdict.internal;
+    if (deciding == nullptr || Precedes(*deciding, *record)) deciding = record;
+  }
+  return verdict;
+}
+
+Verdict ConcludedByFields(Verdict verdict) {
+  verdict.outcome = verdict.differing.any() ? Outcome::kDifference : Outcome::kMatched;
+  verdict.type = {};
+  for (size_t field = kTypeByField.size(); verdict.differing.any() && field-- > 0;) {
+    if (verdict.differing[field]) verdict.type = kTypeByField[field];
+  }
+  return verdict;
 }
 
 DiffType TypeOfOneSided(const Verdict& verdict) {
@@ -133,13 +156,9 @@ RecordView SumOfParts(Members group, const RecordView& deciding) {
 }
 
 Verdict Judge(Members group, const MatchRules& rules) {
-  Verdict verdict;
+  Verdict verdict = WithDecidingRecords(group);
   std::array<int64_t, 2> settled{};
-  for (const RecordView* record : group) {
-    const RecordView*& deciding = record->side == Side::kChannel ? verdict.channel : verdict.internal;
-    if (deciding == nullptr || Precedes(*deciding, *record)) deciding = record;
-    settled[static_cast<size_t>(record->side)] += record->settled() ? 1 : 0;
-  }
+  for (const RecordView* record : group) settled[static_cast<size_t>(record->side)] += record->settled() ? 1 : 0;
   const bool paired = verdict.channel != nullptr && verdict.internal != nullptr;
   // We may book such a payment whole, or part by part.
   verdict.in_parts = settled[0] > 1 && settled[1] <= settled[0] && AreParts(group, *verdict.channel) &&
@@ -163,10 +182,21 @@ Verdict Judge(Members group, const MatchRules& rules) {
   }
   if (settled[0] + settled[1] == 0) return conclude(Outcome::kNoMatchNeeded);
   if (!paired) return conclude(Outcome::kSuspended, TypeOfOneSided(verdict));
-  for (size_t field = 0; field < kTypeByField.size(); ++field) {
-    if (verdict.differing[field]) return conclude(Outcome::kDifference, kTypeByField[field]);
+  return ConcludedByFields(verdict);
+}
+
+Verdict JudgeLinked(Members group, bool references_differ, const MatchRules& rules) {
+  Verdict verdict = WithDecidingRecords(group);
+  verdict.in_parts = group.size() > 2;
+  Compare(group, SumOfParts(group, *verdict.channel), SumOfParts(group, *verdict.internal), rules, verdict);
+  // Each of several records has an other reference of its own.
+  auto reference = verdict.differing[static_cast<size_t>(Field::kReference)];
+  reference = references_differ || (reference && !verdict.in_parts);
+  for (const RecordView* record : group) {
+    const RecordView& other = record->side == Side::kChannel ? *verdict.internal : *verdict.channel;
+    if (AccountsDiffer(*record, other)) verdict.differing.set(static_cast<size_t>(Field::kAccount));
   }
-  return conclude(Outcome::kMatched);
+  return ConcludedByFields(verdict);
 }
 
 Verdict JudgeAtFirstLevel(Members slice, const MatchRules& rules) {

@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ struct RuleMatch {
   std::string evidence;
 };
 
+// Makes the matches one by one, so that they need not all be in memory.
+void ForEachRuleMatch(const RecordPool& loose, const MatchRules& rules, const std::function<void(RuleMatch)>& visit);
 // No record is in two matches, and the order of the pool plays no part.
 std::vector<RuleMatch> FindRuleMatches(const RecordPool& loose, const MatchRules& rules);
 
@@ -43,6 +46,10 @@ struct Suggestion {
 
 // For one record of a pool in which all are still loose. The likeliest comes first, and there are at most five.
 std::vector<Suggestion> SuggestFor(const RecordPool& loose, RecordPool::Index record, const MatchRules& rules);
+
+// The same for each of the statement's records, among the records that are not `matched`. It gives `most` for each.
+void ForEachSuggestion(const RecordPool& loose, const std::vector<bool>& matched, const MatchRules& rules, size_t most,
+                       const std::function<void(RecordPool::Index, const Suggestion&)>& visit);
 
 // What the passes need to see.
 struct RuleReach {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "domain/rules/search.h"
+
+namespace reckon::rules {
+
+// What speaks for a link and against it, in a few words for people.
+std::string EvidenceFor(const Link& link, const Rule& rule, const LooseRecords& loose);
+std::string EvidenceForSettingAside(const RuleFilter& only);
+
+}  // namespace reckon::rules

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "domain/rules/search.h"
+
+namespace reckon::rules {
+
+// For records that a quote links, but whose amounts or parties do not bear it out: whether the money could as well
+// have been meant for another record that is still loose.
+bool HasOtherReading(const Link& link, int days, Search& search);
+
+}  // namespace reckon::rules

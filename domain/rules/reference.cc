@@ -1,0 +1,167 @@
+#include "domain/rules/reference.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+
+namespace reckon::rules {
+namespace {
+
+constexpr size_t kYearDigits = 4;
+// Among shorter numbers, every one is a slip away from many.
+constexpr size_t kShortestMistyped = 3;
+
+bool IsDigit(char c) { return absl::ascii_isdigit(c); }
+
+bool LooksLikeYearOrDate(std::string_view number) {
+  if (number.size() == kYearDigits) return LooksLikeYear(number);
+  const bool dated = (number.size() == 6 || number.size() == 8) && LooksLikeYear(number.substr(0, kYearDigits));
+  return dated && number.substr(kYearDigits, 2) >= "01" && number.substr(kYearDigits, 2) <= "12";
+}
+
+// Two neighbours swapped, or one character wrong, added or lost. Another last digit is rather the next invoice.
+bool IsOneSlipFrom(std::string_view written, std::string_view meant) {
+  const auto [at_written, at_meant] = std::ranges::mismatch(written, meant);
+  const std::string_view a(at_written, written.end());
+  const std::string_view b(at_meant, meant.end());
+  if (a.size() == b.size() + 1) return a.substr(1) == b;
+  if (b.size() == a.size() + 1) return b.substr(1) == a;
+  if (a.size() != b.size() || a.size() < 2) return false;
+  return a.substr(1) == b.substr(1) || (a[0] == b[1] && a[1] == b[0] && a.substr(2) == b.substr(2));
+}
+
+bool DiffersOnlyInDigits(std::string_view a, std::string_view b) {
+  return a != b && std::ranges::equal(a, b, [](char x, char y) { return x == y || (IsDigit(x) && IsDigit(y)); });
+}
+
+bool MayBeReference(const Remittance& written, size_t word) {
+  return written.RoleOf(word) == NumberRole::kBare || written.RoleOf(word) == NumberRole::kInvoice;
+}
+
+// The first run of words that is about `size` long and that `fits`. Numbers that spaces part are not joined.
+template <class Fits>
+std::optional<std::string_view> FindRun(const Remittance& written, size_t size, Fits fits) {
+  const Words& words = written.words();
+  for (size_t first = 0; first < words.size(); ++first) {
+    if (!MayBeReference(written, first)) continue;
+    for (size_t last = first; last < words.size(); ++last) {
+      const bool parted = words.at(first).is_number && words.at(last).after_space;
+      const std::string_view run = words.Joined(first, last);
+      if (run.size() > size + 1 || (last > first && (parted || !written.MayJoin(last)))) break;
+      if (run.size() + 1 >= size && !LooksLikeYear(run) && fits(run, first)) return run;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Reference::Reference(std::string_view reference) : words_(reference) { FindSerial(); }
+
+void Reference::FindSerial() {
+  constexpr size_t kMostWords = 7;
+  if (words_.size() > kMostWords) return;
+  const auto rank = [this](size_t i) { return std::pair(!LooksLikeYearOrDate(words_[i]), words_[i].size()); };
+  for (size_t i = 0; i < words_.size(); ++i) {
+    if (!words_.at(i).is_number) continue;
+    if (!serial_word_) first_number_ = i;
+    last_number_ = i;
+    if (!serial_word_ || rank(i) >= rank(*serial_word_)) serial_word_ = i;
+  }
+}
+
+std::string Reference::WithoutZeros(size_t first, size_t last) const {
+  std::string text;
+  for (size_t i = first; i <= last; ++i) text += WithoutLeadingZeros(words_[i]);
+  return text;
+}
+
+absl::InlinedVector<Reference::Spelling, 5> Reference::Spellings() const {
+  absl::InlinedVector<Spelling, 5> spellings;
+  const auto add = [&](std::string_view text, Extent extent) {
+    if (!text.empty() && std::ranges::count(spellings, text, &Spelling::text) == 0)
+      spellings.push_back({std::string(text), extent});
+  };
+  if (words_.size() == 0) return spellings;
+  add(words_.joined(), Extent::kWhole);
+  add(WithoutZeros(0, words_.size() - 1), Extent::kWhole);
+  if (!serial_word_) return spellings;
+  if (first_number_ != last_number_) {
+    add(words_.Joined(first_number_, last_number_), Extent::kDigits);
+    add(WithoutZeros(first_number_, last_number_), Extent::kDigits);
+  }
+  const std::string_view serial = words_[*serial_word_];
+  add(WithoutLeadingZeros(serial), Extent::kSerial);
+  // A year, or the check digits of a creditor's reference, may be written in one with the number.
+  if (serial.size() >= 2 * kYearDigits && LooksLikeYear(serial.substr(0, kYearDigits)))
+    add(WithoutLeadingZeros(serial.substr(kYearDigits)), Extent::kSerial);
+  if (words_[0] == "rf" && words_.joined().size() > 4)
+    add(WithoutLeadingZeros(words_.joined().substr(4)), Extent::kSerial);
+  return spellings;
+}
+
+std::vector<std::string> Reference::Swaps() const {
+  std::vector<std::string> swaps;
+  const std::string_view whole = words_.joined();
+  for (size_t i = 1; i < whole.size(); ++i) {
+    if (!IsDigit(whole[i - 1]) || !IsDigit(whole[i]) || whole[i - 1] == whole[i]) continue;
+    std::string& swapped = swaps.emplace_back(whole);
+    std::swap(swapped[i - 1], swapped[i]);
+  }
+  return swaps;
+}
+
+bool Reference::IsOtherAt(const Remittance& written, size_t first, size_t last, Extent extent) const {
+  if (extent == Extent::kWhole || !serial_word_) return false;
+  const Words& words = written.words();
+  const auto differs_towards = [&](size_t theirs, size_t ours, bool forwards) {
+    while (forwards ? theirs + 1 < words.size() && ours + 1 < words_.size() : theirs > 0 && ours > 0) {
+      const bool attached = !words.at(forwards ? theirs + 1 : theirs).after_space;
+      theirs = forwards ? theirs + 1 : theirs - 1;
+      ours = forwards ? ours + 1 : ours - 1;
+      const auto a = words[theirs];
+      const auto b = words_[ours];
+      if (a == b) continue;
+      if (a.size() != b.size() || words.at(theirs).is_number != words_.at(ours).is_number) return false;
+      return LooksLikeYear(b) ? LooksLikeYear(a) : attached && !IsLabel(a);
+    }
+    return false;
+  };
+  const bool serial = extent == Extent::kSerial;
+  return differs_towards(first, serial ? *serial_word_ : first_number_, false) ||
+         differs_towards(last, serial ? *serial_word_ : last_number_, true);
+}
+
+std::optional<std::string_view> Reference::MistypedIn(const Remittance& written) const {
+  const auto slip_from = [&](std::string_view meant, bool needs_label) -> std::optional<std::string_view> {
+    constexpr size_t kShortestUnlabelled = 5;
+    if (meant.size() < kShortestMistyped) return std::nullopt;
+    return FindRun(written, meant.size(), [&](std::string_view run, size_t first) {
+      const bool telling = written.RoleOf(first) == NumberRole::kInvoice || run.size() >= kShortestUnlabelled;
+      return (telling || (!needs_label && run.size() == meant.size())) && IsOneSlipFrom(run, meant);
+    });
+  };
+  if (const auto whole = slip_from(words_.joined(), false); whole || !serial_word_) return whole;
+  const std::string_view serial = words_[*serial_word_];
+  if (const auto as_it_is = slip_from(serial, true); as_it_is || serial.front() != '0') return as_it_is;
+  return slip_from(WithoutLeadingZeros(serial), true);
+}
+
+bool Reference::IsContradictedBy(const Remittance& written) const {
+  const std::string_view whole = words_.joined();
+  const auto is_another = [&](std::string_view run, size_t first) {
+    const bool telling = run.size() >= kShortestMistyped || written.RoleOf(first) == NumberRole::kInvoice;
+    return telling && DiffersOnlyInDigits(run, whole);
+  };
+  if (FindRun(written, whole.size(), is_another)) return true;
+  if (!serial_word_) return false;
+  const std::string_view serial = WithoutLeadingZeros(words_[*serial_word_]);
+  for (size_t i = 0; i < written.words().size(); ++i) {
+    const std::string_view number = written.words()[i];
+    if (written.RoleOf(i) != NumberRole::kInvoice || LooksLikeYear(number)) continue;
+    if (DiffersOnlyInDigits(WithoutLeadingZeros(number), serial)) return true;
+  }
+  return false;
+}
+
+}  // namespace reckon::rules

@@ -1,0 +1,42 @@
+#include "domain/rules/written.h"
+
+#include <absl/strings/match.h>
+
+namespace reckon::rules {
+namespace {
+
+std::string_view KeyReference(const RecordView& record, const KeyRules& keys) {
+  return keys.match_on == MatchOn::kMerchantRef ? record.merchant_ref : record.channel_ref;
+}
+
+}  // namespace
+
+std::array<std::string_view, 2> ReferencesOf(const RecordView& ours, const KeyRules& keys) {
+  const std::string_view own = KeyOf(ours, keys).reference;
+  const std::string_view further = own == ours.merchant_ref ? ours.order_ref : ours.merchant_ref;
+  return {own, further != own ? further : std::string_view()};
+}
+
+bool Passes(Likeness likeness, PartyTest test) {
+  if (test == PartyTest::kSame) return likeness >= Likeness::kAlike;
+  return test == PartyTest::kAny || likeness != Likeness::kDifferent;
+}
+
+const Remittance& Written::remittance() {
+  if (!remittance_) remittance_.emplace(KeyReference(record_, keys_), record_.text);
+  return *remittance_;
+}
+
+Likeness Written::LikenessTo(std::string_view our_party) {
+  if (our_party.empty()) return Likeness::kUnknown;
+  if (!party_) party_.emplace(record_.party);
+  if (!party_->empty() && absl::EqualsIgnoreCase(record_.party, our_party)) return Likeness::kSame;
+  const PartyName ours(our_party);
+  const Likeness likeness = party_->CompareWith(ours);
+  if (likeness >= Likeness::kAlike) return likeness;
+  if (!text_as_name_) text_as_name_.emplace(record_.text);
+  if (!ours.IsIn(*text_as_name_)) return likeness;
+  return party_->empty() ? Likeness::kSame : Likeness::kAlike;
+}
+
+}  // namespace reckon::rules
