@@ -44,7 +44,7 @@ void SetPayoutsAside(const RecordPool& pool, std::span<const ConfirmedPayout> pa
     if (rows_of[i].empty()) continue;
     const auto row = std::ranges::min(rows_of[i], {}, [&](RecordPool::Index index) { return IdentityOf(pool[index]); });
     matched[row] = true;
-    matches.push_back({kPayoutRule, {row}, "it is a confirmed payout of " + payouts[i].paid_by_channel});
+    matches.push_back({kPayoutRuleName, {row}, "it is a confirmed payout of " + payouts[i].paid_by_channel});
   }
 }
 

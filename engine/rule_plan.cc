@@ -54,7 +54,7 @@ NewRuleMatch RulePlan::Judge(size_t index) const {
   match.records = Pluck(found.members, [this](RecordPool::Index member) { return pool_[member]; });
   match.state = vetoes_->StateOf(match.records);
   match.verdict =
-      found.rule == kPayoutRule ? RuleVerdict{Outcome::kNoMatchNeeded} : JudgeRuleMatch(pool_, found, rules_);
+      found.rule == kPayoutRuleName ? RuleVerdict{Outcome::kNoMatchNeeded} : JudgeRuleMatch(pool_, found, rules_);
   match.digest = DigestOf(match, rules_.keys);
   return match;
 }

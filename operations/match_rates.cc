@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "domain/rules/rule.h"
 #include "store/rule_matches.h"
 #include "store/summary.h"
 
@@ -9,7 +10,7 @@ namespace reckon::operations {
 namespace {
 
 MatchRate RateByHand(store::Connection& db, const store::Channel& channel, engine::DateRange dates) {
-  MatchRate rate{"by hand"};
+  MatchRate rate{std::string(kHandRuleName)};
   std::set<int64_t> matches;
   for (const store::StandingDecision& decision : store::StandingDecisionsWithin(db, channel, dates)) {
     if (!decision.match_by_hand || decision.side != Side::kChannel) continue;
@@ -24,7 +25,7 @@ MatchRate RateByHand(store::Connection& db, const store::Channel& channel, engin
 
 MatchRates ReadMatchRates(store::Connection& db, const store::Channel& channel, engine::DateRange dates) {
   MatchRates rates;
-  MatchRate by_key{"key"};
+  MatchRate by_key{std::string(kKeyRuleName)};
   for (const store::Batch& batch : store::BatchesOfDays(db, channel, dates.first, dates.last)) {
     if (!batch.is_current()) continue;
     for (const auto& [key, tally] : store::ReadOutcomes(db, channel, batch)) {

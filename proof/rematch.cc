@@ -5,8 +5,10 @@
 #include "adapters/files/local_file.h"
 #include "config/close_settings.h"
 #include "engine/file_matcher.h"
+#include "engine/rule_roles.h"
 #include "intake/statement_cut.h"
 #include "proof/decisions.h"
+#include "proof/rule_matches.h"
 #include "spool/bucketed_records.h"
 
 namespace reckon::proof {
@@ -20,6 +22,11 @@ ChannelConfig SettingsOf(const Parts& parts, const Manifest& manifest) {
     Refuse(kSettingsPart, error.what());
   }
   config.statement.options.date = manifest.date;
+  // The first algorithm had only the key.
+  if (manifest.algorithm_version == 1) {
+    config.channel.rules.passes.reset();
+    config.channel.rules.payers_choose_references = false;
+  }
   return config;
 }
 
@@ -117,10 +124,25 @@ class Rematcher {
   }
 
   void MatchAtSecondLevel() {
-    for (const Group& group : matcher_.JudgeWhatIsLeft(sources_.completeness)) {
+    std::vector<Group> groups = matcher_.JudgeWhatIsLeft(sources_.completeness);
+    const auto loose_of_the_day = [this](const Group& group) {
+      const RecordView* record = engine::RecordForRules(group, rules_);
+      return record != nullptr && record->date == date_ ? record : nullptr;
+    };
+    RecordPool pool;
+    for (const Group& group : groups) {
+      if (const RecordView* record = loose_of_the_day(group)) pool.Add(*record);
+    }
+    const auto roles = FindRolesAgain(parts_, date_, rules_, pool);
+    for (Group& group : groups) {
+      const RecordView* loose = loose_of_the_day(group);
+      const auto role = loose != nullptr ? roles.find(IdentityOf(*loose)) : roles.end();
+      if (role != roles.end()) engine::TakeRole(group, role->second);
       ApplyMoves(group.moves, date_, result_.outcomes);
       const auto of_the_day = [this](const RecordView* record) { return record->date == date_; };
-      if (group.Is(Outcome::kDifference) && std::ranges::any_of(group.members, of_the_day)) {
+      // A loose record of another day may be in a rule match that the bundle does not list.
+      const bool is_of_other_day = loose == nullptr && group.LooseRecord() != nullptr;
+      if (ShowsDifference(group) && !is_of_other_day && std::ranges::any_of(group.members, of_the_day)) {
         const Finding finding = FindingOf(group);
         found_.emplace(finding.fingerprint, Found(finding));
       }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/confirmed_payouts.h"
+#include "domain/rules/rule.h"
 #include "engine/rule_plan.h"
 #include "engine/rule_roles.h"
 #include "store/records/group_source.h"
@@ -90,7 +90,7 @@ absl::flat_hash_map<uint64_t, engine::RuleRole> FindRolesAgain(const Parts& part
   for (RecordPool::Index index = 0; index < of_the_day && rules.payers_choose_references; ++index) {
     const uint64_t identity = IdentityOf(pool[index]);
     const auto stated = listed.find(identity);
-    if (stated == listed.end() || stated->second.rule != engine::kPayoutRule || pool[index].side != Side::kChannel)
+    if (stated == listed.end() || stated->second.rule != kPayoutRuleName || pool[index].side != Side::kChannel)
       continue;
     if (roles.emplace(identity, engine::RuleRole{stated->second.state, stated->second.rule, Outcome::kNoMatchNeeded})
             .second)

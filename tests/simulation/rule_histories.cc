@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "domain/record_versions.h"
-#include "domain/rules/defaults.h"
+#include "domain/rules/rule.h"
 #include "tests/simulation/dice.h"
 
 namespace reckon::simulation {
@@ -97,7 +97,10 @@ History LongHistoryOfBank(uint64_t seed) {
 
 std::shared_ptr<const RuleSet> PassesFor(uint32_t choice, bool is_of_bank) {
   if (choice == 0) return nullptr;
-  PLACEHOLDER
+  // The third lets a payment channel have rules that look at all its loose records.
+  std::vector<Rule> rules = is_of_bank || choice == 3 ? DefaultRulesOfBank() : DefaultRulesOfPaymentChannel(1);
+  for (Rule& rule : rules) rule.days = choice == 1 ? 1 : 2;
+  return std::make_shared<RuleSet>(RuleSet{std::move(rules)});
 }
 
 }  // namespace reckon::simulation

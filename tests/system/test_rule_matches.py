@@ -21,8 +21,8 @@ WEEK = {
     "B6 INV-41006": "MATCHED",
 }
 LOST_AND_STRAY = [("CHANNEL_ONLY", "PAYMENT", "lost"), ("INTERNAL_ONLY", "PAYMENT", "stray")]
-NO_RULES = {"rules": []}
-RENT = {"name": "rent", "set_aside": True, "text": "(?i)rent"}
+NO_RULES = {"default_rules": False}
+RENT = {"name": "rent", "action": "set_aside", "text_pattern": "rent"}
 
 
 def a_week(reckon):
