@@ -154,8 +154,9 @@ uint32_t PartyName::KeyOfWords(size_t first, size_t count) const {
 }
 
 PartyName::Keys PartyName::keys() const {
-  if (empty()) return {};
-  Keys keys = {KeyOfWords(0, words_.size())};
+  Keys keys;
+  if (empty()) return keys;
+  keys.push_back(KeyOfWords(0, words_.size()));
   if (words_.size() > 2) keys.push_back(KeyOfWords(0, 2));
   // Spaces may be lost, and the end with them. A letter outside ASCII takes up to three bytes.
   const size_t start_bytes = kShortestCut * (LettersIn(core_) == core_.size() ? 1 : 3);

@@ -1,6 +1,8 @@
 #include "domain/rules/written.h"
 
-#include <absl/strings/match.h>
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
 
 namespace reckon::rules {
 namespace {
@@ -30,7 +32,8 @@ const Remittance& Written::remittance() {
 Likeness Written::LikenessTo(std::string_view our_party) {
   if (our_party.empty()) return Likeness::kUnknown;
   if (!party_) party_.emplace(record_.party);
-  if (!party_->empty() && absl::EqualsIgnoreCase(record_.party, our_party)) return Likeness::kSame;
+  if (!party_->empty() && std::ranges::equal(record_.party, our_party, {}, absl::ascii_tolower, absl::ascii_tolower))
+    return Likeness::kSame;
   const PartyName ours(our_party);
   const Likeness likeness = party_->CompareWith(ours);
   if (likeness >= Likeness::kAlike) return likeness;
