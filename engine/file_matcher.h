@@ -2,10 +2,12 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <deque>
+#include <functional>
 #include <mutex>
 
 #include "domain/groups.h"
-#include "domain/record_set.h"
+#include "domain/rules/pool.h"
 
 namespace reckon::engine {
 
@@ -29,26 +31,33 @@ class FileMatcher {
     absl::flat_hash_set<RefHash> hashes_;
   };
 
+  using SettledVisitor = std::function<void(Members, const Verdict&)>;
+
   explicit FileMatcher(const MatchRules& rules) : rules_(rules) {}
 
   void Add(Keyless keyless) { keyless_.hashes_.merge(keyless.hashes_); }
   // A record of another day, which may belong with some of this day's.
   void AddNeighbour(const RecordView& record);
 
-  // For whole keys, in the order of their `hashes`. It adds to `totals`, if given. Thread-safe.
-  void MatchAtFirstLevel(std::span<const RefHash> hashes, std::span<const RecordView> records,
-                         Totals* totals = nullptr);
-  // The groups point into this object.
-  std::vector<Group> JudgeWhatIsLeft(const Completeness& completeness) const;
+  // For whole keys, in the order of their `hashes`. It adds to `totals`, and shows `settled` the records that will
+  // be in no group, if these are given. Thread-safe.
+  void MatchAtFirstLevel(std::span<const RefHash> hashes, std::span<const RecordView> records, Totals* totals = nullptr,
+                         const SettledVisitor& settled = {});
+  // Judges a few thousand records at a time, so a group and its members last only for their visit. Their text lasts
+  // as long as this object. Each call gives the same groups in the same order.
+  void ForEachGroup(const Completeness& completeness, const std::function<void(Group&)>& visit) const;
 
  private:
   bool MayGainMembers(Members slice) const;
+  void Keep(const RecordView& record);
 
   const MatchRules& rules_;
   Keyless keyless_;
   absl::flat_hash_set<RefHash> neighbours_;
   std::mutex mutex_;
-  RecordSet to_judge_;
+  RecordPool to_judge_;
+  // Of each record of `to_judge_`.
+  std::deque<RefHash> hashes_;
 };
 
 // What the first level makes of one member of a group, on the member's own day.

@@ -102,6 +102,9 @@ void Listing::Add(const std::vector<Cell>& row) {
     for (size_t i = 0; i < row.size(); ++i) fields.emplace_back(columns_[i], row[i]);
     return Write((count_ == 1 ? "[\n  " : ",\n  ") + JsonObject(fields));
   }
+  // A very long table is printed in pieces, so that it need not fit in memory.
+  constexpr size_t kRowsInPiece = 50'000;
+  if (table_rows_.size() > kRowsInPiece) WriteTable(std::exchange(table_rows_, {}));
   auto& shown = table_rows_.emplace_back();
   for (size_t i = 0; i < row.size(); ++i) {
     if (in_table_[i]) shown.push_back(row[i]);

@@ -33,12 +33,13 @@ struct KeyedRecords {
 };
 
 // All records count as one day's, so the two files may span any time.
-class Comparison {
+class TwoFiles {
  public:
-  explicit Comparison(const ChannelConfig& config)
+  explicit TwoFiles(const ChannelConfig& config)
       : config_(config), keys_(config.channel.rules.keys), billed_{keys_}, booked_{keys_} {}
 
-  std::vector<Finding> Run(const fs::path& statement, const fs::path& internal) {
+  // Returns the kinds that the statement covers.
+  KindSet Read(const fs::path& statement, const fs::path& internal) {
     auto reading_statement = std::async(std::launch::async, [&] {
       const auto result = ReadStatement(*OpenLocalFile(statement), statement.filename(), config_.format,
                                         config_.statement, [this](const RecordView& record) { billed_.Add(record); });
@@ -46,14 +47,21 @@ class Comparison {
       return result.covers;
     });
     ReadOurs(internal);
-    const KindSet covered = reading_statement.get();
-    matcher_.Add(std::move(billed_.keyless));
-    matcher_.Add(std::move(booked_.keyless));
-    const BucketedRecords& ours = current_ ? *current_ : booked_.records;
-    ForEachBucketInParallel({&billed_.records, &ours}, [this](BucketReader& reader, int bucket) {
-      reader.Read(bucket, [this](auto hashes, auto records) { matcher_.MatchAtFirstLevel(hashes, records); });
-    });
-    return Judge(covered);
+    return reading_statement.get();
+  }
+
+  void MatchAtFirstLevel(engine::FileMatcher& matcher, const engine::FileMatcher::SettledVisitor& settled) {
+    matcher.Add(std::move(billed_.keyless));
+    matcher.Add(std::move(booked_.keyless));
+    const std::vector<const BucketedRecords*> sources = {&billed_.records, current_ ? &*current_ : &booked_.records};
+    const auto match = [&](BucketReader& reader, int bucket) {
+      reader.Read(bucket,
+                  [&](auto hashes, auto records) { matcher.MatchAtFirstLevel(hashes, records, nullptr, settled); });
+    };
+    if (!settled) return ForEachBucketInParallel(sources, match);
+    // One thread, so that what is shown comes in the same order each time.
+    BucketReader reader(sources);
+    for (int bucket = 0; bucket < kBucketCount; ++bucket) match(reader, bucket);
   }
 
  private:
@@ -117,37 +125,32 @@ class Comparison {
     current_->Add(HashOf(current, keys_), current);
   }
 
-  std::vector<Finding> Judge(KindSet covered) const {
-    const MatchRules& rules = config_.channel.rules;
-    std::vector<Finding> findings;
-    for (const Group& group : matcher_.JudgeWhatIsLeft({.statements = {{ReconDate(), covered}}})) {
-      const RecordView& lead = group.verdict.lead();
-      // Nothing more will come, but a payments-only bill still says nothing about refunds.
-      const bool one_sided =
-          group.Is(Outcome::kSuspended) && (lead.side == Side::kChannel || covered[static_cast<size_t>(lead.kind)]);
-      if (!one_sided && !group.Is(Outcome::kDifference)) continue;
-      findings.push_back(FindingOf(group));
-      findings.back().date = DateOf(lead.occurred_at, rules.zone);
-    }
-    std::ranges::sort(findings, {}, [](const Finding& f) {
-      return std::tuple(RiskOf(f.type), f.type, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref));
-    });
-    return findings;
-  }
-
   const ChannelConfig& config_;
   const KeyRules& keys_;
   KeyedRecords billed_;
   KeyedRecords booked_;
   // Stands for `booked_` if that holds outdated versions.
   std::optional<BucketedRecords> current_;
-  engine::FileMatcher matcher_{config_.channel.rules};
 };
 
 }  // namespace
 
-std::vector<Finding> CompareFiles(const fs::path& statement, const fs::path& internal, const ChannelConfig& config) {
-  return Comparison(config).Run(statement, internal);
+// Each step frees the records of the one before, since all may be left over.
+std::unique_ptr<engine::FileResults> CompareFiles(const fs::path& statement, const fs::path& internal,
+                                                  const ChannelConfig& config, const engine::ShowGroup& show) {
+  const MatchRules& rules = config.channel.rules;
+  auto files = std::make_unique<TwoFiles>(config);
+  const KindSet covered = files->Read(statement, internal);
+  auto results = std::make_unique<engine::FileResults>(rules, covered, show);
+  auto matcher = std::make_unique<engine::FileMatcher>(rules);
+  engine::FileMatcher::SettledVisitor settled;
+  if (show) settled = [&](Members members, const Verdict& verdict) { results->ShowSettled(members, verdict); };
+  files->MatchAtFirstLevel(*matcher, settled);
+  files.reset();
+  matcher->ForEachGroup({.statements = {{ReconDate(), covered}}}, [&](const Group& group) { results->Add(group); });
+  matcher.reset();
+  results->ApplyRules();
+  return results;
 }
 
 }  // namespace reckon::operations

@@ -117,14 +117,14 @@ class Rematcher {
   }
 
   void MatchAtSecondLevel() {
-    for (const Group& group : matcher_.JudgeWhatIsLeft(sources_.completeness)) {
+    matcher_.ForEachGroup(sources_.completeness, [this](const Group& group) {
       ApplyMoves(group.moves, date_, result_.outcomes);
       const auto of_the_day = [this](const RecordView* record) { return record->date == date_; };
       if (group.Is(Outcome::kDifference) && std::ranges::any_of(group.members, of_the_day)) {
         const Finding finding = FindingOf(group);
         found_.emplace(finding.fingerprint, Found(finding));
       }
-    }
+    });
     std::erase_if(result_.outcomes, [](const auto& entry) { return entry.second == Tally{}; });
   }
 

@@ -13,7 +13,7 @@ namespace {
 bool IsAmong(Field field, const auto& fields) { return std::ranges::count(fields, field) > 0; }
 
 // Exports have columns of these names that mean something else, so only a mapping can choose them.
-constexpr std::array kReadOnlyIfNamed = {Field::kDebit, Field::kCredit, Field::kParty, Field::kText, Field::kTimezone};
+constexpr std::array kReadOnlyIfNamed = {Field::kDebit, Field::kCredit, Field::kText, Field::kTimezone};
 
 // A dash or None may be one of the file's words.
 constexpr std::array kWordFields = {Field::kKind, Field::kStatus};

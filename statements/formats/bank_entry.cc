@@ -119,7 +119,7 @@ void BankAccount::EmitRecord(const BankEntry& entry, std::string_view stand_in) 
   std::string party_room;
   std::string text_room;
   record.party = KeptText(entry.party, kMaxReferenceBytes, party_room);
-  record.text = KeptText(entry.text, kMaxTextBytes, text_room);
+  record.text = KeptText(entry.purpose ? *entry.purpose : entry.text, kMaxTextBytes, text_room);
   reading_.Emit(record, entry.currency, entry.signed_minor);
 }
 

@@ -51,6 +51,8 @@ struct BankEntry {
   std::string text;
   // Who paid it, or was paid.
   std::string party;
+  // What the payer wrote, where the format tells it from the rest of `text`. Rules read it.
+  std::optional<std::string> purpose;
   // The payments of a booking of several. They sum to it.
   std::vector<BankEntry> parts;
   ReturnOrigin origin;

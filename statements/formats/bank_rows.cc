@@ -86,6 +86,8 @@ const Format kMappedBank{
 void AddBankDefaults(RowMapping& mapping, const std::string& account) {
   mapping.constants.try_emplace(Field::kAccount, account);
   mapping.constants.try_emplace(Field::kChannelRef, "NONREF");
+  // Payouts are looked for only in the columns that the mapping names.
+  mapping.constants.try_emplace(Field::kParty, "");
   if (!mapping.columns.contains(Field::kKind) && !mapping.constants.contains(Field::kKind))
     mapping.signed_amounts = true;
 

@@ -44,8 +44,24 @@ const std::string& ReferenceOf(const CamtFacts& transaction, bool paid_to_mercha
   return by_creditor ? transaction.creditor_ref : transaction.end_to_end_id;
 }
 
-const std::string& PartyOf(const CamtFacts& transaction, bool paid_to_merchant) {
-  return paid_to_merchant ? transaction.debtor : transaction.creditor;
+// A semicolon keeps rules from reading the end of one field and the start of the next as one reference.
+void AddField(std::string& purpose, std::string_view field) {
+  if (field.empty()) return;
+  if (!purpose.empty()) purpose += ';';
+  AddToText(purpose, field);
+}
+
+// The party is the one on whose behalf the money moved. Whoever moved it is then named in the purpose.
+void Describe(const CamtFacts& transaction, bool paid_to_merchant, BankEntry& entry) {
+  const std::string& direct = paid_to_merchant ? transaction.debtor : transaction.creditor;
+  const std::string& ultimate = paid_to_merchant ? transaction.ultimate_debtor : transaction.ultimate_creditor;
+  entry.customer_ref = ReferenceOf(transaction, paid_to_merchant);
+  entry.party = ultimate.empty() ? direct : ultimate;
+  std::string& purpose = entry.purpose.emplace(transaction.purpose);
+  for (const std::string* reference : {&transaction.creditor_ref, &transaction.end_to_end_id}) {
+    if (*reference != entry.customer_ref && !IsNoReference(*reference)) AddField(purpose, *reference);
+  }
+  if (entry.party != direct) AddField(purpose, direct);
 }
 
 std::optional<int64_t> AmountOf(const CamtFacts& transaction) {
@@ -79,6 +95,7 @@ void CamtFacts::Take(const CamtElement& element, std::optional<int64_t> amount_m
   if (statements::Take(path, "/Chrgs")) return TakeOfCharges(path, value, amount_minor);
   if (statements::Take(path, "/BkTxCd")) return TakeOfCode(path, value);
   if (IsText(path)) AddToText(text, value);
+  TakeOfPurpose(path, value);
   if (path == "/AcctSvcrRef" || path == "/Refs/AcctSvcrRef") bank_ref = value;
   if (path == "/Refs/EndToEndId") end_to_end_id = value;
   if (path == "/RmtInf/Strd/CdtrRefInf/Ref") creditor_ref = value;
@@ -94,6 +111,20 @@ void CamtFacts::Take(const CamtElement& element, std::optional<int64_t> amount_m
   if (path == "/Tax/TtlTaxAmt") tax_minor_ = amount_minor.value_or(0);
   if (path.starts_with("/RtrInf/") && !value.empty()) is_return = true;
   if ((path == "/AddtlNtryInf" || path == "/AddtlTxInf") && HasReturnField(value)) is_return = true;
+}
+
+void CamtFacts::TakeOfPurpose(std::string_view path, std::string_view value) {
+  // A reference may be wrapped from one line to the next.
+  if (path == "/RmtInf/Ustrd") AddToText(purpose, value);
+  // Only the last creditor's reference can be the record's own.
+  if (path == "/RmtInf/Strd/CdtrRefInf/Ref") AddField(purpose, creditor_ref);
+  if (path == "/RmtInf/Strd/RfrdDocInf/Nb" || path == "/RmtInf/Strd/RfrdDocInf/RfrdDocNb" ||
+      path == "/RmtInf/Strd/AddtlRmtInf" || path == "/AddtlTxInf" || path == "/AddtlNtryInf" ||
+      path == "/RtrInf/AddtlInf") {
+    AddField(purpose, value);
+  }
+  if (path.starts_with("/RltdPties/UltmtCdtr/") && path.ends_with("/Nm")) ultimate_creditor = value;
+  if (path.starts_with("/RltdPties/UltmtDbtr/") && path.ends_with("/Nm")) ultimate_debtor = value;
 }
 
 // Version 2 repeats Chrgs, and later ones repeat Rcrd inside it. Each charge opens with its amount.
@@ -201,8 +232,8 @@ void CamtEntry::NameBooking() {
   booking_.bank_ref = facts_.bank_ref;
   if (transactions_.size() == 1) {
     const bool goes_back = booking_.is_reversal && !ReadsAsFirstVersion(reading_);
-    booking_.customer_ref = ReferenceOf(transactions_.front(), (booking_.signed_minor > 0) != goes_back);
-    booking_.party = PartyOf(transactions_.front(), (booking_.signed_minor > 0) != goes_back);
+    Describe(transactions_.front(), (booking_.signed_minor > 0) != goes_back, booking_);
+    AddField(*booking_.purpose, facts_.purpose);
     if (IsNoReference(booking_.bank_ref)) booking_.bank_ref = transactions_.front().bank_ref;
   }
   if (IsNoReference(booking_.customer_ref)) booking_.customer_ref = batch_id_;
@@ -239,8 +270,7 @@ BankEntry CamtEntry::PartFrom(const CamtFacts& transaction, int64_t signed_minor
                  .text = transaction.text,
                  .origin = transaction.origin};
   part.origin.was_collected |= facts_.origin.was_collected;
-  part.customer_ref = ReferenceOf(transaction, (signed_minor > 0) != part.is_reversal);
-  part.party = PartyOf(transaction, (signed_minor > 0) != part.is_reversal);
+  Describe(transaction, (signed_minor > 0) != part.is_reversal, part);
   if (part.is_reversal) part.Note(transaction.creditor);
   return part;
 }

@@ -36,6 +36,9 @@ struct CamtFacts {
   std::string bank_ref, end_to_end_id, creditor_ref;
   // As BankEntry::text. The creditor is noted only on a return, where it may be the other party.
   std::string text, creditor, debtor;
+  // On whose behalf they pay or are paid.
+  std::string ultimate_creditor, ultimate_debtor;
+  std::string purpose;
   bool is_return = false;
   ReturnOrigin origin;
   bool is_bank_charge = false;
@@ -51,6 +54,7 @@ struct CamtFacts {
   };
 
   void TakeOfCharges(std::string_view path, std::string_view value, std::optional<int64_t> amount_minor);
+  void TakeOfPurpose(std::string_view path, std::string_view value);
   void TakeOfCode(std::string_view path, std::string_view value);
 
   std::vector<Charge> charges_;

@@ -57,6 +57,26 @@ std::optional<int64_t> AmountAfter(std::string_view mark, std::string_view text,
   return ParseDecimal(number, currency.exponent());
 }
 
+// The German subfields that are `wanted`, in their order. One that is full runs on into the next.
+template <class Wanted>
+std::string JoinSubfields(std::string_view details, Wanted wanted) {
+  constexpr size_t kFullSubfield = 27;
+  std::string text;
+  bool runs_on = true;
+  for (size_t at = details.find('?'); at != kNone;) {
+    const size_t next = details.find('?', at + 1);
+    std::string_view field = details.substr(at + 1, next - at - 1);
+    at = next;
+    if (field.size() <= 2 || !IsDigits(field.substr(0, 2)) || !wanted(NumberOf(field.substr(0, 2)))) continue;
+    field.remove_prefix(2);
+    // Two numbers stay apart, since rules can join a wrapped number but cannot part two.
+    if (!runs_on || (!text.empty() && IsDigit(text.back()) && IsDigit(field.front()))) text += ' ';
+    text += field;
+    runs_on = std::ranges::count_if(field, [](char c) { return (c & 0xC0) != 0x80; }) >= ptrdiff_t{kFullSubfield};
+  }
+  return std::string(Trim(text));
+}
+
 }  // namespace
 
 TypeAndReference SplitTypeAndReference(std::string_view field) {
@@ -136,6 +156,20 @@ ReturnOrigin OriginIn(std::string_view details) {
     if (fields.size() > kNameField) return {.parties = fields[kNameField]};
   }
   return {OpensWithReturnCode(details) && UndoesCollection(Trim(details).substr(0, 3)), std::string(party)};
+}
+
+std::string PartyIn(std::string_view details) {
+  if (Contains(details, "?32")) return JoinSubfields(details, [](int number) { return number == 32 || number == 33; });
+  const std::string closed = fmt::format("{}/", details);
+  for (const std::string_view code : {"/ORDP/", "/BENM/"}) {
+    if (const auto name = Trim(Between(closed, code, "/")); !name.empty() && name != "NAME") return std::string(name);
+  }
+  return std::string(Trim(OriginIn(details).parties));
+}
+
+std::optional<std::string> GermanPurposeIn(std::string_view details) {
+  if (!Contains(details, "?20") && !Contains(details, "?00")) return std::nullopt;
+  return JoinSubfields(details, [](int number) { return number == 0 || number / 10 == 2 || number / 10 == 6; });
 }
 
 StatedFigures FiguresIn(std::string_view text, Currency currency) {

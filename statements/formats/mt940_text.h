@@ -29,6 +29,10 @@ std::string WithoutSubfieldMarks(std::string_view text, std::string_view filler)
 bool OpensWithReturnCode(std::string_view details);
 // From the German code, and from the name in "?32", "/NAME/" or "/CNTP/account/bank/name/".
 ReturnOrigin OriginIn(std::string_view details);
+// The other party's whole name: from "?32" and "?33", from "/ORDP/" or "/BENM/", or as OriginIn finds it.
+std::string PartyIn(std::string_view details);
+// The booking text and the purpose of German subfields, without bank codes and accounts. Empty for any other text.
+std::optional<std::string> GermanPurposeIn(std::string_view details);
 // SWIFT's "/OCMT/EUR40,//CHGS/EUR3,/", or the German "OAMT+40,00 COAM+3,00".
 StatedFigures FiguresIn(std::string_view text, Currency currency);
 

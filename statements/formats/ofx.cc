@@ -151,7 +151,8 @@ class Document {
                     .customer_ref = texts[IsNoReference(texts["REFNUM"]) ? "CHECKNUM" : "REFNUM"],
                     .bank_ref = texts["FITID"]};
     for (const auto tag : {"NAME", "EXTDNAME", "MEMO"}) entry.Note(texts[tag]);
-    entry.party = texts["NAME"];
+    // NAME is cut at 32 characters, and EXTDNAME may be the same name in full.
+    entry.party = texts[texts["EXTDNAME"].starts_with(texts["NAME"]) ? "EXTDNAME" : "NAME"];
     statement_->currency = currency;
     has_negative_amount_ |= entry.signed_minor < 0;
     if (type == "DEBIT" && entry.signed_minor > 0 && positive_debit_line_ == 0) positive_debit_line_ = written.line;

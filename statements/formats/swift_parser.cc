@@ -120,7 +120,8 @@ void SwiftParser::ReadDetails() {
   const std::string text = supplement_ + " " + details_;
   entry_->is_reversal |= OpensWithReturnCode(details_) || HasReturnField(text);
   entry_->origin = OriginIn(details_);
-  entry_->party = entry_->origin.parties;
+  entry_->party = PartyIn(details_);
+  entry_->purpose = GermanPurposeIn(details_);
   entry_->stated = FiguresIn(text, entry_->currency);
   if (!IsAccountNumber(reference_, details_)) return;
   entry_->Note(Trim(reference_));
