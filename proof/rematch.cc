@@ -124,17 +124,16 @@ class Rematcher {
   }
 
   void MatchAtSecondLevel() {
-    std::vector<Group> groups = matcher_.JudgeWhatIsLeft(sources_.completeness);
     const auto loose_of_the_day = [this](const Group& group) {
       const RecordView* record = engine::RecordForRules(group, rules_);
       return record != nullptr && record->date == date_ ? record : nullptr;
     };
     RecordPool pool;
-    for (const Group& group : groups) {
+    matcher_.ForEachGroup(sources_.completeness, [&](const Group& group) {
       if (const RecordView* record = loose_of_the_day(group)) pool.Add(*record);
-    }
+    });
     const auto roles = FindRolesAgain(parts_, date_, rules_, pool);
-    for (Group& group : groups) {
+    matcher_.ForEachGroup(sources_.completeness, [&](Group& group) {
       const RecordView* loose = loose_of_the_day(group);
       const auto role = loose != nullptr ? roles.find(IdentityOf(*loose)) : roles.end();
       if (role != roles.end()) engine::TakeRole(group, role->second);
@@ -146,7 +145,7 @@ class Rematcher {
         const Finding finding = FindingOf(group);
         found_.emplace(finding.fingerprint, Found(finding));
       }
-    }
+    });
     std::erase_if(result_.outcomes, [](const auto& entry) { return entry.second == Tally{}; });
   }
 
