@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "domain/fees.h"
+#include "domain/rules/rule.h"
 #include "domain/surplus.h"
 
 namespace reckon {
@@ -114,6 +115,10 @@ Finding FindingOf(const Group& group) {
   if (verdict.channel != nullptr) finding.channel = compared(*verdict.channel);
   if (verdict.internal != nullptr) finding.internal = compared(*verdict.internal);
   Explain(verdict, finding);
+  if (group.shares_reference && verdict.internal == nullptr) {
+    finding.rule = kKeyRuleName;
+    finding.explanation = "other entries have this reference too";
+  }
 
   std::vector<const RecordView*> others;
   for (const RecordView* record : group.members) {

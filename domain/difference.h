@@ -33,7 +33,8 @@ struct Finding {
   std::string explanation;
   // Signed, where it is known: how much more the merchant got than it should have.
   std::optional<int64_t> surplus_minor;
-  // The rule that matched its records, even if a person has broken that match. No automatic repair rests on a rule.
+  // The rule that matched its records, even if a person has broken that match; or "key" for a row that was told from
+  // others under its key. No automatic repair rests on either.
   std::string rule;
 
   const Record& lead() const { return channel ? *channel : *internal; }

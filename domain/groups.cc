@@ -68,6 +68,7 @@ class GroupFormer {
       for (const auto& part : parts) {
         const auto [first, last] = std::ranges::minmax(part, {}, &RecordView::date);
         Group& group = separated.emplace_back(Group{whole.key, first->date, last->date});
+        group.shares_reference = true;
         if (&part != &parts.front()) group.key.order = part.front()->channel_ref;
         for (const RecordView* record : part) AddMember(group, record);
       }

@@ -45,6 +45,8 @@ struct Group {
   std::vector<std::string_view> unlisted_references;
   Verdict verdict;
   std::map<Move, Tally> moves;
+  // It is one of several payments to which payers gave the same reference.
+  bool shares_reference = false;
   // A rule has matched it with other groups, or set it aside, and so decided its outcome.
   bool in_rule_match = false;
   // If set, it is shown instead of what the group's own records say.
