@@ -9,9 +9,11 @@
 namespace reckon::engine {
 namespace {
 
-std::vector<RefHash> SharingTheirOtherReference(std::vector<Host> left_over) {
+std::vector<RefHash> SharingTheirOtherReference(std::vector<Host> left_over, bool reaches_past_lookback) {
   std::erase_if(left_over, [none = HashReference("")](const Host& record) { return record.other_hash == none; });
-  left_over = Distinct(std::move(left_over));
+  std::ranges::sort(left_over);
+  // Records that share their key too are in one group, unless they are further apart than the lookback.
+  if (!reaches_past_lookback) left_over.erase(std::unique(left_over.begin(), left_over.end()), left_over.end());
   std::vector<RefHash> hashes;
   for (size_t i = 1; i < left_over.size(); ++i) {
     if (left_over[i - 1].other_hash == left_over[i].other_hash)
@@ -25,7 +27,8 @@ std::vector<RefHash> HashesToLoad(const RuleInputs& in, DateRange dates) {
   const bool is_bank = in.rules.payers_choose_references;
   if (!reach.any && !is_bank) return {};
   std::vector<Host> left_over = in.store.LeftOverWithin(dates);
-  if (reach.only_by_other_reference && !is_bank) return SharingTheirOtherReference(std::move(left_over));
+  if (reach.only_by_other_reference && !is_bank)
+    return SharingTheirOtherReference(std::move(left_over), reach.days > in.rules.lookback_days);
   std::vector<RefHash> hashes = Pluck(left_over, &Host::hash);
   if (hashes.empty() || !is_bank) return hashes;
   for (const auto& [date, position] : in.view.record_days) {

@@ -36,10 +36,7 @@ RulePlan::RulePlan(const RuleInputs& in, DateRange dates) : rules_(in.rules) {
   if (pool_.size() == 0) return;
   if (ReachOf(rules_).any) matches_ = FindRuleMatches(pool_, rules_);
   if (rules_.payers_choose_references) SetPayoutsAside(pool_, in.store.ConfirmedPayouts(), rules_.zone, matches_);
-  if (matches_.empty()) return;
-  // A decision keeps the day on which it was made, though its record may have moved.
-  const DateRange near = dates.Widened(rules_.lookback_days);
-  vetoes_.emplace(in.store.BrokenRecords(), in.store.DecidedWithin(near), in.store.RepairedWithin(near));
+  if (!matches_.empty()) vetoes_.emplace(in.store, rules_, dates);
 }
 
 StoredRuleMatch RulePlan::Outline(size_t index) const {

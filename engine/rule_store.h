@@ -62,6 +62,12 @@ struct BrokenRecord {
   bool alone = false;
 };
 
+// A fingerprint or a claim, and the day of its record.
+struct DatedMark {
+  uint64_t mark = 0;
+  ReconDate date;
+};
+
 // An entry of some bank account that has been tied to a channel's payout.
 struct ConfirmedPayout {
   ReconDate booked_on;
@@ -82,9 +88,9 @@ class RuleStore {
   virtual std::vector<RefHash> HashesOf(const DaySide& records) = 0;
 
   // The fingerprints of the differences on which a person's decision stands, or would if their records came back.
-  virtual std::vector<uint64_t> DecidedWithin(DateRange dates) = 0;
+  virtual std::vector<DatedMark> DecidedWithin(DateRange dates) = 0;
   // The claims of the rows that a repair was ever stored for.
-  virtual std::vector<uint64_t> RepairedWithin(DateRange dates) = 0;
+  virtual std::vector<DatedMark> RepairedWithin(DateRange dates) = 0;
   virtual std::vector<BrokenRecord> BrokenRecords() = 0;
   virtual std::vector<ConfirmedPayout> ConfirmedPayouts() = 0;
 

@@ -69,7 +69,7 @@ class Trial {
                             });
     for (StandingDecision& decision : store::StandingDecisionsWithin(db_, channel_, read)) {
       if (decision.match_by_hand) ++sizes_by_hand_[*decision.match_by_hand];
-      decisions_[decision.fingerprint] = std::move(decision);
+      decisions_[decision.fingerprint].push_back(std::move(decision));
     }
     for (size_t index = 0; index < plan.size(); ++index) {
       keep_going();
@@ -106,7 +106,11 @@ class Trial {
 
   const StandingDecision* DecisionOn(const RecordView& record) const {
     const auto found = decisions_.find(engine::FingerprintAlone(record));
-    return found != decisions_.end() ? &found->second : nullptr;
+    if (found == decisions_.end()) return nullptr;
+    const auto own = std::ranges::find_if(found->second, [&](const StandingDecision& d) {
+      return engine::IsTheSameRecord(record, d.date, channel_.rules);
+    });
+    return own != found->second.end() ? &*own : nullptr;
   }
 
   std::optional<int64_t> MatchByHandOf(const RecordView& record) const {
@@ -157,7 +161,7 @@ class Trial {
   // By identity: the stored matches that the rules have not been seen to make.
   absl::flat_hash_map<uint64_t, Stored> unconfirmed_;
   // By fingerprint.
-  absl::flat_hash_map<uint64_t, StandingDecision> decisions_;
+  absl::flat_hash_map<uint64_t, std::vector<StandingDecision>> decisions_;
   absl::flat_hash_map<int64_t, size_t> sizes_by_hand_;
   std::map<std::string, TriedRule> rules_;
 };

@@ -147,7 +147,8 @@ std::map<std::string, RuleCounts> CountByRule(Connection& db, const Channel& cha
 std::vector<StandingDecision> StandingDecisionsWithin(Connection& db, const Channel& channel, engine::DateRange dates) {
   std::vector<StandingDecision> decisions;
   db.Query(
-      {"SELECT STRAIGHT_JOIN d.id, d.fingerprint, IF(d.channel_amount_minor IS NULL, ?, ?), d.status, d.handled_by,"
+      {"SELECT STRAIGHT_JOIN d.id, d.fingerprint, d.recon_date, IF(d.channel_amount_minor IS NULL, ?, ?), d.status, "
+       "d.handled_by,"
        " LEAST(h.diff_id, h.other_diff_id) FROM recon_diff d FORCE INDEX (by_date)"
        " LEFT JOIN recon_manual_match h ON h.diff_id = d.id WHERE d.channel_id = ? AND d.recon_date BETWEEN ? AND ?"
        " AND d.status NOT IN (?) AND (d.closed_by_person OR d.decided_as IS NOT NULL) AND h.lapsed IS NOT TRUE"
@@ -156,7 +157,7 @@ std::vector<StandingDecision> StandingDecisionsWithin(Connection& db, const Chan
        LatestDifferenceOf("d.group_id")},
       [&](Row& row) {
         StandingDecision& d = decisions.emplace_back();
-        row.Read(d.diff_id, d.fingerprint, d.side, d.status, d.decided_by, d.match_by_hand);
+        row.Read(d.diff_id, d.fingerprint, d.date, d.side, d.status, d.decided_by, d.match_by_hand);
       });
   return decisions;
 }

@@ -86,6 +86,7 @@ std::map<std::string, RuleCounts> CountByRule(Connection& db, const Channel& cha
 struct StandingDecision {
   int64_t diff_id = 0;
   uint64_t fingerprint = 0;
+  ReconDate date;
   Side side = Side::kChannel;
   DiffStatus status = DiffStatus::kFixed;
   std::string decided_by;

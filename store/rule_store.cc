@@ -30,12 +30,14 @@ class MysqlRuleStore final : public engine::RuleStore {
     return store::HashesOf(db_, channel_, records);
   }
 
-  std::vector<uint64_t> DecidedWithin(DateRange dates) override {
-    return Pluck(StandingDecisionsWithin(db_, channel_, dates), &StandingDecision::fingerprint);
+  std::vector<engine::DatedMark> DecidedWithin(DateRange dates) override {
+    return Pluck(StandingDecisionsWithin(db_, channel_, dates),
+                 [](const StandingDecision& d) { return engine::DatedMark{d.fingerprint, d.date}; });
   }
 
-  std::vector<uint64_t> RepairedWithin(DateRange dates) override {
-    return db_.Column<uint64_t>({"SELECT claim FROM recon_repair_record WHERE ?", Within(dates)});
+  std::vector<engine::DatedMark> RepairedWithin(DateRange dates) override {
+    return ReadAll<engine::DatedMark>({"SELECT claim, recon_date FROM recon_repair_record WHERE ?", Within(dates)},
+                                      [](Row& row, auto& repair) { row.Read(repair.mark, repair.date); });
   }
 
   std::vector<engine::BrokenRecord> BrokenRecords() override {

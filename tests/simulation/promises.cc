@@ -163,7 +163,7 @@ void CheckRecords(const Observed& seen, const Model& model) {
 void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules, engine::RuleStore& stored,
                   std::vector<StandingDecision>& decisions) {
   const engine::DateRange always{ReconDate(2000, 1, 1), ReconDate(2100, 1, 1)};
-  const engine::RuleVetoes vetoes(stored.BrokenRecords(), stored.DecidedWithin(always), stored.RepairedWithin(always));
+  const engine::RuleVetoes vetoes(stored, rules, always);
   const Expected expected = model.OnePass(rules, &vetoes);
   Require(std::ranges::equal(Distinct(Pluck(stored.MatchesWithin(always), &engine::StoredRuleMatch::identity)),
                              expected.rule_matches),

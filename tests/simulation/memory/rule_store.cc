@@ -27,24 +27,24 @@ class MemoryRuleStore final : public engine::RuleStore {
     return hashes;
   }
 
-  std::vector<uint64_t> DecidedWithin(DateRange dates) override {
+  std::vector<engine::DatedMark> DecidedWithin(DateRange dates) override {
     const Tables& tables = memory_.tables();
     std::map<int64_t, engine::DifferenceChain> chains;
     for (const auto& [id, difference] : tables.differences) chains[difference.group_id].Append(difference);
-    std::vector<uint64_t> fingerprints;
+    std::vector<engine::DatedMark> fingerprints;
     for (const auto& [group_id, chain] : chains) {
       const Difference& d = chain.latest.value();
       const bool lapsed = tables.matches.contains(d.id) && tables.matches.at(d.id).lapsed_at;
       if ((d.closed_by_person || d.decided_as) && !lapsed && dates.Contains(d.finding.date))
-        fingerprints.push_back(d.finding.fingerprint);
+        fingerprints.push_back({d.finding.fingerprint, d.finding.date});
     }
     return fingerprints;
   }
 
-  std::vector<uint64_t> RepairedWithin(DateRange dates) override {
-    std::vector<uint64_t> claims;
+  std::vector<engine::DatedMark> RepairedWithin(DateRange dates) override {
+    std::vector<engine::DatedMark> claims;
     for (const engine::Repair& repair : memory_.tables().repairs) {
-      if (dates.Contains(repair.date)) claims.push_back(repair.claim);
+      if (dates.Contains(repair.date)) claims.push_back({repair.claim, repair.date});
     }
     return claims;
   }
