@@ -33,7 +33,6 @@ class Readings {
            !std::ranges::binary_search(loose_.IsTheirs(place) ? link_.theirs : link_.ours, place);
   }
 
-  // One that is clearly linked with some other record is spoken for.
   bool HasPeerOutside(Place place, Likes likes) {
     const Peers peers = search_.PeersOf(place, likes, days_);
     return peers.crowded || std::ranges::any_of(peers.places, [&](Place peer) {
@@ -43,6 +42,7 @@ class Readings {
            });
   }
 
+  // Some other record of its own party names it.
   bool IsSpokenFor(Place place) const {
     constexpr size_t kMostLookedAt = 8;
     if (loose_.IsTheirs(place)) return false;

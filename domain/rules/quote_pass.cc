@@ -7,7 +7,8 @@
 namespace reckon::rules {
 namespace {
 
-constexpr std::array kStrengths = {Strength::kFaint, Strength::kShort, Strength::kLong, Strength::kClear};
+constexpr std::array kStrengths = {Strength::kImplied, Strength::kFaint, Strength::kShort, Strength::kLong,
+                                   Strength::kClear};
 
 // Two of our records that the same words name are rivals, and not a list.
 bool HasRivals(std::span<const Quote> quotes) {
@@ -60,6 +61,7 @@ QuotePass::Claim QuotePass::ClaimOf(Place theirs) const {
   if (quotes.empty()) return {};
   // Weak quotes count if the sum bears them out. Otherwise they are dropped, until only the strongest are left.
   const Strength strongest = std::ranges::max(quotes, {}, &Quote::strength).strength;
+  if (strongest == Strength::kImplied) return {};
   for (const Strength weakest : kStrengths) {
     if (weakest > strongest) break;
     quotes.erase(std::ranges::remove_if(quotes, [&](const Quote& q) { return q.strength < weakest; }).begin(),
@@ -71,10 +73,7 @@ QuotePass::Claim QuotePass::ClaimOf(Place theirs) const {
     if (SumFits(theirs, {quote.ours})) fitting.push_back(quote.ours);
   }
   if (!fitting.empty()) return {fitting.size() == 1 ? Claim::Sort::kFull : Claim::Sort::kOneOf, fitting};
-  if (HasRivals(quotes)) return {Claim::Sort::kOneOf, PlacesOf(quotes)};
-  return strongest > Strength::kFaint || IsEnough(quotes.front(), false) || quotes.size() == 1
-             ? Claim{Claim::Sort::kPartial, PlacesOf(quotes)}
-             : Claim{};
+  return {HasRivals(quotes) ? Claim::Sort::kOneOf : Claim::Sort::kPartial, PlacesOf(quotes)};
 }
 
 void QuotePass::CountClaims() {

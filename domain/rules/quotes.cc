@@ -67,7 +67,9 @@ class Quotes::Finder {
       LookUp(as_written, first, last);
       if (without_zeros_.size() != as_written.size()) LookUp(without_zeros_, first, last);
     }
-    if (words_.at(first).is_number) ReadShortenedAfter(first);
+    if (!words_.at(first).is_number) return;
+    ReadShortenedAfter(first);
+    ReadRangeFrom(first);
   }
 
   // "41001/02" also names 41002.
@@ -78,10 +80,30 @@ class Quotes::Finder {
       const std::string_view end = words_[next];
       if (words_.at(next).mark == 0 || end.size() >= WithoutLeadingZeros(words_[word]).size()) break;
       number.replace(number.size() - end.size(), end.size(), end);
-      for (const KeyIndex::Entry& entry : Holders(WithoutLeadingZeros(number)))
-        Add(entry.place, loose_[entry.place], next, next, Extent::kSerial, Strength::kFaint);
+      AddImplied(WithoutLeadingZeros(number));
       if (end.size() >= kShortDigits) break;
     }
+  }
+
+  // "41001-41003" and "41001 to 41003" also name 41002.
+  void ReadRangeFrom(size_t word) {
+    constexpr int64_t kLongestRange = 12;
+    if (word + 1 == words_.size()) return;
+    const bool worded = words_[word + 1] == "to" || words_[word + 1] == "bis";
+    const size_t end = word + (worded ? 2 : 1);
+    if (end == words_.size() || (!worded && words_.at(end).mark != '-') || words_[end].size() != words_[word].size())
+      return;
+    const auto from = ParseDecimal(words_[word], 0);
+    const auto to = ParseDecimal(words_[end], 0);
+    if (!from || !to || *to - *from > kLongestRange || remittance_.RoleOf(word) == NumberRole::kFigure) return;
+    for (int64_t number = *to - 1; number > *from; --number) AddImplied(std::to_string(number));
+  }
+
+  // A number that is not written out has no words, so it gets a place of its own beyond them.
+  void AddImplied(std::string_view number) {
+    const size_t nowhere = words_.size() + implied_++;
+    for (const KeyIndex::Entry& entry : Holders(number))
+      Add(entry.place, loose_[entry.place], nowhere, nowhere, Extent::kSerial, Strength::kImplied);
   }
 
   std::span<const KeyIndex::Entry> Holders(std::string_view spelling) const {
@@ -161,6 +183,7 @@ class Quotes::Finder {
   const Remittance& remittance_;
   const Words& words_;
   std::string without_zeros_;
+  size_t implied_ = 0;
   absl::InlinedVector<Quote, 8> found_;
   absl::InlinedVector<Quote, 8> by_first_;
 };

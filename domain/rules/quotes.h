@@ -8,7 +8,9 @@ namespace reckon::rules {
 
 // How unlikely it is that a payer wrote this and meant something else.
 enum class Strength : uint8_t {
-  // One or two digits, a year, or the end of a number, as the 18 of "417/18".
+  // Not written out, as 418 is by "417/18" or "417-419". It counts only in a sum that is exact.
+  kImplied,
+  // One or two digits, or a year.
   kFaint,
   // A bare number of three or four digits.
   kShort,
