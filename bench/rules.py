@@ -12,11 +12,8 @@ from deployment import PROGRAM
 from measure import measure_command
 
 LIST_PRICES = (999, 2500, 7900, 14900)
-WORDS = [
-    a + b
-    for a in ["Alt", "Bir", "Cor", "Dün", "Esk", "Fen", "Gra", "Hol", "Iri", "Jun"]
-    for b in ["ach", "berg", "dal", "ford", "ham", "ton"]
-]
+STEMS = ("Alt", "Bir", "Cor", "Dün", "Esk", "Fen", "Gra", "Hol", "Iri", "Jun")
+WORDS = [stem + end for stem in STEMS for end in ("ach", "berg", "dal", "ford", "ham", "ton")]
 CONFIG = """
 [channels.bank]
 format = "mapped"
