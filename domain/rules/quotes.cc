@@ -194,7 +194,7 @@ Quotes::Quotes(const LooseRecords& loose, int days) : loose_(loose), outlines_((
   starts_.reserve(loose.size() + 1);
   starts_.push_back(0);
   for (Place place = 0; place < loose.size(); ++place) {
-    if (loose.IsTheirs(place) && !loose.IsTaken(place)) Finder(*this, place, days).AppendTo(quotes_);
+    if (loose.IsTheirs(place)) Finder(*this, place, days).AppendTo(quotes_);
     starts_.push_back(static_cast<uint32_t>(quotes_.size()));
     for (const Quote& quote : By(place))
       by_ours.push_back({KeyFor(quote.ours, 0), place, static_cast<uint32_t>(quote.strength)});

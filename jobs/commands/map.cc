@@ -28,9 +28,9 @@ std::string TableOf(const Invocation& call, MappedFile file, const std::string& 
 }
 
 // Unset if the configuration has no such channel, or cannot be read: `map` needs none.
-std::optional<MatchOn> KeyOfChannel(const Invocation& call, const std::string& name) {
+std::optional<MatchRules> RulesOfChannel(const Invocation& call, const std::string& name) {
   try {
-    return LoadConfig(call.config_file).Channel(name).channel.rules.keys.match_on;
+    return LoadConfig(call.config_file).Channel(name).channel.rules;
   } catch (const UsageError&) {
     return std::nullopt;
   }
@@ -98,11 +98,13 @@ Exit Map(const Invocation& call) {
   const std::string name =
       call.Text("--bank").value_or(call.Text("--channel").value_or(kind == MappedFile::kBank ? "main" : "shop"));
   const std::string table = TableOf(call, kind, name);
-  const auto match_on = kind != MappedFile::kBank ? KeyOfChannel(call, name) : std::nullopt;
+  const auto rules = kind != MappedFile::kBank ? RulesOfChannel(call, name) : std::nullopt;
+  const auto match_on = rules ? std::optional(rules->keys.match_on) : std::nullopt;
   RefuseToBreakConfiguration(call, table, kind == MappedFile::kRecords && !match_on ? name : "");
-  const operations::FileToMap file{*call.Text("file"),
-                                   {kind, name, call.Text("--export").value_or(""), match_on},
-                                   call.Text("--encoding").value_or("")};
+  const operations::FileToMap file{
+      *call.Text("file"),
+      {kind, name, call.Text("--export").value_or(""), match_on, rules && rules->payers_choose_references},
+      call.Text("--encoding").value_or("")};
   ProposedMapping proposed = operations::ProposeMapping(file);
   if (kind == MappedFile::kRecords && !file.encoding.empty())
     proposed.settings.push_back({"encoding", TomlText(file.encoding)});

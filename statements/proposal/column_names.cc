@@ -56,7 +56,8 @@ constexpr auto kColumnNames = std::to_array<Words<ColumnRole>>({
     {kChannel, "paychannel paymentchannel gateway paymentgateway provider paymentprovider psp paymentmethod paymethod"
                " paytype paymenttype channel zahlungsart 支付渠道 支付通道 支付方式 付款方式 渠道"},
     {kAccount, "account submerchant submerchantid submchid 子商户号 特约商户号"},
-    {kParty, "party counterparty counterpartyname payee payer name 对方户名 对方单位名称 对方名称 交易对方"},
+    {kParty, "party counterparty counterpartyname payee payer customername name 对方户名 对方单位名称 对方名称 交易对方"
+             " 客户名称"},
     {kText, "remittanceinformation purpose verwendungszweck text description transactiondescription narrative details memo"
             " 用途 附言 备注 交易备注 摘要"},
 });

@@ -88,11 +88,18 @@ bool ProposeReferences(Draft& draft) {
   return of_refunds;
 }
 
-void ProposeBankTexts(Draft& draft) {
+// Returns the columns of the text, which our own records do not need.
+std::vector<Profile> ProposePartyAndText(Draft& draft) {
   draft.Map("party", draft.Take(kParty));
   std::vector<Profile> texts;
+  if (draft.IsFor(MappedFile::kRecords)) return texts;
   while (const Profile text = draft.Take(kText)) texts.push_back(text);
   draft.MapFirstOf("text", texts);
+  return texts;
+}
+
+void ProposeBankTexts(Draft& draft) {
+  const std::vector<Profile> texts = ProposePartyAndText(draft);
   const Profile reference = draft.Map("merchant_ref", draft.Take(kOrder));
   draft.Map("channel_ref", draft.Take(kTransaction));
   if (!texts.empty() || reference != nullptr) return;
@@ -138,6 +145,7 @@ MappingProposal ProposeMapping(const TableProfile& table, const MappingPurpose& 
   }
   if (draft.IsFor(MappedFile::kRecords)) ProposeFilter(draft);
   if (draft.IsFor(MappedFile::kBank)) ProposeBankTexts(draft);
+  if (purpose.for_bank_rules) ProposePartyAndText(draft);
   const bool of_refunds = !draft.IsFor(MappedFile::kBank) && ProposeReferences(draft);
   ProposeMoney(draft, of_refunds);
   ProposeStatus(draft, ProposeTime(draft, of_refunds));

@@ -21,6 +21,8 @@ struct MappingPurpose {
   std::string further_export;
   // Unset if the channel is not configured yet.
   std::optional<MatchOn> match_on;
+  // The channel is a bank account, whose rules read the party and the text.
+  bool for_bank_rules = false;
 };
 
 // A mapping for a person to check. Nothing that reads a file at run time uses it.

@@ -203,3 +203,10 @@ def test_the_matches_never_replace_an_input_and_a_failed_write_is_an_error(stand
     assert "would overwrite ours.csv" in diff(standalone, camt(), matches="ours.csv", status=2).stderr
     assert (standalone.folder / "ours.csv").read_text() == OURS
     assert "cannot write nowhere/m.csv" in diff(standalone, camt(), matches="nowhere/m.csv", status=2).stderr
+
+
+def test_map_proposes_the_party_only_for_a_bank_account(standalone):
+    (standalone.folder / "export.csv").write_text(OURS.replace(",party", ",Customer name"))
+    for form, proposed in (("camt053", True), ("stripe_itemized", False)):
+        (standalone.folder / "reckon.toml").write_text(f'[channels.bank]\nformat = "{form}"\nstart_date = 2026-08-01\n')
+        assert ('party = "Customer name"' in standalone("map", "--channel", "bank", "export.csv").stdout) == proposed
