@@ -103,8 +103,8 @@ def main() -> None:
             diff = ["diff", "--channel", SHAPES[shape][0], "--statement", "statement.csv", "--internal", "ours.csv"]
             for rows in options.rows:
                 write_files(folder, shape, rows)
-                alone, _ = measure_command([PROGRAM, *diff], folder, status=3)
-                listed, _ = measure_command([PROGRAM, *diff, "--matches", "matches.csv"], folder, status=3)
+                alone, _ = measure_command([PROGRAM, *diff], folder, status=1)
+                listed, _ = measure_command([PROGRAM, *diff, "--matches", "matches.csv"], folder, status=1)
                 states = count_states(folder / "matches.csv")
                 if sum(count for state, count in states.items() if state != "SUGGESTED") != 2 * rows:
                     raise RuntimeError(f"{shape}: {states} does not hold each of {2 * rows} records once")

@@ -16,11 +16,12 @@ class Readings {
       for (const Place ours : link_.ours) party = std::min(party, search_.quotes().Find(theirs, ours)->party);
     }
     const int64_t excess = CheckedAdd(loose_.SumOf(link_.theirs), -loose_.SumOf(link_.ours));
-    if (excess == 0 && party != Likeness::kDifferent) return false;
+    if (excess == 0 && party >= Likeness::kAlike) return false;
     const auto any = [](const PlaceList& places, auto test) { return std::ranges::any_of(places, test); };
     const auto fits_another = [this](Place place) { return HasPeerOutside(place, {.party = true, .amount = true}); };
     if (any(link_.theirs, fits_another) || (party == Likeness::kDifferent && any(link_.ours, fits_another)))
       return true;
+    if (excess == 0 && party == Likeness::kUnknown) return false;
     if (party < Likeness::kAlike && any(link_.ours, [this](Place ours) { return MayBeSwapped(ours); })) return true;
     if (excess == 0) return false;
     if (party < Likeness::kAlike && ComeFromSeveralParties()) return true;

@@ -127,7 +127,10 @@ bool PartyName::HasOnlyWordsOf(const PartyName& other, bool or_their_starts) con
 
 Likeness PartyName::CompareWith(const PartyName& other) const {
   if (empty() || other.empty()) return Likeness::kUnknown;
-  if (core_ == other.core_ || IsStartOf(other) || other.IsStartOf(*this) ||
+  const bool by_initial =
+      words_.size() == 2 && other.words_.size() == 2 &&
+      ((HasInitial() && HasOnlyWordsOf(other, true)) || (other.HasInitial() && other.HasOnlyWordsOf(*this, true)));
+  if (by_initial || core_ == other.core_ || IsStartOf(other) || other.IsStartOf(*this) ||
       (words_.size() == other.words_.size() && HasOnlyWordsOf(other, false))) {
     const bool one_form = legal_form_.starts_with(other.legal_form_) || other.legal_form_.starts_with(legal_form_);
     return one_form ? Likeness::kSame : Likeness::kAlike;
@@ -158,6 +161,10 @@ PartyName::Keys PartyName::keys() const {
   if (empty()) return keys;
   keys.push_back(KeyOfWords(0, words_.size()));
   if (words_.size() > 2) keys.push_back(KeyOfWords(0, 2));
+  if (words_.size() == 2 && !HasInitial()) {
+    keys.push_back(Hash(word(0).substr(0, 1)) + Hash(word(1)));
+    keys.push_back(Hash(word(1).substr(0, 1)) + Hash(word(0)));
+  }
   // Spaces may be lost, and the end with them. A letter outside ASCII takes up to three bytes.
   const size_t start_bytes = kShortestCut * (LettersIn(core_) == core_.size() ? 1 : 3);
   const uint32_t start = Hash(std::string_view(core_).substr(0, start_bytes));

@@ -4,7 +4,7 @@
 
 namespace reckon::rules {
 
-// kAlike is what may be one party, such as "J. Smith" and "John Smith". Only a reference makes that enough.
+// kAlike is what may be one party, such as "Smith" and "John Smith". Only a reference makes that enough.
 enum class Likeness : uint8_t { kDifferent, kUnknown, kAlike, kSame };
 
 // A name, without what banks and people change in it: case, umlauts, titles, the legal form and the order of words.
@@ -32,6 +32,7 @@ class PartyName {
 
   std::string_view word(size_t i) const { return std::string_view(core_).substr(words_[i].begin, words_[i].size); }
   uint32_t KeyOfWords(size_t first, size_t count) const;
+  bool HasInitial() const { return words_.front().size == 1 || words_.back().size == 1; }
   bool IsStartOf(const PartyName& longer) const;
   bool HasOnlyWordsOf(const PartyName& other, bool or_their_starts) const;
 

@@ -87,7 +87,7 @@ PeerPass::Fit PeerPass::FitOfMistyped(Written& written, Place theirs, const Reco
   if (rule_.action == RuleAction::kSuggest) return Fit::kYes;
   // What was written may be no slip, if it names a record of the same party that it could be meant for.
   const bool may_be_meant = std::ranges::any_of(search_.quotes().By(theirs), [&](const Quote& quote) {
-    return quote.party != Likeness::kDifferent && quote.strength > Strength::kFaint &&
+    return quote.party >= Likeness::kAlike && quote.strength > Strength::kFaint &&
            (!loose_.IsTaken(quote.ours) || loose_.AmountOf(quote.ours) == loose_.AmountOf(theirs));
   });
   return may_be_meant ? Fit::kOnlyAsRival : Fit::kYes;

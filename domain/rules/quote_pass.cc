@@ -39,7 +39,8 @@ bool QuotePass::IsEnough(const Quote& quote, bool amounts_agree) const {
   if (rule_.reference == ReferenceTest::kNormalised) return true;
   if (quote.party >= Likeness::kAlike) return amounts_agree || quote.strength >= Strength::kShort;
   if (rule_.action == RuleAction::kSuggest) return quote.strength >= Strength::kShort;
-  return quote.strength >= (amounts_agree ? Strength::kLong : Strength::kClear);
+  const bool of_stranger = quote.party == Likeness::kDifferent && quote.extent == Extent::kSerial;
+  return quote.strength >= (amounts_agree && !of_stranger ? Strength::kLong : Strength::kClear);
 }
 
 QuotePass::QuoteList QuotePass::UsableQuotes(Place theirs) const {

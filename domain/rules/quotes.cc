@@ -152,6 +152,10 @@ class Quotes::Finder {
     if (LooksLikeYear(run) && (role != NumberRole::kInvoice || IsAttachedToNumber(last + 1))) return Strength::kFaint;
     if (is_figure) return Strength::kShort;
     if (digits >= kUnmistakableDigits || (role == NumberRole::kInvoice && !spaced)) return Strength::kClear;
+    // As in "K41001", which is some other number.
+    if (first > 0 && !words_.at(first).after_space && words_.at(first).mark == 0 &&
+        absl::ascii_isalpha(words_[first - 1].front()))
+      return digits >= kShortDigits ? Strength::kShort : Strength::kFaint;
     if (digits >= kLongDigits) return alone ? Strength::kClear : Strength::kLong;
     return digits >= kShortDigits ? Strength::kShort : Strength::kFaint;
   }

@@ -85,7 +85,7 @@ def mapped():
     return "\n".join(["channel_ref,amount,kind,party,merchant_ref,Purpose,status,currency,time", *rows, ""])
 
 
-def diff(reckon, statement, settings=None, form="camt053", status=3, matches="matches.csv"):
+def diff(reckon, statement, settings=None, form="camt053", status=1, matches="matches.csv"):
     (reckon.folder / "bank.txt").write_text(statement)
     (reckon.folder / "ours.csv").write_text(OURS)
     options = ["--statement", "bank.txt", "--internal", "ours.csv", "--matches", matches]
