@@ -30,11 +30,16 @@ class KeyIndex {
 
  private:
   size_t SlotOf(uint64_t key) const { return key >> shift_; }
+  size_t SignOf(uint64_t key) const { return key >> (shift_ - kMoreBitsInSign); }
+
+  static constexpr int kMoreBitsInSign = 4;
 
   int shift_;
   std::vector<Entry> entries_;
   // Where the entries of each slot start.
   std::vector<uint32_t> starts_;
+  // Small enough for the cache, and tells of most keys that no record has them.
+  std::vector<bool> signs_;
 };
 
 }  // namespace reckon::rules

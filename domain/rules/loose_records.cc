@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "domain/packed_record.h"
+
 namespace reckon::rules {
 namespace {
 
@@ -51,16 +53,38 @@ std::vector<Position> InOrderOfTime(const RecordPool& pool, absl::TimeZone zone,
 }  // namespace
 
 LooseRecords::LooseRecords(const RecordPool& pool, const MatchRules& rules, const std::vector<bool>& left_out)
-    : pool_(pool), rules_(rules) {
+    : rules_(rules) {
   const std::vector<Position> order = InOrderOfTime(pool, rules.zone, left_out);
   facts_.reserve(order.size());
   for (const Position& position : order) {
     if (days_.empty() || days_.back().first != position.day) days_.emplace_back(position.day, size());
-    const RecordView r = pool[position.index];
     facts_.push_back(
-        {r.amount_minor, ScopeOfRecord(r, rules), position.time, position.day, position.index, r.currency, r.side});
+        {.packed = pool.BytesOf(position.index), .time = position.time, .day = position.day, .index = position.index});
+  }
+  for (Place place = 0; place < size(); ++place) {
+    const RecordView record = (*this)[place];
+    Facts& facts = facts_[place];
+    facts.amount_minor = record.amount_minor;
+    facts.scope = ScopeOfRecord(record, rules);
+    facts.currency = record.currency;
+    facts.side = record.side;
+    any_other_reference_[static_cast<size_t>(record.side)] |= !OtherReference(record, rules.keys).empty();
   }
   taken_.resize(facts_.size());
+}
+
+RecordView LooseRecords::operator[](Place place) const {
+  // The passes go through the places in order, but the records lie anywhere in memory.
+  constexpr Place kAhead = 6;
+  constexpr size_t kCacheLine = 64;
+  for (const Place soon : {place, place + kAhead, place + kAhead + 1}) {
+    const char* packed = facts_[std::min(soon, size() - 1)].packed;
+    __builtin_prefetch(packed);
+    __builtin_prefetch(packed + kCacheLine);
+  }
+  RecordView record;
+  UnpackRecord(facts_[place].packed, record);
+  return record;
 }
 
 Places LooseRecords::Around(Place place, int days) const {

@@ -24,7 +24,7 @@ class LooseRecords {
   LooseRecords(const RecordPool& pool, const MatchRules& rules, const std::vector<bool>& left_out = {});
 
   Place size() const { return static_cast<Place>(facts_.size()); }
-  RecordView operator[](Place place) const { return pool_[IndexOf(place)]; }
+  RecordView operator[](Place place) const;
   RecordPool::Index IndexOf(Place place) const { return facts_[place].index; }
   const MatchRules& rules() const { return rules_; }
 
@@ -38,11 +38,14 @@ class LooseRecords {
   Places Around(Place place, int days) const;
   int64_t SumOf(std::span<const Place> places) const;
 
+  bool BothSidesHaveOtherReferences() const { return any_other_reference_[0] && any_other_reference_[1]; }
+
   bool IsTaken(Place place) const { return taken_[place]; }
   void Take(Place place) { taken_[place] = true; }
 
  private:
   struct Facts {
+    const char* packed;
     int64_t amount_minor;
     uint64_t scope;
     Instant time;
@@ -52,12 +55,13 @@ class LooseRecords {
     Side side;
   };
 
-  const RecordPool& pool_;
   const MatchRules& rules_;
   std::vector<Facts> facts_;
   // Each day that has records, and its first.
   std::vector<std::pair<int32_t, Place>> days_;
   std::vector<bool> taken_;
+  // By side.
+  std::array<bool, 2> any_other_reference_{};
 };
 
 }  // namespace reckon::rules

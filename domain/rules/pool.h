@@ -15,6 +15,8 @@ class RecordPool {
   Index Add(const RecordView& record);
   // Its text lasts as long as the pool.
   RecordView operator[](Index index) const;
+  // As PackRecord wrote it.
+  const char* BytesOf(Index index) const { return packed_[index]; }
   Index size() const { return static_cast<Index>(packed_.size()); }
 
  private:

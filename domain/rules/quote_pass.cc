@@ -135,6 +135,7 @@ std::optional<Link> QuotePass::MatchAt(Place place) {
 std::vector<Link> QuotePass::OptionsFor(Place place, size_t most) {
   constexpr size_t kMostLookedAt = 50;
   std::vector<Link> options;
+  if (loose_.IsTheirs(place) && search_.quotes().By(place).empty()) return options;
   const auto add = [&](Link link) {
     if (rule_.AmountsFit(loose_.SumOf(link.theirs), loose_.SumOf(link.ours), loose_.CurrencyOf(place)))
       options.push_back(std::move(link));

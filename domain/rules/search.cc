@@ -79,6 +79,7 @@ const KeyIndex& Search::IndexBy(Likes likes) {
 
 Peers Search::PeersOf(Place place, Likes likes, int days) {
   Peers peers;
+  if (likes.other_reference && !loose_.BothSidesHaveOtherReferences()) return peers;
   const Places window = loose_.Around(place, days);
   for (const uint64_t key : KeysOf(place, likes, !loose_.IsTheirs(place))) {
     auto entries = IndexBy(likes).Find(key, window);

@@ -167,7 +167,7 @@ TEST(RulePasses, OnAPaymentChannelOnlyASpellingOfTheReferenceMakesACleanMatch) {
   const auto rules = RulesOf(
       {{.name = "spelling", .reference = ReferenceTest::kNormalised}, {.name = "payer", .party = PartyTest::kSame}},
       false);
-  EXPECT_EQ(ResultsOf({"bill|m-0017|5.00|-", "ours|M17|5.00|-", "bill|M20|7.00|Acme", "ours|M31|7.00|Acme",
+  EXPECT_EQ(ResultsOf({"bill|m-0017|5.00|-", "ours|M17|5.00|-", "bill|WEB20|7.00|Acme", "ours|M31|7.00|Acme",
                        "bill|for M44|9.00|-", "ours|M44|9.00|-"},
                       rules),
             (Results{"1 2 | spelling | MATCHED", "3 4 | payer | AMBIGUOUS_MATCH, at risk 7.00, surplus 0.00"}));
