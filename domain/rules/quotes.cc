@@ -152,6 +152,10 @@ class Quotes::Finder {
     if (LooksLikeYear(run) && (role != NumberRole::kInvoice || IsAttachedToNumber(last + 1))) return Strength::kFaint;
     if (is_figure) return Strength::kShort;
     if (digits >= kUnmistakableDigits || (role == NumberRole::kInvoice && !spaced)) return Strength::kClear;
+    // As in "K41001", which is some other number.
+    if (first > 0 && !words_.at(first).after_space && words_.at(first).mark == 0 &&
+        absl::ascii_isalpha(words_[first - 1].front()))
+      return digits >= kShortDigits ? Strength::kShort : Strength::kFaint;
     if (digits >= kLongDigits) return alone ? Strength::kClear : Strength::kLong;
     return digits >= kShortDigits ? Strength::kShort : Strength::kFaint;
   }
@@ -194,7 +198,7 @@ Quotes::Quotes(const LooseRecords& loose, int days) : loose_(loose), outlines_((
   starts_.reserve(loose.size() + 1);
   starts_.push_back(0);
   for (Place place = 0; place < loose.size(); ++place) {
-    if (loose.IsTheirs(place) && !loose.IsTaken(place)) Finder(*this, place, days).AppendTo(quotes_);
+    if (loose.IsTheirs(place)) Finder(*this, place, days).AppendTo(quotes_);
     starts_.push_back(static_cast<uint32_t>(quotes_.size()));
     for (const Quote& quote : By(place))
       by_ours.push_back({KeyFor(quote.ours, 0), place, static_cast<uint32_t>(quote.strength)});
