@@ -56,7 +56,7 @@ absl::flat_hash_map<uint64_t, bool> MatchedNearSeals(const RuleInputs& in, DateR
 
 }  // namespace
 
-void LoadLooseRecords(const RuleInputs& in, DateRange dates, RecordPool& pool) {
+void ForEachLooseRecord(const RuleInputs& in, DateRange dates, const std::function<void(const RecordView&)>& visit) {
   const std::vector<RefHash> hashes = Distinct(HashesToLoad(in, dates));
   if (hashes.empty()) return;
   const auto near_seals = MatchedNearSeals(in, dates);
@@ -74,7 +74,7 @@ void LoadLooseRecords(const RuleInputs& in, DateRange dates, RecordPool& pool) {
       // Other hashes may lead to the same group.
       if (record != nullptr && dates.Contains(record->date) &&
           std::ranges::binary_search(some, HashOf(*record, in.rules.keys)) && may_change(*record)) {
-        pool.Add(*record);
+        visit(*record);
       }
     }
   }

@@ -17,8 +17,8 @@ struct RuleInputs {
   const std::function<void()>& keep_going;
 };
 
-// Adds the loose records of these days, or at least all that could be in a rule match or stand in its way.
-void LoadLooseRecords(const RuleInputs& inputs, DateRange dates, RecordPool& pool);
+// The loose records of these days, or at least all that could be in a rule match or stand in its way.
+void ForEachLooseRecord(const RuleInputs& inputs, DateRange dates, const std::function<void(const RecordView&)>& visit);
 
 // Such a match stays as it is, because pruning has taken some of its records.
 inline bool IsFrozen(const StoredRuleMatch& match, const SealedDays& sealed) {

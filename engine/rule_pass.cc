@@ -88,17 +88,14 @@ std::map<ReconDate, std::string> RuleStampsOf(const RuleInputs& in) {
   std::map<ReconDate, uint64_t> sums;
   const uint64_t of_rules = HashText(DescribePasses(in.rules));
   for (const auto& day : in.view.statements) sums[day.first] = of_rules;
-  if (sums.empty()) return {};
-  // A statement may list the entries of the days before it.
-  const auto add = [&](ReconDate date, uint64_t hash) {
-    const auto next = sums.lower_bound(date);
-    if (next != sums.end()) next->second += hash;
-  };
-  for (const BrokenRecord& record : in.store.BrokenRecords()) add(record.date, record.claim);
   if (in.rules.payers_choose_references) {
-    for (const ConfirmedPayout& p : in.store.ConfirmedPayouts())
-      add(p.booked_on,
-          HashText(fmt::format("{} {} {} {}", p.signed_minor, p.customer_ref, p.bank_ref, p.paid_by_channel)));
+    for (const ConfirmedPayout& p : in.store.ConfirmedPayouts()) {
+      // A statement may list the entries of the days before it.
+      const auto day = sums.lower_bound(p.booked_on);
+      if (day == sums.end()) continue;
+      day->second +=
+          HashText(fmt::format("{} {} {} {}", p.signed_minor, p.customer_ref, p.bank_ref, p.paid_by_channel));
+    }
   }
   std::map<ReconDate, std::string> stamps;
   for (const auto& [date, sum] : sums) stamps[date] = fmt::format("rules={:016x}", sum);

@@ -10,7 +10,7 @@ namespace reckon::engine {
 std::vector<GroupPlace> RunRulePass(const RuleInputs& inputs, DateRange changed, IdSource& ids);
 
 // For each day with a statement, a word that changes whenever its rule matches may have to, although no record has:
-// with the rules, a confirmed payout or a broken match.
+// with the rules, or a confirmed payout.
 std::map<ReconDate, std::string> RuleStampsOf(const RuleInputs& inputs);
 
 }  // namespace reckon::engine

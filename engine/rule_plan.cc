@@ -6,13 +6,14 @@
 
 #include "domain/lists.h"
 #include "engine/confirmed_payouts.h"
+#include "engine/held_records.h"
 #include "engine/rule_roles.h"
 
 namespace reckon::engine {
 namespace {
 
 uint64_t DigestOf(const NewRuleMatch& match, const KeyRules& keys) {
-  uint64_t digest = static_cast<uint64_t>(match.state) << 8 | static_cast<uint64_t>(match.verdict.outcome);
+  auto digest = static_cast<uint64_t>(match.verdict.outcome);
   const auto add = [&](std::string_view text) { digest = XXH3_64bits_withSeed(text.data(), text.size(), digest); };
   add(match.rule);
   add(match.evidence);
@@ -31,12 +32,16 @@ uint64_t DigestOf(const NewRuleMatch& match, const KeyRules& keys) {
 
 }  // namespace
 
-RulePlan::RulePlan(const RuleInputs& in, DateRange dates) : rules_(in.rules) {
-  LoadLooseRecords(in, dates, pool_);
+RulePlan::RulePlan(const RuleInputs& in, DateRange dates, Held held) : rules_(in.rules) {
+  // Most passes find no loose record, and need not ask.
+  std::optional<HeldRecords> holder;
+  ForEachLooseRecord(in, dates, [&](const RecordView& record) {
+    if (!holder && held == Held::kLeftAlone) holder.emplace(in.store, rules_, dates);
+    (holder && holder->Holds(record) ? held_ : pool_).Add(record);
+  });
   if (pool_.size() == 0) return;
   if (ReachOf(rules_).any) matches_ = FindRuleMatches(pool_, rules_);
   if (rules_.payers_choose_references) SetPayoutsAside(pool_, in.store.ConfirmedPayouts(), rules_.zone, matches_);
-  if (!matches_.empty()) vetoes_.emplace(in.store, rules_, dates);
 }
 
 StoredRuleMatch RulePlan::Outline(size_t index) const {
@@ -49,7 +54,6 @@ NewRuleMatch RulePlan::Judge(size_t index) const {
   const RuleMatch& found = matches_[index];
   NewRuleMatch match{Outline(index), found.rule, found.evidence};
   match.records = Pluck(found.members, [this](RecordPool::Index member) { return pool_[member]; });
-  match.state = vetoes_->StateOf(match.records);
   match.verdict =
       found.rule == kPayoutRuleName ? RuleVerdict{Outcome::kNoMatchNeeded} : JudgeRuleMatch(pool_, found, rules_);
   match.digest = DigestOf(match, rules_.keys);

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "engine/loose_records.h"
-#include "engine/rule_vetoes.h"
 
 namespace reckon::engine {
 
 // What the rules make of the loose records of some days. It changes nothing.
 class RulePlan {
  public:
-  RulePlan(const RuleInputs& inputs, DateRange dates);
+  enum class Held : uint8_t { kLeftAlone, kMatchedToo };
+
+  RulePlan(const RuleInputs& inputs, DateRange dates, Held held = Held::kLeftAlone);
 
   const RecordPool& pool() const { return pool_; }
-  const RuleVetoes& vetoes() const { return *vetoes_; }
+  // Those that were left alone.
+  const RecordPool& held() const { return held_; }
   size_t size() const { return matches_.size(); }
   // Only its identity and its days, which is quick.
   StoredRuleMatch Outline(size_t index) const;
@@ -21,8 +23,8 @@ class RulePlan {
  private:
   const MatchRules& rules_;
   RecordPool pool_;
+  RecordPool held_;
   std::vector<RuleMatch> matches_;
-  std::optional<RuleVetoes> vetoes_;
 };
 
 // From the first day with a statement or a record to the last.

@@ -12,7 +12,6 @@ const RecordView* RecordForRules(const Group& group, const MatchRules& rules) {
 }
 
 void TakeRole(Group& group, RuleRole role) {
-  if (role.state == RuleMatchState::kOverruled) return;
   if (role.state == RuleMatchState::kApplied) {
     group.TakeOutcomeOfRule(role.outcome);
   } else {
@@ -32,7 +31,10 @@ void TakeStoredRoles(std::span<Group> groups, RuleStore& store, const MatchRules
   auto found = store.RolesUnder(Distinct(std::move(hashes)));
   if (found.empty()) return;
   absl::flat_hash_map<uint64_t, RuleRole*> roles;
-  for (auto& [identity, role] : found) roles[identity] = &role;
+  for (auto& [identity, role] : found) {
+    RuleRole*& chosen = roles[identity];
+    if (chosen == nullptr || role.state == RuleMatchState::kApplied) chosen = &role;
+  }
   for (Group& group : groups) {
     const RecordView* record = RecordForRules(group, rules);
     const auto role = record != nullptr ? roles.find(IdentityOf(*record)) : roles.end();

@@ -9,15 +9,9 @@
 
 namespace reckon::engine {
 
-// The rules know nothing of people, so what they find is stored even where it does not count.
-enum class RuleMatchState : uint8_t {
-  kApplied,
-  // A person has said that its records do not belong together.
-  kBroken,
-  // A person has decided on one of its records, or a repair was sent for one.
-  kOverruled,
-};
-constexpr auto NamesOf(RuleMatchState) { return Names("APPLIED", "BROKEN", "OVERRULED"); }
+// A broken one is kept for good: a person has said that its records do not belong together.
+enum class RuleMatchState : uint8_t { kApplied, kBroken };
+constexpr auto NamesOf(RuleMatchState) { return Names("APPLIED", "BROKEN"); }
 
 struct StoredRuleMatch {
   int64_t id = 0;
@@ -31,7 +25,6 @@ struct StoredRuleMatch {
 struct NewRuleMatch : StoredRuleMatch {
   std::string_view rule;
   std::string_view evidence;
-  RuleMatchState state = RuleMatchState::kApplied;
   RuleVerdict verdict;
   // The first one leads.
   std::vector<RecordView> records;
@@ -58,8 +51,7 @@ struct BrokenRecord {
   uint64_t claim = 0;
   Side side = Side::kChannel;
   ReconDate date;
-  // A rule had set it aside.
-  bool alone = false;
+  bool is_first = false;
 };
 
 // A fingerprint or a claim, and the day of its record.
@@ -78,6 +70,9 @@ struct ConfirmedPayout {
   std::string paid_by_channel;
 };
 
+// Whether the step may take a record away from the rules, or give one back.
+bool BearsOnRules(const DiffChange& step);
+
 // One channel's rule matches, and what bears on them. Lists come in any order.
 class RuleStore {
  public:
@@ -94,7 +89,10 @@ class RuleStore {
   virtual std::vector<BrokenRecord> BrokenRecords() = 0;
   virtual std::vector<ConfirmedPayout> ConfirmedPayouts() = 0;
 
-  // Those that overlap these days.
+  // The days of the steps for which BearsOnRules held, each step once.
+  virtual std::vector<ReconDate> TakeDueDays() = 0;
+
+  // The applied ones that overlap these days.
   virtual std::vector<StoredRuleMatch> MatchesWithin(DateRange dates) = 0;
   virtual std::vector<RuleMatchedRecord> RecordsOf(std::span<const int64_t> match_ids) = 0;
   // With the identity of each record.

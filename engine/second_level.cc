@@ -54,6 +54,14 @@ class SecondLevel {
     return CatchUp(fees_changed && !draft ? "a change in the fee settings" : cause, batch_id);
   }
 
+  JudgementCounts JudgeBroken(const std::vector<GroupPlace>& places) {
+    view_ = results_.ReadView();
+    NoteChangesForRules();
+    RematchUnderNewFees();
+    TouchAll(places);
+    return CatchUp("a person broke its rule match", std::nullopt);
+  }
+
   CorrectionEffects Correct(const Correction& correction) {
     correction_ = &correction;
     view_ = results_.ReadView();
@@ -92,8 +100,6 @@ class SecondLevel {
 
     JudgementCounts counts;
     ApplyRulesAndJudge(cause, counts);
-    // It may have made decisions void, or brought them back, and rules give way to those.
-    if (correction_ != nullptr) ApplyRulesAndJudge(cause, counts);
     for (const ReconDate date : days_to_conclude_) Conclude(view_.statements.at(date));
     results_.SetJudgedPosition(view_.position);
     return counts;
@@ -101,6 +107,7 @@ class SecondLevel {
 
   // Returns whether any day was last judged under another stamp.
   bool NoteChangesForRules() {
+    TakeDueDays();
     rule_stamps_ = RuleStampsOf(rule_inputs_);
     for (const auto& [date, statement] : view_.statements) {
       const std::string& judged_by = statement.rule_settings;
@@ -113,14 +120,20 @@ class SecondLevel {
     return !days_to_conclude_.empty();
   }
 
-  // Again if a match by hand has lapsed, since its records are then free for the rules.
+  // Returns whether there were any.
+  bool TakeDueDays() {
+    const std::vector<ReconDate> days = rule_matches_.TakeDueDays();
+    for (const ReconDate date : days) days_for_rules_.Include(date);
+    return !days.empty();
+  }
+
+  // Judging may end a decision or bring one back, and so change which records the rules see.
   void ApplyRulesAndJudge(std::string_view cause, JudgementCounts& counts) {
     do {
-      DateRange days = days_for_rules_;
-      days.Include(touched_dates_);
-      if (!days.empty()) TouchAll(RunRulePass(rule_inputs_, days, results_));
+      days_for_rules_.Include(touched_dates_);
+      if (!days_for_rules_.empty()) TouchAll(RunRulePass(rule_inputs_, days_for_rules_, results_));
       JudgeTouched(cause, counts);
-    } while (!touched_.empty());
+    } while (TakeDueDays() || !touched_.empty());
   }
 
   // The groups under these hashes near that day will be judged again.
@@ -289,6 +302,12 @@ class SecondLevel {
 JudgementCounts RunSecondLevel(const SecondLevelStores& stores, const MatchRules& rules,
                                std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) {
   return SecondLevel(stores, rules, keep_going).Run(batch_id);
+}
+
+void JudgeBrokenMatch(const SecondLevelStores& stores, const MatchRules& rules, int64_t match_id) {
+  const std::function<void()> keep_going = [] {};
+  SecondLevel(stores, rules, keep_going)
+      .JudgeBroken(Pluck(stores.rule_matches.RecordsOf(std::span(&match_id, 1)), &RuleMatchedRecord::place));
 }
 
 CorrectionEffects CorrectResults(const SecondLevelStores& stores, const MatchRules& rules, const Correction& correction,

@@ -21,6 +21,9 @@ struct SecondLevelStores {
 JudgementCounts RunSecondLevel(const SecondLevelStores& stores, const MatchRules& rules,
                                std::optional<uint32_t> batch_id, const std::function<void()>& keep_going);
 
+// The same, once the store has a rule match as broken.
+void JudgeBrokenMatch(const SecondLevelStores& stores, const MatchRules& rules, int64_t match_id);
+
 // The same for an undo or a rebuild, once the store holds the records and revisions that are to count.
 CorrectionEffects CorrectResults(const SecondLevelStores& stores, const MatchRules& rules, const Correction& correction,
                                  const std::function<void()>& keep_going);

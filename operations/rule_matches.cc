@@ -27,8 +27,6 @@ const store::Channel& ChannelOfMatch(Resources& resources, const Caller& caller,
 void RequireBreakable(store::Connection& db, const store::Channel& channel, const store::ListedRuleMatch& match) {
   if (match.state == engine::RuleMatchState::kBroken)
     throw DiffConflict(fmt::format("{} has already broken rule match {}", match.broken_by, match.id));
-  if (match.state == engine::RuleMatchState::kOverruled)
-    throw DiffConflict(fmt::format("rule match {} does not count, because of a decision or a repair", match.id));
   const engine::SealedDays sealed = store::ReadSealedDays(db);
   std::set<ReconDate> days;
   for (const store::ListedRecord& record : match.records) {
@@ -63,9 +61,8 @@ BrokenMatch BreakRuleMatch(Resources& resources, const Caller& caller, int64_t i
     store::LockChannel(*db, channel);
     broken.match = read();
     RequireBreakable(*db, channel, broken.match);
-    store::NoteBroken(*db, channel, broken.match, caller.name, reason);
     store::Audit(*db, channel.id, caller.name, "break_match", fmt::format("{}: {}", Describe(broken.match), reason));
-    store::RunSecondLevel(*db, resources.pool(), channel, std::nullopt, [] {});
+    store::BreakRuleMatch(*db, resources.pool(), channel, id, caller.name, reason);
   });
   store::RefreshBatchStates(*db, channel);
   broken.match.state = engine::RuleMatchState::kBroken;

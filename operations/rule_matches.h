@@ -11,7 +11,7 @@ struct BrokenMatch {
 };
 
 // Parts the records of a rule match for good, and judges them again. Follow it with a refresh of the channel, which
-// hands their differences to people. Throws DiffConflict if it no longer counts.
+// hands their differences to people. Throws DiffConflict if it is broken already.
 BrokenMatch BreakRuleMatch(Resources& resources, const Caller& caller, int64_t id, const std::string& reason);
 
 }  // namespace reckon::operations

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "domain/lists.h"
+#include "engine/held_records.h"
 #include "engine/rule_plan.h"
 #include "store/feed.h"
 #include "store/records/group_source.h"
@@ -20,7 +21,6 @@ using enum TriedMatch::Change;
 ListedRuleMatch Listed(const engine::NewRuleMatch& match) {
   return {.date = match.records.front().date,
           .rule = std::string(match.rule),
-          .state = match.state,
           .outcome = match.verdict.outcome,
           .evidence = std::string(match.evidence),
           .records = Pluck(match.records, [](const RecordView& view) {
@@ -56,52 +56,70 @@ class Trial {
     const auto groups = store::OpenGroupSource(db_, channel_);
     const auto stored = store::OpenRuleStore(db_, channel_);
     engine::HostFinder hosts(*groups);
-    const engine::RulePlan plan({*groups, *stored, channel_.rules, view, hosts, keep_going}, read);
-
+    const engine::RuleInputs inputs{*groups, *stored, channel_.rules, view, hosts, keep_going};
     for (const auto& match : stored->MatchesWithin(dates_)) {
-      if (!engine::IsFrozen(match, view.sealed)) unconfirmed_[match.identity] = {match.id};
+      if (!engine::IsFrozen(match, view.sealed)) unconfirmed_[match.identity] = match.id;
     }
-    store::ForEachRuleMatch(db_, channel_, {dates_, {}, RuleMatchState::kApplied},
-                            [this](const ListedRuleMatch& match) {
-                              if (!unconfirmed_.contains(match.identity)) return;
-                              unconfirmed_.at(match.identity).applied = true;
-                              ++rules_[match.rule].matches_now;
-                            });
-    for (StandingDecision& decision : store::StandingDecisionsWithin(db_, channel_, read)) {
-      if (decision.match_by_hand) ++sizes_by_hand_[*decision.match_by_hand];
-      decisions_[decision.fingerprint].push_back(std::move(decision));
-    }
-    for (size_t index = 0; index < plan.size(); ++index) {
-      keep_going();
-      if (plan.Outline(index).dates.Overlaps(dates_)) Weigh(plan.Judge(index), plan.vetoes());
-    }
+    store::ForEachRuleMatch(db_, channel_, {dates_}, [this](const ListedRuleMatch& match) {
+      if (match.state == RuleMatchState::kApplied && unconfirmed_.contains(match.identity))
+        ++rules_[match.rule].matches_now;
+    });
+    const bool any_held = FindChanges(inputs, read);
     VisitThoseThatWouldPart();
+    if (any_held) FindContradictions(inputs, read);
     return std::move(rules_);
   }
 
  private:
-  struct Stored {
-    int64_t id = 0;
-    bool applied = false;
-  };
+  template <class Visit>
+  void ForEachMatchOfTheDays(const engine::RulePlan& plan, Visit visit) const {
+    for (size_t index = 0; index < plan.size(); ++index) {
+      if (plan.Outline(index).dates.Overlaps(dates_)) visit(plan.Judge(index));
+    }
+  }
 
-  void Weigh(const engine::NewRuleMatch& match, const engine::RuleVetoes& vetoes) {
-    TriedRule& rule = rules_[std::string(match.rule)];
-    if (match.state == RuleMatchState::kApplied) {
+  // Returns whether the rules had to leave any record alone.
+  bool FindChanges(const engine::RuleInputs& inputs, engine::DateRange read) {
+    const engine::RulePlan plan(inputs, read);
+    ForEachMatchOfTheDays(plan, [this](const engine::NewRuleMatch& match) {
+      TriedRule& rule = rules_[std::string(match.rule)];
       ++rule.matches_after;
-      const auto stored = unconfirmed_.extract(match.identity);
-      if (stored && stored.mapped().applied) return;
+      if (unconfirmed_.erase(match.identity) > 0) return;
       ++rule.would_match;
-      return visit_({kWouldMatch, Listed(match)});
+      visit_({kWouldMatch, Listed(match)});
+    });
+    return plan.held().size() > 0;
+  }
+
+  // What the rules would make of the records, had nobody touched them.
+  void FindContradictions(const engine::RuleInputs& inputs, engine::DateRange read) {
+    for (StandingDecision& decision : store::StandingDecisionsWithin(db_, channel_, read)) {
+      if (decision.match_by_hand) ++sizes_by_hand_[*decision.match_by_hand];
+      decisions_[decision.fingerprint].push_back(std::move(decision));
     }
-    if (match.state == RuleMatchState::kOverruled && IsAsMatchedByHand(match.records)) {
-      ++rule.agrees;
-      return;
+    for (const engine::BrokenRecord& record : inputs.store.BrokenRecords()) broken_.emplace(record.claim, record);
+    ForEachMatchOfTheDays(engine::RulePlan(inputs, read, engine::RulePlan::Held::kMatchedToo),
+                          [this](const engine::NewRuleMatch& match) {
+                            const bool agrees = IsAsMatchedByHand(match.records);
+                            auto against = agrees ? std::nullopt : DecisionAgainst(match.records);
+                            if (!agrees && !against) return;
+                            TriedRule& rule = rules_[std::string(match.rule)];
+                            ++(agrees ? rule.agrees : rule.contradicts);
+                            if (against) visit_({kHeldBack, Listed(match), *std::move(against)});
+                          });
+  }
+
+  std::optional<int64_t> BrokenMatchAmong(std::span<const RecordView> records) const {
+    std::map<int64_t, Side> first_side;
+    for (const RecordView& record : records) {
+      for (auto [at, end] = broken_.equal_range(ClaimOf(record)); at != end; ++at) {
+        const engine::BrokenRecord& broken = at->second;
+        if (!engine::IsTheSameRecord(record, broken.date, channel_.rules)) continue;
+        const bool both_sides = first_side.try_emplace(broken.match_id, broken.side).first->second != broken.side;
+        if (both_sides || (records.size() == 1 && broken.is_first)) return broken.match_id;
+      }
     }
-    ++rule.contradicts;
-    const auto broken = vetoes.BrokenMatchAmong(match.records);
-    visit_({kHeldBack, Listed(match),
-            broken ? fmt::format("a person broke rule match {}", *broken) : DecisionAgainst(match.records)});
+    return std::nullopt;
   }
 
   const StandingDecision* DecisionOn(const RecordView& record) const {
@@ -124,7 +142,8 @@ class Trial {
            std::ranges::all_of(records, [&](const RecordView& record) { return MatchByHandOf(record) == match; });
   }
 
-  std::string DecisionAgainst(std::span<const RecordView> records) const {
+  std::optional<std::string> DecisionAgainst(std::span<const RecordView> records) const {
+    if (const auto broken = BrokenMatchAmong(records)) return fmt::format("a person broke rule match {}", *broken);
     for (const RecordView& record : records) {
       const StandingDecision* d = DecisionOn(record);
       if (d == nullptr) continue;
@@ -132,15 +151,11 @@ class Trial {
         return fmt::format("{} matched difference {} with other records", d->decided_by, d->diff_id);
       return fmt::format("{} closed difference {} as {}", d->decided_by, d->diff_id, Name(d->status));
     }
-    return "a repair was asked for one of its rows";
+    return std::nullopt;
   }
 
   void VisitThoseThatWouldPart() {
-    std::vector<int64_t> ids;
-    for (const auto& [identity, stored] : unconfirmed_) {
-      if (stored.applied) ids.push_back(stored.id);
-    }
-    InSlices(Distinct(std::move(ids)), [this](auto some) {
+    InSlices(Distinct(Pluck(unconfirmed_, [](const auto& entry) { return entry.second; })), [this](auto some) {
       for (ListedRuleMatch& match : store::RuleMatchesWithIds(db_, channel_, some)) {
         TriedRule& rule = rules_[match.rule];
         ++rule.would_part;
@@ -158,8 +173,10 @@ class Trial {
   const store::Channel& channel_;
   engine::DateRange dates_;
   const std::function<void(TriedMatch)>& visit_;
-  // By identity: the stored matches that the rules have not been seen to make.
-  absl::flat_hash_map<uint64_t, Stored> unconfirmed_;
+  // By identity: the ids of the stored matches that the rules have not been seen to make.
+  absl::flat_hash_map<uint64_t, int64_t> unconfirmed_;
+  // By claim.
+  std::multimap<uint64_t, engine::BrokenRecord> broken_;
   // By fingerprint.
   absl::flat_hash_map<uint64_t, std::vector<StandingDecision>> decisions_;
   absl::flat_hash_map<int64_t, size_t> sizes_by_hand_;

@@ -29,8 +29,9 @@ inline constexpr const char* kSourcesPart = "sources.json";
 inline constexpr const char* kStatementRecordsPart = "statement.jsonl";
 inline constexpr const char* kInternalPart = "internal.jsonl";
 inline constexpr const char* kNeighboursPart = "neighbours.jsonl";
-// These two are there if the day has loose records that a rule could match.
+// These three are there if the key left any record of the day.
 inline constexpr const char* kLoosePart = "loose.jsonl";
+inline constexpr const char* kHeldPart = "held.jsonl";
 inline constexpr const char* kRuleMatchesPart = "rule_matches.jsonl";
 inline constexpr const char* kOutcomesPart = "outcomes.json";
 inline constexpr const char* kDecisionsPart = "decisions.jsonl";

@@ -129,8 +129,10 @@ class Rematcher {
       return record != nullptr && record->date == date_ ? record : nullptr;
     };
     RecordPool pool;
+    const std::set<uint64_t> held = ReadHeld(parts_);
     matcher_.ForEachGroup(sources_.completeness, [&](const Group& group) {
-      if (const RecordView* record = loose_of_the_day(group)) pool.Add(*record);
+      const RecordView* record = loose_of_the_day(group);
+      if (record != nullptr && !held.contains(IdentityOf(*record))) pool.Add(*record);
     });
     const auto roles = FindRolesAgain(parts_, date_, rules_, pool);
     matcher_.ForEachGroup(sources_.completeness, [&](Group& group) {

@@ -25,12 +25,16 @@ std::set<uint64_t> MatchesOf(const engine::RulePlan& plan, ReconDate date) {
   return identities;
 }
 
-void AddLoose(const RecordPool& pool, ReconDate date, Parts& parts) {
-  parts.Produce(kLoosePart, [&](const Parts::Write& write) {
-    for (RecordPool::Index index = 0; index < pool.size(); ++index) {
-      if (pool[index].date != date) write(RecordLine(pool[index]));
-    }
-  });
+void AddLoose(const engine::RulePlan& plan, ReconDate date, Parts& parts) {
+  const auto add = [&](const char* part, const RecordPool& pool, bool of_the_day) {
+    parts.Produce(part, [&](const Parts::Write& write) {
+      for (RecordPool::Index index = 0; index < pool.size(); ++index) {
+        if ((pool[index].date == date) == of_the_day) write(RecordLine(pool[index]));
+      }
+    });
+  };
+  add(kLoosePart, plan.pool(), false);
+  add(kHeldPart, plan.held(), true);
 }
 
 }  // namespace
@@ -49,7 +53,7 @@ void AddRuleMatches(store::Connection& db, const store::Channel& channel, const 
   parts.Produce(kRuleMatchesPart, [&](const Parts::Write& write) {
     store::ForEachRuleMatch(db, channel, {{date, date}}, [&](const store::ListedRuleMatch& match) {
       if (!HasRecordOf(date, match.records)) return;
-      listed.insert(match.identity);
+      if (match.state == engine::RuleMatchState::kApplied) listed.insert(match.identity);
       write(RuleMatchLine(match));
     });
   });
@@ -58,8 +62,15 @@ void AddRuleMatches(store::Connection& db, const store::Channel& channel, const 
     const auto dates = engine::DateRange::Around(date, days);
     const engine::RulePlan plan(inputs, dates);
     if (MatchesOf(plan, date) == listed || dates.Contains(engine::DaysWithData(view)))
-      return AddLoose(plan.pool(), date, parts);
+      return AddLoose(plan, date, parts);
   }
+}
+
+std::set<uint64_t> ReadHeld(const Parts& parts) {
+  std::set<uint64_t> held;
+  if (parts.all().contains(kHeldPart))
+    ForEachRecord(parts, kHeldPart, [&](const RecordView& record) { held.insert(IdentityOf(record)); });
+  return held;
 }
 
 absl::flat_hash_map<uint64_t, engine::RuleRole> FindRolesAgain(const Parts& parts, ReconDate date,
@@ -67,7 +78,9 @@ absl::flat_hash_map<uint64_t, engine::RuleRole> FindRolesAgain(const Parts& part
   absl::flat_hash_map<uint64_t, store::ListedRuleMatch> listed;
   const RecordPool::Index of_the_day = pool.size();
   if (parts.all().contains(kRuleMatchesPart)) {
-    for (store::ListedRuleMatch& match : ReadRuleMatches(parts)) listed[match.identity] = std::move(match);
+    for (store::ListedRuleMatch& match : ReadRuleMatches(parts)) {
+      if (match.state == engine::RuleMatchState::kApplied) listed[match.identity] = std::move(match);
+    }
     ForEachRecord(parts, kLoosePart, [&](const RecordView& record) {
       if (record.date == date || !record.settled()) Refuse(kLoosePart, "a record is of the day itself, or not settled");
       pool.Add(record);

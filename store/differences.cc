@@ -8,6 +8,7 @@
 #include "adapters/mysql/connection.h"
 #include "messages/messages.h"
 #include "store/outbox.h"
+#include "store/rule_store.h"
 #include "store/sql/differences.h"
 #include "store/sql/visibility.h"
 
@@ -101,6 +102,7 @@ void AuditAndAnnounce(Connection& db, const Channel& channel, std::span<const Di
   }
   audit.Flush();
   AddEvents(db, channel, events);
+  NoteDaysDueForRules(db, channel, changes);
 }
 
 void Select(Connection& db, const Sql& selection, const std::function<void(Difference&&)>& visit) {

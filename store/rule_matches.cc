@@ -20,14 +20,6 @@ Sql OfItsDifference(const Sql& column) {
       column, RuleMatchState::kApplied};
 }
 
-Sql OfItsBreak(const Sql& column) {
-  return {
-      "IF(m.state = ?, (SELECT STRAIGHT_JOIN ? FROM recon_rule_match_record r JOIN recon_broken_record k"
-      " ON k.claim = r.claim JOIN recon_broken_match b ON b.match_id = k.match_id WHERE r.match_id = m.id"
-      " AND b.channel_id = m.channel_id GROUP BY b.match_id ORDER BY COUNT(*) DESC, b.match_id LIMIT 1), '')",
-      RuleMatchState::kBroken, column};
-}
-
 void AddRecords(Connection& db, std::span<ListedRuleMatch> matches) {
   std::map<int64_t, ListedRuleMatch*> by_id;
   for (ListedRuleMatch& match : matches) by_id[match.id] = &match;
@@ -48,9 +40,8 @@ void AddRecords(Connection& db, std::span<ListedRuleMatch> matches) {
 std::vector<ListedRuleMatch> Select(Connection& db, const Sql& selection) {
   std::vector<ListedRuleMatch> matches;
   db.Query({"SELECT m.id, m.recon_date, m.identity, m.rule, m.state, m.outcome, m.evidence, ?, COALESCE(?, FALSE),"
-            " COALESCE(?, ''), COALESCE(?, '') FROM recon_rule_match m ?",
-            OfItsDifference("d.id"), OfItsDifference("d.closed_by_person"), OfItsBreak("MIN(b.broken_by)"),
-            OfItsBreak("MIN(b.reason)"), selection},
+            " m.broken_by, COALESCE(m.broken_because, '') FROM recon_rule_match m ?",
+            OfItsDifference("d.id"), OfItsDifference("d.closed_by_person"), selection},
            [&](Row& row) {
              ListedRuleMatch& m = matches.emplace_back();
              row.Read(m.id, m.date, m.identity, m.rule, m.state, m.outcome, m.evidence, m.diff_id,
@@ -99,30 +90,19 @@ std::optional<int> ChannelIdOfRuleMatch(Connection& db, int64_t id) {
 std::optional<int64_t> DifferenceOfRuleMatchWith(Connection& db, const Channel& channel, const RecordView& record) {
   return db.Scalar<int64_t>(
       {"SELECT STRAIGHT_JOIN ? FROM recon_rule_match_record own FORCE INDEX (by_hash) JOIN recon_rule_match m"
-       " ON m.id = own.match_id WHERE own.channel_id = ? AND own.ref_hash = ? AND own.identity = ?",
-       OfItsDifference("d.id"), channel.id, HashOf(record, channel.rules.keys), IdentityOf(record)});
+       " ON m.id = own.match_id WHERE own.channel_id = ? AND own.ref_hash = ? AND own.identity = ? AND m.state = ?",
+       OfItsDifference("d.id"), channel.id, HashOf(record, channel.rules.keys), IdentityOf(record),
+       RuleMatchState::kApplied});
 }
 
 std::vector<int64_t> DifferencesOfRuleMatches(Connection& db, const Channel& channel, ReconDate date) {
   std::vector<int64_t> ids;
-  db.Query({"SELECT ? FROM recon_rule_match m WHERE ? AND m.outcome = ?", OfItsDifference("d.id"),
-            RuleMatchOverlaps(channel, {date, date}), Outcome::kDifference},
+  db.Query({"SELECT ? FROM recon_rule_match m WHERE ? AND m.state = 'APPLIED' AND m.outcome = ?",
+            OfItsDifference("d.id"), RuleMatchOverlaps(channel, {date, date}), Outcome::kDifference},
            [&](Row& row) {
              if (const auto id = row.Next<std::optional<int64_t>>()) ids.push_back(*id);
            });
   return ids;
-}
-
-void NoteBroken(Connection& db, const Channel& channel, const ListedRuleMatch& match, std::string_view actor,
-                std::string_view reason) {
-  db.Execute(
-      {"INSERT INTO recon_broken_match (match_id, channel_id, recon_date, rule, alone, broken_by, reason)"
-       " VALUES (?, ?, ?, ?, ?, ?, ?)",
-       match.id, channel.id, match.date, match.rule, match.records.size() == 1, actor, reason});
-  db.Execute(
-      {"INSERT INTO recon_broken_record SELECT match_id, place, claim, side FROM recon_rule_match_record"
-       " WHERE match_id = ?",
-       match.id});
 }
 
 std::map<std::string, RuleCounts> CountByRule(Connection& db, const Channel& channel, engine::DateRange dates) {
@@ -137,10 +117,10 @@ std::map<std::string, RuleCounts> CountByRule(Connection& db, const Channel& cha
              of_rule.matches += row.Next<int64_t>();
              row.Read(rows);
            });
-  db.Query(
-      {"SELECT rule, COUNT(*) FROM recon_broken_match WHERE channel_id = ? AND recon_date BETWEEN ? AND ? GROUP BY 1",
-       channel.id, dates.first, dates.last},
-      [&](Row& row) { row.Read(counts[row.Next<std::string>()].broken); });
+  db.Query({"SELECT rule, COUNT(*) FROM recon_rule_match WHERE channel_id = ? AND state = ? AND recon_date BETWEEN ? "
+            "AND ? GROUP BY 1",
+            channel.id, RuleMatchState::kBroken, dates.first, dates.last},
+           [&](Row& row) { row.Read(counts[row.Next<std::string>()].broken); });
   return counts;
 }
 

@@ -68,10 +68,6 @@ std::optional<int64_t> DifferenceOfRuleMatchWith(Connection& db, const Channel& 
 // The differences that applied matches with a record of that day show.
 std::vector<int64_t> DifferencesOfRuleMatches(Connection& db, const Channel& channel, ReconDate date);
 
-// It takes effect at the channel's next second level.
-void NoteBroken(Connection& db, const Channel& channel, const ListedRuleMatch& match, std::string_view actor,
-                std::string_view reason);
-
 struct RuleCounts {
   // Those that count now.
   int64_t matches = 0;

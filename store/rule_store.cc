@@ -1,5 +1,7 @@
 #include "store/rule_store.h"
 
+#include <set>
+
 #include "adapters/mysql/bulk_load.h"
 #include "messages/messages.h"
 #include "store/records/days.h"
@@ -11,6 +13,7 @@ namespace reckon::store {
 namespace {
 
 using engine::DateRange;
+using engine::RuleMatchState;
 using mysql::Row;
 using mysql::Sql;
 
@@ -42,10 +45,21 @@ class MysqlRuleStore final : public engine::RuleStore {
 
   std::vector<engine::BrokenRecord> BrokenRecords() override {
     return ReadAll<engine::BrokenRecord>(
-        {"SELECT match_id, claim, side, recon_date, alone FROM recon_broken_match JOIN recon_broken_record"
-         " USING (match_id) WHERE channel_id = ?",
-         channel_.id},
-        [](Row& row, auto& r) { row.Read(r.match_id, r.claim, r.side, r.date, r.alone); });
+        {"SELECT STRAIGHT_JOIN m.id, r.claim, r.side, r.recon_date, r.place = 0 FROM recon_rule_match m FORCE INDEX "
+         "(by_date)"
+         " JOIN recon_rule_match_record r FORCE INDEX (PRIMARY) ON r.match_id = m.id WHERE m.channel_id = ? AND "
+         "m.state = ?",
+         channel_.id, RuleMatchState::kBroken},
+        [](Row& row, auto& r) { row.Read(r.match_id, r.claim, r.side, r.date, r.is_first); });
+  }
+
+  // By id, since a row that is not committed yet may have a lower one than these.
+  std::vector<ReconDate> TakeDueDays() override {
+    std::vector<int64_t> ids;
+    auto days = ReadAll<ReconDate>({"SELECT id, recon_date FROM recon_rule_due WHERE channel_id = ?", channel_.id},
+                                   [&](Row& row, ReconDate& date) { row.Read(ids.emplace_back(), date); });
+    InSlices(ids, [&](auto some) { db_.Execute({"? WHERE id IN (?)", DeleteByKeyFrom("recon_rule_due"), some}); });
+    return days;
   }
 
   std::vector<engine::ConfirmedPayout> ConfirmedPayouts() override {
@@ -61,8 +75,9 @@ class MysqlRuleStore final : public engine::RuleStore {
 
   std::vector<engine::StoredRuleMatch> MatchesWithin(DateRange dates) override {
     return ReadAll<engine::StoredRuleMatch>(
-        {"SELECT id, identity, digest, first_date, last_date FROM recon_rule_match m FORCE INDEX (by_date) WHERE ?",
-         RuleMatchOverlaps(channel_, dates)},
+        {"SELECT id, identity, digest, first_date, last_date FROM recon_rule_match m FORCE INDEX (by_date) WHERE ? AND "
+         "state = ?",
+         RuleMatchOverlaps(channel_, dates), RuleMatchState::kApplied},
         [](Row& row, auto& m) { row.Read(m.id, m.identity, m.digest, m.dates.first, m.dates.last); });
   }
 
@@ -122,8 +137,8 @@ class MysqlRuleStore final : public engine::RuleStore {
         return m.verdict.finding ? std::optional(std::invoke(part, *m.verdict.finding)) : std::nullopt;
       };
       heads.Add(m.id, channel_.id, m.records.front().date, m.dates.first, m.dates.last, m.identity, m.digest, m.rule,
-                m.state, m.verdict.outcome, m.evidence, of_finding(&Finding::type), of_finding(&Finding::date),
-                of_finding(&Finding::fingerprint), of_finding(json::EncodeEvidence));
+                RuleMatchState::kApplied, m.verdict.outcome, m.evidence, of_finding(&Finding::type),
+                of_finding(&Finding::date), of_finding(&Finding::fingerprint), of_finding(json::EncodeEvidence));
       int place = 0;
       for (const RecordView& r : m.records) {
         records.Add(m.id, place++, channel_.id, HashOf(r, channel_.rules.keys), IdentityOf(r), ClaimOf(r), r.date,
@@ -151,6 +166,16 @@ class MysqlRuleStore final : public engine::RuleStore {
 };
 
 }  // namespace
+
+void NoteDaysDueForRules(Connection& db, const Channel& channel, std::span<const DiffChange> steps) {
+  std::set<ReconDate> days;
+  for (const DiffChange& step : steps) {
+    if (engine::BearsOnRules(step)) days.insert(step.after.finding.date);
+  }
+  mysql::RowInserter rows(db, "INSERT INTO recon_rule_due (channel_id, recon_date)");
+  for (const ReconDate day : days) rows.Add(channel.id, day);
+  rows.Flush();
+}
 
 std::unique_ptr<engine::RuleStore> OpenRuleStore(Connection& db, const Channel& channel) {
   return std::make_unique<MysqlRuleStore>(db, channel);

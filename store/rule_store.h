@@ -9,4 +9,7 @@ namespace reckon::store {
 
 std::unique_ptr<engine::RuleStore> OpenRuleStore(Connection& db, const Channel& channel);
 
+// For RuleStore::TakeDueDays. Call it in the transaction that stores the steps.
+void NoteDaysDueForRules(Connection& db, const Channel& channel, std::span<const DiffChange> steps);
+
 }  // namespace reckon::store

@@ -119,6 +119,17 @@ engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel
       channel.rules, batch_id, keep_going);
 }
 
+void BreakRuleMatch(Connection& db, Pool& pool, const Channel& channel, int64_t match_id, std::string_view actor,
+                    std::string_view reason) {
+  RequireNoRebuild(db, channel);
+  db.Execute({"UPDATE recon_rule_match SET state = ?, broken_by = ?, broken_because = ? WHERE id = ?",
+              engine::RuleMatchState::kBroken, actor, reason, match_id});
+  MysqlResultStore results(db, pool, channel);
+  engine::JudgeBrokenMatch(
+      {*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results, *OpenRuleStore(db, channel)},
+      channel.rules, match_id);
+}
+
 engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Channel& channel,
                                          const engine::Correction& correction,
                                          const std::function<void()>& keep_going) {

@@ -12,5 +12,8 @@ engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel
 // The same for engine::CorrectResults. Throws InputRefused if that changes the results of a closed day.
 engine::CorrectionEffects CorrectResults(Connection& db, Pool& pool, const Channel& channel,
                                          const engine::Correction& correction, const std::function<void()>& keep_going);
+// Call it inside a transaction that has locked the channel.
+void BreakRuleMatch(Connection& db, Pool& pool, const Channel& channel, int64_t match_id, std::string_view actor,
+                    std::string_view reason);
 
 }  // namespace reckon::store

@@ -1,4 +1,5 @@
--- What the rules have found among the records that the key left. Only an APPLIED one counts.
+-- What the rules have found among the records that the key left. An APPLIED one follows its records. A BROKEN
+-- one is kept as the person saw it.
 CREATE TABLE IF NOT EXISTS recon_rule_match (
   id BIGINT NOT NULL PRIMARY KEY,
   channel_id SMALLINT UNSIGNED NOT NULL,
@@ -17,7 +18,9 @@ CREATE TABLE IF NOT EXISTS recon_rule_match (
   diff_date DATE,
   diff_fingerprint BIGINT UNSIGNED,
   diff_evidence MEDIUMBLOB,
-  KEY by_date (channel_id, last_date),
+  broken_by VARBINARY(255) NOT NULL DEFAULT '',
+  broken_because BLOB,
+  KEY by_date (channel_id, state, last_date),
   KEY by_id (channel_id, id)
 );
 
@@ -42,24 +45,10 @@ CREATE TABLE IF NOT EXISTS recon_rule_match_record (
   KEY by_hash (channel_id, ref_hash)
 );
 
--- A person's word that the records of a rule match do not belong together. It outlasts that match.
-CREATE TABLE IF NOT EXISTS recon_broken_match (
-  match_id BIGINT NOT NULL PRIMARY KEY,
+-- A decision or a repair has changed which records of the day the rules see. The next second level takes the row.
+CREATE TABLE IF NOT EXISTS recon_rule_due (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
   channel_id SMALLINT UNSIGNED NOT NULL,
   recon_date DATE NOT NULL,
-  rule VARBINARY(255) NOT NULL,
-  alone BOOL NOT NULL,
-  broken_by VARBINARY(255) NOT NULL,
-  broken_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
-  reason BLOB NOT NULL,
-  KEY (channel_id, recon_date)
-);
-
-CREATE TABLE IF NOT EXISTS recon_broken_record (
-  match_id BIGINT NOT NULL,
-  place INT NOT NULL,
-  claim BIGINT UNSIGNED NOT NULL,
-  side VARCHAR(8) NOT NULL,
-  PRIMARY KEY (match_id, place),
-  KEY (claim)
+  KEY (channel_id)
 );

@@ -40,7 +40,6 @@ class Deployment {
   virtual void SetPasses(std::shared_ptr<const RuleSet> passes) = 0;
   // Only for reading.
   virtual engine::RuleStore& rule_matches() = 0;
-  // No second level follows.
   virtual void BreakRuleMatch(int64_t id) = 0;
 
   // In place of any draft that the day has, and at the feed's present position. Returns its batch id.

@@ -130,37 +130,36 @@ std::vector<Record> Model::CurrentRecords() const {
 
 namespace {
 
-void ApplyRules(std::vector<Group>& groups, const MatchRules& rules, const engine::RuleVetoes& vetoes,
+void ApplyRules(std::vector<Group>& groups, const MatchRules& rules, const engine::HeldRecords& held,
                 Expected& expected) {
   RecordPool pool;
   std::vector<Group*> group_of;
   for (Group& group : groups) {
     const RecordView* loose = engine::RecordForRules(group, rules);
-    if (loose == nullptr) continue;
+    if (loose == nullptr || held.Holds(*loose)) continue;
     pool.Add(*loose);
     group_of.push_back(&group);
   }
   for (const RuleMatch& match : FindRuleMatches(pool, rules)) {
-    const auto state = vetoes.StateOf(Pluck(match.members, [&](RecordPool::Index member) { return pool[member]; }));
     RuleVerdict verdict = JudgeRuleMatch(pool, match, rules);
     expected.rule_matches.insert(engine::IdentityOf(pool, match));
     for (const RecordPool::Index member : match.members) {
-      engine::TakeRole(*group_of[member],
-                       {state, std::string(match.rule), verdict.outcome, std::exchange(verdict.finding, std::nullopt)});
+      engine::TakeRole(*group_of[member], {engine::RuleMatchState::kApplied, std::string(match.rule), verdict.outcome,
+                                           std::exchange(verdict.finding, std::nullopt)});
     }
   }
 }
 
 }  // namespace
 
-Expected Model::OnePass(const MatchRules& rules, const engine::RuleVetoes* vetoes) const {
+Expected Model::OnePass(const MatchRules& rules, const engine::HeldRecords* held) const {
   const std::vector<Record> records = CurrentRecords();
   std::vector<RecordView> all = Pluck(records, View);
   for (const auto& [date, rows] : statements_) std::ranges::transform(rows, std::back_inserter(all), View);
 
   Expected expected;
   std::vector<Group> groups = JudgeGroups(all, rules, completeness_);
-  if (vetoes != nullptr && ReachOf(rules).any) ApplyRules(groups, rules, *vetoes, expected);
+  if (held != nullptr && ReachOf(rules).any) ApplyRules(groups, rules, *held, expected);
   for (const Group& group : groups) {
     if (ShowsDifference(group)) expected.findings.push_back(FindingOf(group));
     if (group.Is(Outcome::kSuspended)) ++expected.suspensions;

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "domain/totals.h"
+#include "engine/held_records.h"
 #include "engine/record_history.h"
-#include "engine/rule_vetoes.h"
 #include "tests/simulation/inputs.h"
 #include "tests/simulation/settings.h"
 
@@ -16,7 +16,7 @@ struct Expected {
   std::map<ReconDate, Totals> outcomes;
   int64_t suspensions = 0;
   std::vector<Finding> findings;
-  // By identity, whether they count or not.
+  // By identity.
   std::set<uint64_t> rule_matches;
 };
 
@@ -46,8 +46,8 @@ class Model {
   const std::map<ReconDate, std::vector<Record>>& statements() const { return statements_; }
   // Those that were current and settled after some delivery.
   const std::vector<Record>& ever_paid() const { return ever_paid_; }
-  // Without `vetoes`, only the key matches.
-  Expected OnePass(const MatchRules& rules, const engine::RuleVetoes* vetoes = nullptr) const;
+  // Without `held`, only the key matches.
+  Expected OnePass(const MatchRules& rules, const engine::HeldRecords* held = nullptr) const;
 
  private:
   struct LiveRecord {

@@ -163,8 +163,8 @@ void CheckRecords(const Observed& seen, const Model& model) {
 void CheckResults(const Observed& seen, const Model& model, const MatchRules& rules, engine::RuleStore& stored,
                   std::vector<StandingDecision>& decisions) {
   const engine::DateRange always{ReconDate(2000, 1, 1), ReconDate(2100, 1, 1)};
-  const engine::RuleVetoes vetoes(stored, rules, always);
-  const Expected expected = model.OnePass(rules, &vetoes);
+  const engine::HeldRecords held(stored, rules, always);
+  const Expected expected = model.OnePass(rules, &held);
   Require(std::ranges::equal(Distinct(Pluck(stored.MatchesWithin(always), &engine::StoredRuleMatch::identity)),
                              expected.rule_matches),
           "the stored rule matches are not those of one pass");

@@ -309,13 +309,12 @@ class Simulation {
   }
 
   void BreakMatch(uint32_t choice) {
-    auto matches = RuleMatches();
-    const auto broken = Pluck(deployment_->rule_matches().BrokenRecords(), &engine::BrokenRecord::match_id);
-    std::erase_if(matches, [&](const auto& match) { return std::ranges::count(broken, match.id) > 0; });
+    const auto matches = RuleMatches();
     if (matches.empty()) return;
     deployment_->BreakRuleMatch(matches[choice % matches.size()].id);
     ++lasting_steps_;
     ++result_.counts.broken_matches;
+    CheckJudged(deployment_->Observe());
   }
 
   // Of those that the console would let a person do this to.

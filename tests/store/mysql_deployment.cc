@@ -18,7 +18,6 @@
 #include "store/records/partitions.h"
 #include "store/records/statement_rows.h"
 #include "store/repairs.h"
-#include "store/rule_matches.h"
 #include "store/rule_store.h"
 #include "store/schema.h"
 #include "store/second_level.h"
@@ -74,8 +73,7 @@ class MysqlDeployment final : public Deployment {
   engine::RuleStore& rule_matches() override { return *rule_matches_; }
 
   void BreakRuleMatch(int64_t id) override {
-    const auto match = store::RuleMatchesWithIds(*db_, channel_, std::span(&id, 1)).at(0);
-    db_->Transact([&] { store::NoteBroken(*db_, channel_, match, "clerk", "another invoice"); });
+    db_->Transact([&] { store::BreakRuleMatch(*db_, database_.pool(), channel_, id, "clerk", "another invoice"); });
   }
 
   uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {

@@ -67,8 +67,7 @@ def test_transfers_find_their_invoices_in_any_order_of_days(reckon_on_each_datab
     assert (short["at_risk_minor"], giro.matches()["B5 INV-41005"]["diff_id"]) == (250, short["id"])
     assert giro("suspensions") == []
     assert list(giro.matches("--ref", "INV-41003")) == ["B2 INV-41002 INV-41003"]
-    found = giro.reckon.json("search", "INV-41005")
-    assert [d["id"] for d in found["differences"]] == [short["id"]]
+    assert [found["difference"] for found in giro("search", "INV-41005")] == [short["id"]]
 
     rates = giro("report", "--by-rule", "--from", day(0), "--to", day(3))
     assert [(r["rule"], r["rows"]) for r in (rates[0], rates[-1])] == [("key", 0), ("by hand", 0)]
@@ -103,6 +102,20 @@ def test_a_rival_that_comes_later_ends_a_match_and_an_undo_brings_it_back(reckon
 
     reckon("imports", "undo", giro("imports")[-1]["id"], "--reason", "a draft invoice")
     assert (giro.outcomes(), giro.open()) == ({"B1 INV-41001": "MATCHED"}, {})
+
+
+def test_a_record_that_a_person_has_closed_is_no_rival_any_more(reckon):
+    giro = Invoices(reckon)
+    for number in (41001, 41002):
+        giro.bill(0, number, 4900, "Amber Mills GmbH")
+    giro.pay(1, "B1", 4900, "Amber Mills GmbH", "Thank you")
+    giro.export()
+    giro.run(*range(5))
+    reckon("resolve", giro.open()["INV-41002"]["id"], "--action", "ignore", "--reason", "sent twice")
+    giro.run(5)
+    assert (giro.outcomes(), giro.open()) == ({"B1 INV-41001": "MATCHED"}, {})
+    closed = giro("close", "--date", day(0))
+    assert reckon.json("verify", closed["bundle"], "--signer", closed["signer"])["matched_again"]
 
 
 def test_a_mistyped_order_is_one_difference_and_nothing_is_repaired_even_after_a_break(reckon, merchant):
@@ -174,7 +187,7 @@ def test_rules_are_tried_on_past_days_and_give_way_to_people(reckon):
     reckon("rules", "apply", "--channel", "giro")
     assert giro.open_types() == {"B5": "AMOUNT_MISMATCH"}
     assert giro.outcomes()["B7"] == "NO_MATCH_NEEDED"
-    assert sorted(giro.matches("--state", "OVERRULED")) == ["B2 INV-41002 INV-41003", "B6 INV-41006"]
+    assert sorted(giro.matches()) == ["B1 INV-41001", "B3 B4 INV-41004", "B5 INV-41005", "B7"]
     assert giro("rules", "test")["changes"] == []
 
     reckon("resolve", giro.open()["B5"]["id"], "--action", "ignore", "--reason", "bank charges", "--by", "cy")

@@ -32,12 +32,10 @@ class MemoryDeployment final : public Deployment {
   engine::RuleStore& rule_matches() override { return *rule_matches_; }
 
   void BreakRuleMatch(int64_t id) override {
-    Tables& tables = memory_.Call();
-    const MemoryRuleMatch& match = tables.rule_matches.at(id);
-    for (const StoredRecord& r : match.records) {
-      tables.broken_records.push_back(
-          {id, ClaimOf(View(r.record)), r.record.side, match.records.front().record.date, match.records.size() == 1});
-    }
+    memory_.Transact([&] {
+      memory_.Call().rule_matches.at(id).role_of_first.state = engine::RuleMatchState::kBroken;
+      engine::JudgeBrokenMatch({*groups_, *changes_, *results_, *rule_matches_}, rules(), id);
+    });
   }
 
   uint32_t AddDraft(ReconDate date, const std::vector<Record>& rows, KindSet covered_kinds) override {

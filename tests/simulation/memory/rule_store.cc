@@ -49,14 +49,25 @@ class MemoryRuleStore final : public engine::RuleStore {
     return claims;
   }
 
-  std::vector<engine::BrokenRecord> BrokenRecords() override { return memory_.tables().broken_records; }
+  std::vector<engine::BrokenRecord> BrokenRecords() override {
+    std::vector<engine::BrokenRecord> records;
+    for (const auto& [id, match] : memory_.tables().rule_matches) {
+      if (match.role_of_first.state != engine::RuleMatchState::kBroken) continue;
+      for (const StoredRecord& r : match.records)
+        records.push_back({id, ClaimOf(View(r.record)), r.record.side, r.record.date, &r == &match.records.front()});
+    }
+    return records;
+  }
+
+  std::vector<ReconDate> TakeDueDays() override { return std::exchange(memory_.tables().days_due_for_rules, {}); }
 
   std::vector<engine::ConfirmedPayout> ConfirmedPayouts() override { return {}; }
 
   std::vector<engine::StoredRuleMatch> MatchesWithin(DateRange dates) override {
     std::vector<engine::StoredRuleMatch> matches;
     for (const auto& [id, match] : memory_.tables().rule_matches) {
-      if (match.stored.dates.Overlaps(dates)) matches.push_back(match.stored);
+      if (match.role_of_first.state == engine::RuleMatchState::kApplied && match.stored.dates.Overlaps(dates))
+        matches.push_back(match.stored);
     }
     return matches;
   }
@@ -90,7 +101,7 @@ class MemoryRuleStore final : public engine::RuleStore {
     for (const engine::NewRuleMatch& m : matches) {
       memory_.Call().rule_matches[m.id] = {
           {m.id, m.identity, m.digest, m.dates},
-          {m.state, std::string(m.rule), m.verdict.outcome, m.verdict.finding},
+          {engine::RuleMatchState::kApplied, std::string(m.rule), m.verdict.outcome, m.verdict.finding},
           Pluck(m.records, [this](const RecordView& r) { return memory_.ToStore(r); })};
     }
   }

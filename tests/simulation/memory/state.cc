@@ -106,6 +106,7 @@ void Memory::StoreIndex(const engine::ReferenceIndex& index, uint32_t batch_id, 
 }
 
 void Memory::StoreStep(const DiffChange& step) {
+  if (engine::BearsOnRules(step)) tables_.days_due_for_rules.push_back(step.after.finding.date);
   Difference& stored = tables_.differences[step.after.id];
   Invariant(step.after.version == stored.version + 1, "a step starts from the stored version of its difference");
   const bool is_new = stored.version == 0 || (stored.status == DiffStatus::kVoid && IsOpen(step.after.status));

@@ -94,7 +94,7 @@ struct Tables {
   std::map<int64_t, MemoryGroup> groups;
   std::set<std::pair<RefHash, RefHash>> links;
   std::map<int64_t, MemoryRuleMatch> rule_matches;
-  std::vector<engine::BrokenRecord> broken_records;
+  std::vector<ReconDate> days_due_for_rules;
   std::map<int64_t, Difference> differences;
   std::vector<std::pair<int64_t, std::string>> reasons;
   std::map<int64_t, MemoryMatch> matches;

@@ -232,8 +232,8 @@ export const zh = {
   "Duplicate payout": "重复出款",
   "Duplicate record": "重复记录",
   "Each day, every account's balances must follow from its ledger.": "每个账户每天的余额都必须与其流水相符。",
-  "Each record is then judged by itself, and no rule joins them again. Nothing is repaired by itself.":
-    "之后每条记录单独判定，规则不会再把它们匹配到一起，也不会自动修复。",
+  "Each record is then judged by itself, and the statement's rows are left to people.":
+    "之后每条记录单独判定，账单行交由人工处理。",
   "Each sign-off has a proof bundle that can be verified without a server.":
     "每次关账都有一份证明包，无需服务器即可验证。",
   "Earlier days": "更早",
@@ -351,7 +351,6 @@ export const zh = {
   Matches: "匹配情况",
   "Not this payout's return": "不是这笔出款的退回款",
   "Nothing was undone": "未撤销任何内容",
-  "Overruled by a decision": "被人工决定覆盖",
   Preparing: "准备中",
   "Reading our records": "读取我方流水",
   "Reading statements": "读取账单",

@@ -17,7 +17,6 @@ type Match = Api["RuleMatch"];
 export const matchStates = vocabulary<Api["RuleMatchState"]>({
   APPLIED: ["In force", "good"],
   BROKEN: ["Broken by people", "warn"],
-  OVERRULED: "Overruled by a decision",
 });
 
 function Records({ match, side }: { match: Match; side: "channel" | "internal" }) {
@@ -53,7 +52,7 @@ const Break = ({ id, close }: { id: number; close: () => void }) => (
       answer(api.POST("/api/matches/{id}/break", { params: { path: { id } }, body: { reason: text("reason") } }))
     }
   >
-    <p>{t("Each record is then judged by itself, and no rule joins them again. Nothing is repaired by itself.")}</p>
+    <p>{t("Each record is then judged by itself, and the statement's rows are left to people.")}</p>
     <Reason />
   </FormDialog>
 );

@@ -1,22 +1,19 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <map>
 
 #include "engine/rule_store.h"
 
 namespace reckon::engine {
 
-// What people and repairs have settled, and no rule may change.
-class RuleVetoes {
+// The loose records that the rules leave alone: those that a person has decided on, the rows that a repair was stored
+// for, and the rows of broken matches. Our records of a broken match may still be paid by other rows.
+class HeldRecords {
  public:
   // For the records of these days.
-  RuleVetoes(RuleStore& store, const MatchRules& rules, DateRange dates);
+  HeldRecords(RuleStore& store, const MatchRules& rules, DateRange dates);
 
-  RuleMatchState StateOf(std::span<const RecordView> records) const;
-  // The id of a broken match that these records would bring back, in whole or in part.
-  std::optional<int64_t> BrokenMatchAmong(std::span<const RecordView> records) const;
+  bool Holds(const RecordView& record) const;
 
  private:
   using DaysByMark = std::multimap<uint64_t, ReconDate>;
@@ -24,9 +21,8 @@ class RuleVetoes {
   bool Bears(const RecordView& record, uint64_t mark, const DaysByMark& marks) const;
 
   const MatchRules& rules_;
-  absl::flat_hash_map<uint64_t, std::vector<BrokenRecord>> broken_by_claim_;
-  DaysByMark decided_;
-  DaysByMark repaired_;
+  DaysByMark fingerprints_;
+  DaysByMark claims_;
 };
 
 // Of the difference that a loose record is by itself.
