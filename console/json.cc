@@ -64,6 +64,8 @@ Input Input::Of(const std::map<std::string, std::string>& texts) {
   return Input(std::move(object));
 }
 
+bool Input::Has(const std::string& name) const { return Find(object_, name) != nullptr; }
+
 std::optional<std::string> Input::Text(const std::string& name) const {
   const Parsed* value = Find(object_, name);
   if (value == nullptr) return std::nullopt;

@@ -61,6 +61,7 @@ class Input {
   // An empty value counts as missing.
   static Input Of(const std::map<std::string, std::string>& texts);
 
+  bool Has(const std::string& name) const;
   std::optional<std::string> Text(const std::string& name) const;
   std::optional<std::vector<std::string>> Texts(const std::string& name) const;
   std::optional<int64_t> Integer(const std::string& name, int64_t least = 0, int64_t most = INT64_MAX) const;

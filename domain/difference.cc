@@ -157,6 +157,8 @@ DiffChange Advance(Difference difference, DiffEvent event, std::string reason, s
   if (*next != DiffStatus::kManualRepairing) difference.requested_action.reset();
   if (event == DiffEvent::kMakeVoid) {
     if (std::exchange(difference.closed_by_person, false)) difference.decided_as = before;
+  } else if (event == DiffEvent::kTakeBack) {
+    difference.closed_by_person = false;
   } else {
     difference.closed_by_person |= !IsOpen(*next) && IsOpen(before) && event != DiffEvent::kRecordsAgree;
   }

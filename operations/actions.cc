@@ -35,7 +35,8 @@ ActionResult Perform(Resources& resources, const Caller& caller, Seen difference
                               .decision = *decision,
                               .reason = action.reason,
                               .ticket = action.ticket,
-                              .other = action.other,
+                              .others = action.others,
+                              .write_off = action.write_off,
                               .over_limit_with_others = over_limit_with_others})};
 }
 
@@ -49,7 +50,7 @@ std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, co
                                   const Action& action) {
   if (differences.empty() || differences.size() > kMostAtOnce)
     throw UsageError(fmt::format("items must hold 1 to {} differences", kMostAtOnce));
-  if (action.name == Name(Decision::kMatch) || action.name == kAskChannel)
+  if (action.name == Name(Decision::kMatch) || action.name == Name(Decision::kUnmatch) || action.name == kAskChannel)
     throw UsageError(action.name + " takes one difference at a time");
   RequireText("a reason", action.reason);
 

@@ -13,9 +13,10 @@ struct Action {
   std::string reason;
   // For "assign". "" is nobody.
   std::optional<std::string> owner;
-  // These two are for a decision, as in Resolution.
+  // These three are for a decision, as in Resolution.
   std::optional<std::string> ticket;
-  std::optional<Seen> other;
+  std::vector<Seen> others;
+  std::optional<std::string> write_off;
 };
 
 struct ActionResult {

@@ -1,11 +1,12 @@
 #include "operations/decisions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "config/console_config.h"
-#include "domain/one_sided.h"
+#include "domain/open_money.h"
 #include "domain/repair_strategies.h"
 #include "messages/value.h"
+#include "operations/hand_matches.h"
 #include "operations/journals.h"
 #include "operations/requested_channel.h"
 #include "operations/runs.h"
@@ -19,7 +20,7 @@ namespace reckon::operations {
 namespace {
 
 using store::Connection;
-// The difference that is decided, and for a match the other one.
+// The difference that is decided, and for a match its further members.
 using Subjects = std::vector<Difference>;
 
 std::optional<RepairAction> ActionOf(Decision decision) {
@@ -31,6 +32,7 @@ DiffEvent EventOf(Decision decision) {
     case Decision::kIgnore: return DiffEvent::kIgnore;
     case Decision::kMatch:
     case Decision::kFixed: return DiffEvent::kSettleByHand;
+    case Decision::kUnmatch: return DiffEvent::kTakeBack;
     case Decision::kTicket: return DiffEvent::kAnnotate;
     default: return DiffEvent::kRequestRepair;
   }
@@ -40,27 +42,18 @@ void Validate(const Resolution& resolution) {
   RequireText("a reason", resolution.reason);
   if (resolution.ticket || resolution.decision == Decision::kTicket)
     RequireText("a ticket", resolution.ticket.value_or(""));
-  if (resolution.other.has_value() != (resolution.decision == Decision::kMatch))
-    throw UsageError("a match, and nothing else, names a second difference");
-}
-
-bool IsOneSided(const Finding& finding) {
-  return IsOnStatementOnly(finding.type) || finding.type == DiffType::kInternalOnly;
-}
-
-void RequireCounterparts(const Finding& a, const Finding& b) {
-  if (!IsOneSided(a) || !IsOneSided(b) || IsOnStatementOnly(a.type) == IsOnStatementOnly(b.type))
-    throw DiffConflict("a match takes one CHANNEL_ONLY and one INTERNAL_ONLY difference");
-  const auto claim = [](const Record& r) {
-    return fmt::format("{} of {}", Name(r.kind), FormatMoney(r.amount_minor, r.currency));
-  };
-  if (claim(a.lead()) != claim(b.lead()))
-    throw DiffConflict(fmt::format("a {} cannot be matched with a {}", claim(a.lead()), claim(b.lead())));
+  const bool matches = resolution.decision == Decision::kMatch;
+  if (resolution.others.empty() == matches) throw UsageError("a match, and nothing else, names a second difference");
+  if (resolution.write_off && !matches) throw UsageError("only a match names an amount to write off");
+  if (resolution.ticket && resolution.decision == Decision::kUnmatch) throw UsageError("unmatch takes no ticket");
+  std::vector<int64_t> ids = Pluck(resolution.others, &Seen::id);
+  ids.push_back(resolution.difference.id);
+  RequireMatchableIds(ids);
 }
 
 std::optional<std::string> ObjectionTo(Decision decision, const Difference& difference,
                                        const std::vector<engine::Repair>& repairs) {
-  if (decision == Decision::kTicket) return std::nullopt;
+  if (decision == Decision::kTicket || decision == Decision::kUnmatch) return std::nullopt;
   const auto action = ActionOf(decision);
   for (const engine::Repair& repair : repairs) {
     if (repair.state == engine::RepairState::kPending)
@@ -89,20 +82,42 @@ bool OverLimit(const Config& config, int64_t amount_minor, Currency currency) {
   return amount_minor > config.console->write_off_limit.MinorUnits(currency);
 }
 
-bool NeedsApproval(const Config& config, Decision decision, const Finding& finding) {
-  // A record in another currency is written off too, though only the statement's counts as at risk.
-  const bool other_currency_over = finding.type == DiffType::kCurrencyMismatch &&
-                                   OverLimit(config, finding.internal->amount_minor, finding.internal->currency);
-  return MovesMoney(decision) ||
-         (decision != Decision::kTicket &&
-          (OverLimit(config, finding.AmountAtRiskMinor(), finding.lead().currency) || other_currency_over));
+Amounts WrittenOffBy(Decision decision, std::span<const Difference> subjects) {
+  if (decision == Decision::kIgnore || decision == Decision::kFixed)
+    return OpenMoney::Of(subjects.front().finding).at_risk_minor;
+  // A match has no remainder until its further members are chosen.
+  if (decision != Decision::kMatch || subjects.size() == 1) return {};
+  const MatchSums sums = SumUpMatch(subjects);
+  if (sums.RemainderMinor() == 0) return {};
+  return {{sums.currency, std::abs(sums.RemainderMinor())}};
+}
+
+// What the request for approval names as its amount.
+int64_t AmountOf(Decision decision, std::span<const Difference> subjects) {
+  return subjects.size() > 1 ? SumUpMatch(subjects).at_risk_minor : AmountOf(decision, subjects.front().finding);
+}
+
+// For a match: " with 9, 10, writing off 1.50 EUR at your cost".
+std::string DescribeMatch(const Subjects& subjects, std::string_view partners) {
+  if (subjects.size() == 1) return {};
+  const MatchSums sums = SumUpMatch(subjects);
+  return fmt::format(" with {}{}", partners,
+                     sums.RemainderMinor() == 0 ? "" : ", writing off " + DescribeRemainder(sums));
+}
+
+std::string OthersIn(const Resolution& resolution) {
+  return fmt::format("{}", fmt::join(Pluck(resolution.others, &Seen::id), ", "));
 }
 
 // Throws DiffConflict unless every subject allows the decision.
 std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution, const Subjects& subjects,
                                    const std::string& actor, std::string_view remark = {}) {
   const Decision decision = resolution.decision;
-  if (decision == Decision::kMatch) RequireCounterparts(subjects.front().finding, subjects.back().finding);
+  // Only the first member's history lists all the rest.
+  const std::string of_first = DescribeMatch(subjects, OthersIn(resolution));
+  const std::string of_others = DescribeMatch(
+      subjects, subjects.size() > 2 ? fmt::format("{} and {} more", subjects.front().id, subjects.size() - 2)
+                                    : std::to_string(subjects.front().id));
   std::vector<DiffChange> changes;
   for (const Difference& difference : subjects) {
     DiffChange& change = changes.emplace_back(Advance(difference, EventOf(decision), resolution.reason, actor));
@@ -112,18 +127,18 @@ std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution,
     // The request stays that of the person who made it.
     if (difference.status == DiffStatus::kManualRepairing) change.after.handled_by = difference.handled_by;
     if (resolution.ticket) change.after.ticket = *resolution.ticket;
-    const int64_t other_id = (&difference == &subjects.front() ? subjects.back() : subjects.front()).id;
-    change.reason =
-        fmt::format("{}{}{}{}: {}", Name(decision), resolution.other ? fmt::format(" with {}", other_id) : "",
-                    resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
+    change.reason = fmt::format("{}{}{}{}: {}", Name(decision), &difference == &subjects.front() ? of_first : of_others,
+                                resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
   }
   return changes;
 }
 
-void StoreDecision(Connection& db, const store::Channel& channel, const Resolution& resolution,
-                   std::span<const DiffChange> changes) {
+void StoreDecision(Resources& resources, Connection& db, const store::Channel& channel, const Caller& caller,
+                   const Resolution& resolution, const Subjects& subjects, std::span<const DiffChange> changes) {
   store::WriteChanges(db, channel, changes);
-  if (resolution.other) store::AddManualMatch(db, resolution.difference.id, resolution.other->id);
+  if (resolution.decision == Decision::kMatch) StoreMatch(resources, db, channel, caller, subjects, resolution.reason);
+  if (resolution.decision == Decision::kIgnore)
+    ProposeCorrection(resources, db, channel, caller, subjects.front(), resolution.reason);
 }
 
 // It leaves the version out, so that a comment does not void a request. Any change in the records does.
@@ -142,6 +157,7 @@ std::string ContentOf(const store::Channel& channel, const Resolution& resolutio
     subject["amount"] = FormatMoney(AmountOf(resolution.decision, f), f.lead().currency);
     subject["evidence"] = json::FingerprintText(f.fingerprint);
   }
+  if (resolution.write_off) content["write_off"] = *resolution.write_off;
   return json::Dump(content);
 }
 
@@ -151,21 +167,33 @@ Resolution ResolutionIn(const Approval& approval) {
                         .decision = FromName<Decision>(content.at("action").get<std::string>()),
                         .reason = content.at("reason").get<std::string>()};
   if (content.contains("ticket")) resolution.ticket = content.at("ticket").get<std::string>();
-  if (approval.other_diff_id) resolution.other = Seen{*approval.other_diff_id};
+  if (content.contains("write_off")) resolution.write_off = content.at("write_off").get<std::string>();
+  for (const json::Value& subject : content.at("differences")) {
+    if (subject.at("id") != *approval.diff_id) resolution.others.push_back({subject.at("id").get<int64_t>()});
+  }
   return resolution;
+}
+
+// `read` is called in order of id, so that two people who lock the same differences never wait for each other in turn.
+Subjects ReadSubjects(const Resolution& resolution, const std::function<Difference(Seen)>& read) {
+  std::vector<Seen> named = {resolution.difference};
+  named.insert(named.end(), resolution.others.begin(), resolution.others.end());
+  std::map<int64_t, size_t> places;
+  for (size_t i = 0; i < named.size(); ++i) places[named[i].id] = i;
+  Subjects subjects(named.size());
+  for (const auto& [id, place] : places) subjects[place] = read(named[place]);
+  return subjects;
 }
 
 Subjects LockSubjects(Connection& db, const store::Channel& channel, const Caller& caller,
                       const Resolution& resolution) {
-  Subjects subjects = {LockAsSeen(db, channel, caller, resolution.difference)};
-  if (resolution.other) subjects.push_back(LockAsSeen(db, channel, caller, *resolution.other));
-  return subjects;
+  return ReadSubjects(resolution, [&](Seen seen) { return LockAsSeen(db, channel, caller, seen); });
 }
 
 Approval AskForApproval(Connection& db, const store::Channel& channel, const Caller& caller,
                         const Resolution& resolution, const Subjects& subjects) {
   const Finding& f = subjects.front().finding;
-  const int64_t amount_minor = AmountOf(resolution.decision, f);
+  const int64_t amount_minor = AmountOf(resolution.decision, subjects);
   ApprovalRequest request{.kind = std::string(kDecisionApproval.name),
                           .channel = &channel,
                           .tenant = std::string(f.TenantOr(channel.tenant)),
@@ -177,12 +205,12 @@ Approval AskForApproval(Connection& db, const store::Channel& channel, const Cal
                                                  FormatMoney(amount_minor, f.lead().currency), subjects.front().id),
                           .reason = resolution.reason,
                           .content = ContentOf(channel, resolution, subjects)};
-  if (resolution.other) {
-    request.other_diff_id = resolution.other->id;
-    request.summary += fmt::format(" with {}", resolution.other->id);
-    if (subjects.back().finding.TenantOr(channel.tenant) != *request.tenant) request.tenant.reset();
-  }
+  request.summary += DescribeMatch(subjects, OthersIn(resolution));
+  if (std::ranges::any_of(subjects,
+                          [&](const auto& d) { return d.finding.TenantOr(channel.tenant) != *request.tenant; }))
+    request.tenant.reset();
   Approval approval = RequestApproval(db, caller, request);
+  store::AddDifferencesToApproval(db, approval.id, Pluck(resolution.others, &Seen::id));
   std::vector<DiffChange> notes;
   for (const Difference& difference : subjects) {
     notes.push_back(Advance(
@@ -199,9 +227,8 @@ bool IsAsRequested(const Approval& approval, const Subjects& subjects) {
 }
 
 bool Stands(Resources&, Connection& db, const Approval& approval) {
-  Subjects subjects = {store::ReadDifference(db, *approval.diff_id)};
-  if (approval.other_diff_id) subjects.push_back(store::ReadDifference(db, *approval.other_diff_id));
-  return IsAsRequested(approval, subjects);
+  return IsAsRequested(
+      approval, ReadSubjects(ResolutionIn(approval), [&](Seen seen) { return store::ReadDifference(db, seen.id); }));
 }
 
 void CarryOut(Resources& resources, Connection& db, const Approval& approval) {
@@ -211,11 +238,10 @@ void CarryOut(Resources& resources, Connection& db, const Approval& approval) {
     throw StaleVersion(
         fmt::format("difference {} has changed since request {} was made", *approval.diff_id, approval.id));
   const std::string remark = fmt::format(" (request {}, approved by {})", approval.id, *approval.decided_by);
-  StoreDecision(db, *approval.channel, resolution, ChangesFor(db, resolution, subjects, approval.requested_by, remark));
-  if (resolution.decision != Decision::kIgnore) return;
   // They were signed in when they asked.
   const Caller requester{{Role::kOperator}, approval.requested_by, true};
-  ProposeCorrection(resources, db, *approval.channel, requester, subjects.front(), resolution.reason);
+  StoreDecision(resources, db, *approval.channel, requester, resolution, subjects,
+                ChangesFor(db, resolution, subjects, approval.requested_by, remark));
 }
 
 void FollowUp(Resources& resources, const Runs& runs, const Approval& approval) {
@@ -232,8 +258,14 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   RequireActor(caller.name);
   Validate(resolution);
   const store::Channel& channel = ChannelOfDifference(resources, caller, resolution.difference.id);
-  if (resolution.other && &ChannelOfDifference(resources, caller, resolution.other->id) != &channel)
-    throw DiffConflict("differences of two channels cannot be matched");
+  if (resolution.decision == Decision::kUnmatch) {
+    TakeMatchBack(resources, channel, caller, resolution.difference, resolution.reason);
+    return std::nullopt;
+  }
+  for (const Seen other : resolution.others) {
+    if (&ChannelOfDifference(resources, caller, other.id) != &channel)
+      throw DiffConflict("differences of two channels cannot be matched");
+  }
   if (MovesMoney(resolution.decision) && !resources.config().Channel(channel.name).repair)
     throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
 
@@ -250,17 +282,25 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
       throw DiffConflict(fmt::format("difference {} awaits approval of request {}; withdraw or reject that first",
                                      difference.id, pending.front().id));
     }
-    if (NeedsApproval(resources.config(), resolution.decision, subjects.front().finding) ||
+    if (resolution.decision == Decision::kMatch) RequireRemainderIsNamed(SumUpMatch(subjects), resolution.write_off);
+    if (NeedsApproval(resources.config(), resolution.decision, subjects) ||
         (decides && resolution.over_limit_with_others)) {
       request = AskForApproval(*db, channel, caller, resolution, subjects);
     } else {
-      StoreDecision(*db, channel, resolution, changes);
-      if (resolution.decision == Decision::kIgnore)
-        ProposeCorrection(resources, *db, channel, caller, subjects.front(), resolution.reason);
+      StoreDecision(resources, *db, channel, caller, resolution, subjects, changes);
     }
   });
   if (decides && !request) store::RefreshBatchStates(*db, channel);
   return request;
+}
+
+bool NeedsApproval(const Config& config, Decision decision, std::span<const Difference> subjects) {
+  // A wrong match hides all the money in it, though it writes off only its remainder.
+  const bool is_large_match = decision == Decision::kMatch &&
+                              OverLimit(config, AmountOf(decision, subjects), subjects.front().finding.lead().currency);
+  return MovesMoney(decision) || is_large_match ||
+         std::ranges::any_of(WrittenOffBy(decision, subjects),
+                             [&](const auto& money) { return OverLimit(config, money.second, money.first); });
 }
 
 bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids) {
@@ -281,10 +321,11 @@ std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& chann
     if ((awaits_approval && decision != Decision::kTicket) || !NextStatus(difference.status, EventOf(decision)) ||
         (MovesMoney(decision) && !resources.config().Channel(channel.name).repair) ||
         (decision == Decision::kMatch && !IsOneSided(difference.finding)) ||
+        (decision == Decision::kUnmatch && !store::StandingMatchOf(*db, difference.id)) ||
         ObjectionTo(decision, difference, repairs)) {
       continue;
     }
-    choices.push_back({decision, NeedsApproval(resources.config(), decision, difference.finding)});
+    choices.push_back({decision, NeedsApproval(resources.config(), decision, std::span(&difference, 1))});
   }
   return choices;
 }

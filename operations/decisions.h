@@ -12,12 +12,14 @@ enum class Decision : uint8_t {
   kReleaseFunds,
   kRefund,
   kMatch,
+  kUnmatch,
   kIgnore,
   kFixed,
   kTicket
 };
 constexpr auto NamesOf(Decision) {
-  return Names("record-payment", "confirm-success", "release-funds", "refund", "match", "ignore", "fixed", "ticket");
+  return Names("record-payment", "confirm-success", "release-funds", "refund", "match", "unmatch", "ignore", "fixed",
+               "ticket");
 }
 constexpr bool MovesMoney(Decision decision) { return decision <= Decision::kRefund; }
 
@@ -32,8 +34,9 @@ struct Resolution {
   Decision decision = Decision::kIgnore;
   std::string reason;
   std::optional<std::string> ticket;
-  // For a match: the difference of the other side.
-  std::optional<Seen> other;
+  // For a match: its further differences, of either side, and the size of any remainder, as "1.50".
+  std::vector<Seen> others;
+  std::optional<std::string> write_off;
   // It is one of several write-offs that are over the limit together.
   bool over_limit_with_others = false;
 };
@@ -41,6 +44,9 @@ struct Resolution {
 // Stores a person's decision or, if it needs a second person, the request for that, which it returns.
 // Throws StaleVersion if the difference has changed, and DiffConflict if it does not allow the decision.
 std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution);
+
+// `subjects` is the difference that is decided or, for a match, all its members.
+bool NeedsApproval(const Config& config, Decision decision, std::span<const Difference> subjects);
 
 // Whether closing all of these would write off more than the limit in some currency.
 bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids);

@@ -1,6 +1,7 @@
 #include "operations/difference_list.h"
 
 #include "config/console_config.h"
+#include "domain/hand_match.h"
 #include "domain/one_sided.h"
 #include "store/differences.h"
 #include "store/users.h"
@@ -34,7 +35,7 @@ std::vector<ListedDifference> MatchCandidates(Resources& resources, const Caller
   constexpr int kMostCandidates = 20;
   const Finding& f = one.difference.finding;
   const bool on_statement = IsOnStatementOnly(f.type);
-  if (!IsOpen(one.difference.status) || (!on_statement && f.type != DiffType::kInternalOnly)) return {};
+  if (!IsOpen(one.difference.status) || !IsOneSided(f)) return {};
   const std::vector<DiffType> other_side = on_statement ? std::vector{DiffType::kInternalOnly}
                                                         : std::vector(kOnStatementOnly.begin(), kOnStatementOnly.end());
   const store::Visibility visible = VisibilityOf(resources, caller, one.channel->name);

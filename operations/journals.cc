@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "adapters/files/csv_cell.h"
+#include "domain/hand_match.h"
 #include "messages/value.h"
 #include "operations/requested_channel.h"
 #include "store/differences.h"
+#include "store/manual_matches.h"
 #include "store/outbox.h"
 
 namespace reckon::operations {
@@ -62,7 +64,10 @@ std::optional<std::vector<JournalLine>> NewerCorrection(Resources& resources, Co
                                                         const store::Channel& channel, const Journal& journal) {
   const auto& accounts = resources.config().Channel(channel.name).journal;
   if (journal.reverses || !accounts) return std::nullopt;
-  auto wanted = CorrectionFor(store::ReadDifference(db, journal.diff_id).finding, *accounts);
+  Finding finding = store::ReadDifference(db, journal.diff_id).finding;
+  if (const auto match = store::StandingMatchOf(db, journal.diff_id))
+    finding = RemainderAsFinding(finding, match->bearer_id == journal.diff_id ? match->remainder_minor : 0);
+  auto wanted = CorrectionFor(finding, *accounts);
   const auto booked = engine::PublishedLines(store::JournalsOfGroup(db, journal.group_id));
   return LinesToReach(wanted, booked) != journal.lines ? std::optional(std::move(wanted)) : std::nullopt;
 }

@@ -18,7 +18,6 @@ struct ApprovalRequest {
   // Unset if it concerns several, which hides it from users who are limited to tenants.
   std::optional<std::string> tenant;
   std::optional<int64_t> diff_id;
-  std::optional<int64_t> other_diff_id;
   std::string action;
   // What is moved or written off, if that is one amount.
   std::optional<Currency> currency;
@@ -45,7 +44,7 @@ struct Approval : ApprovalRequest {
 // What is unset lets everything pass.
 struct ApprovalFilter {
   std::optional<int64_t> id;
-  // As either of the two differences that a request can be about.
+  // As any of the differences that a request is about.
   std::optional<int64_t> diff_id;
   std::optional<ApprovalState> state;
 };
@@ -58,6 +57,8 @@ Approval ReadApproval(Connection& db, const Channel& channel, int64_t id);
 
 // Stores it as pending.
 Approval InsertApproval(Connection& db, const ApprovalRequest& request, const std::string& requested_by);
+// For a request that is about further differences than its `diff_id`.
+void AddDifferencesToApproval(Connection& db, int64_t id, const std::vector<int64_t>& diff_ids);
 // False if it is no longer pending. The row stays locked until the transaction ends.
 bool EndPendingApproval(Connection& db, int64_t id, ApprovalState state, const std::optional<std::string>& decided_by,
                         const std::string& reason);

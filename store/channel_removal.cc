@@ -18,7 +18,10 @@ struct Family {
 };
 
 std::vector<Family> Families() {
-  return {{"recon_diff", "id", "diff_id", {"recon_attachment", "recon_channel_answer", "recon_manual_match"}},
+  return {{"recon_diff",
+           "id",
+           "diff_id",
+           {"recon_attachment", "recon_channel_answer", "recon_hand_match_member", "recon_approval_other"}},
           {"recon_journal", "id", "journal_id", {"recon_journal_line"}},
           {"recon_acceptance", "approval_id", "approval_id", {"recon_acceptance_diff"}},
           {"recon_payout_report",
@@ -33,13 +36,14 @@ std::vector<Family> Families() {
             "recon_batch_payout", "recon_batch_payout_day", "recon_batch_tied", "recon_batch_tied_share"}}};
 }
 
-constexpr auto kOtherTables = Names(
-    "recon_numbered_batch", "recon_feed_coverage", "recon_feed_source", "recon_feed_reject", "recon_feed_change",
-    "recon_keyless", "recon_returned", "recon_group", "recon_group_move", "recon_group_link", "recon_suspense",
-    "recon_diff_count", "recon_repair_record", "recon_approval", "recon_subject", "recon_settlement", "recon_payout",
-    "recon_payout_entry", "recon_payout_choice", "recon_export", "recon_import_note", "recon_flow_page",
-    "recon_flow_paging", "recon_day_in_payout", "recon_day_in_batch", "recon_day", "recon_backfill_day",
-    "recon_feed_rows", "recon_import", "recon_imported_day", "recon_imported_day_file", "recon_rebuild");
+constexpr auto kOtherTables =
+    Names("recon_numbered_batch", "recon_feed_coverage", "recon_feed_source", "recon_feed_reject", "recon_feed_change",
+          "recon_keyless", "recon_returned", "recon_group", "recon_group_move", "recon_group_link", "recon_suspense",
+          "recon_diff_count", "recon_hand_match", "recon_repair_record", "recon_approval", "recon_subject",
+          "recon_settlement", "recon_payout", "recon_payout_entry", "recon_payout_choice", "recon_export",
+          "recon_import_note", "recon_flow_page", "recon_flow_paging", "recon_day_in_payout", "recon_day_in_batch",
+          "recon_day", "recon_backfill_day", "recon_feed_rows", "recon_import", "recon_imported_day",
+          "recon_imported_day_file", "recon_rebuild");
 
 // Dependents go first, since they are found only through the rows that they refer to.
 void DeleteFamily(Connection& db, const Family& family, int channel_id, const std::function<void()>& keep_going) {

@@ -109,7 +109,8 @@ std::vector<ListedDifference> LoadDifferences(Connection& db, const Visibility& 
   ReadSnapshot(db, [&] {
     InSlices(ids, [&](auto slice) {
       db.Query({"SELECT id, channel_id, owner, EXISTS(SELECT 1 FROM recon_approval a WHERE a.diff_id = d.id AND"
-                " a.state = 'PENDING') OR EXISTS(SELECT 1 FROM recon_approval a WHERE a.other_diff_id = d.id AND"
+                " a.state = 'PENDING') OR EXISTS(SELECT 1 FROM recon_approval_other o JOIN recon_approval a"
+                " ON a.id = o.approval_id WHERE o.diff_id = d.id AND"
                 " a.state = 'PENDING') FROM recon_diff d FORCE INDEX (PRIMARY) WHERE id IN (?) AND ?",
                 slice, Within(visible)},
                [&](Row& row) {

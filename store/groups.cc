@@ -101,10 +101,11 @@ std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel&
     db.Execute(
         {"UPDATE recon_repair_record FORCE INDEX (by_request) SET sent_in_error = TRUE WHERE group_id IN (?)", ids});
   });
+  // First, since what becomes of a remainder's journal depends on whether its match stands.
+  auto other_members = LapseManualMatches(db, changes.judgements.lapsed_matches);
   StoreJudgements(db, channel, changes.judgements);
-  auto other_halves = LapseManualMatches(db, changes.judgements.lapsed_matches);
   ForgetManualMatches(db, changes.judgements.MadeVoid());
-  return other_halves;
+  return other_members;
 }
 
 std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,

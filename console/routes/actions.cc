@@ -19,6 +19,18 @@ constexpr auto NamesOf(Which) { return Names("pending", "all"); }
 
 Seen SeenOf(const Call& call) { return {call.Id(), call.body.RequiredInteger("version")}; }
 
+std::vector<Seen> SeenAmong(const Input& body, const std::string& name) {
+  return Pluck(body.Objects(name),
+               [](const Input& item) { return Seen{item.RequiredInteger("id"), item.RequiredInteger("version")}; });
+}
+
+std::vector<Seen> OthersOf(const Input& body) {
+  const auto other_id = body.Integer("other_id");
+  if (!other_id) return SeenAmong(body, "others");
+  if (body.Has("others")) throw UsageError("give others or other_id, not both");
+  return {{*other_id, body.RequiredInteger("other_version")}};
+}
+
 operations::Action ActionOf(const Input& body) {
   return {.name = body.RequiredText("action"),
           .reason = body.RequiredText("reason"),
@@ -39,8 +51,8 @@ Response ShowResult(const Call& call, const ActionResult& result) {
 Response ActOnOne(const Call& call) {
   const Seen seen = SeenOf(call);
   operations::Action action = ActionOf(call.body);
-  if (action.name == Name(operations::Decision::kMatch))
-    action.other = Seen{call.body.RequiredInteger("other_id"), call.body.RequiredInteger("other_version")};
+  if (action.name == Name(operations::Decision::kMatch)) action.others = OthersOf(call.body);
+  action.write_off = call.body.Text("write_off");
   return ShowResult(call, operations::Act(call.resources, call.caller, seen, action));
 }
 
@@ -54,9 +66,7 @@ Json ShowBulkResult(const operations::BulkResult& one) {
 }
 
 Response ActOnMany(const Call& call) {
-  std::vector<Seen> items;
-  for (const Input& item : call.body.Objects("items"))
-    items.push_back({item.RequiredInteger("id"), item.RequiredInteger("version")});
+  const auto items = SeenAmong(call.body, "items");
   const auto results = operations::ActOnMany(call.resources, call.caller, items, ActionOf(call.body));
   return Ok(Json::Object({{"results", Json::List(results, ShowBulkResult)}}));
 }

@@ -1,6 +1,7 @@
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
+#include "console/match_views.h"
 #include "console/route.h"
 #include "console/views.h"
 #include "messages/difference_fields.h"
@@ -200,11 +201,13 @@ Response Show(const Call& call) {
        {"timezone", channel.rules.zone.name()},
        {"differing", Json::List(json::DifferingNames(f))},
        {"why", operations::ExplainFinding(f)},
+       {"rule", f.rule},
        {"channel_record", billed},
        {"internal_record", ours},
        {"other_records", Json::List(others, ShowEvidence)},
        {"record_count", f.record_count},
        {"predecessor_id", listed.difference.predecessor_id},
+       {"match_by_hand", ShowMatchOf(call, id)},
        {"answers", Json::List(store::ChannelAnswersOf(*db, id), ShowAnswer)},
        {"repairs", Json::List(details.repairs, ShowRepair)},
        {"attachments", Json::List(store::AttachmentsOf(*db, id), ShowAttachment)},

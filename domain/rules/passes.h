@@ -44,6 +44,9 @@ struct Suggestion {
   std::string reasons;
 };
 
+// No rule suggests records that are more days apart.
+int DaysOfSuggestions(const MatchRules& rules);
+
 // For one record of a pool in which all are still loose. The likeliest comes first, and there are at most five.
 std::vector<Suggestion> SuggestFor(const RecordPool& loose, RecordPool::Index record, const MatchRules& rules);
 

@@ -10,12 +10,6 @@ namespace {
 
 using rules::Place;
 
-int WidestWindowOf(const RuleSet& passes) {
-  int days = 0;
-  for (const Rule& rule : passes.rules) days = std::max(days, rule.days);
-  return days;
-}
-
 // What a rule would match but for a doubt is suggested too. The order of the rules is that of the suggestions.
 std::vector<Suggestion> SuggestAt(Place place, rules::Search& search, size_t most) {
   const rules::LooseRecords& loose = search.loose();
@@ -40,11 +34,18 @@ std::vector<Suggestion> SuggestAt(Place place, rules::Search& search, size_t mos
 
 }  // namespace
 
+int DaysOfSuggestions(const MatchRules& rules) {
+  int days = 0;
+  if (!rules.passes) return days;
+  for (const Rule& rule : rules.passes->rules) days = std::max(days, rule.days);
+  return days;
+}
+
 std::vector<Suggestion> SuggestFor(const RecordPool& loose, RecordPool::Index record, const MatchRules& rules) {
   constexpr size_t kMostSuggestions = 5;
   if (!rules.passes) return {};
   rules::LooseRecords records(loose, rules);
-  rules::Search search(records, WidestWindowOf(*rules.passes));
+  rules::Search search(records, DaysOfSuggestions(rules));
   Place place = 0;
   while (records.IndexOf(place) != record) ++place;
   return SuggestAt(place, search, kMostSuggestions);
@@ -54,7 +55,7 @@ void ForEachSuggestion(const RecordPool& loose, const std::vector<bool>& matched
                        const std::function<void(RecordPool::Index, const Suggestion&)>& visit) {
   if (!rules.passes) return;
   rules::LooseRecords records(loose, rules, matched);
-  rules::Search search(records, WidestWindowOf(*rules.passes));
+  rules::Search search(records, DaysOfSuggestions(rules));
   for (Place place = 0; place < records.size(); ++place) {
     if (!records.IsTheirs(place)) continue;
     for (const Suggestion& suggestion : SuggestAt(place, search, most)) visit(records.IndexOf(place), suggestion);

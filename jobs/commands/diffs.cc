@@ -1,9 +1,12 @@
+#include <fmt/format.h>
+
 #include <limits>
 
 #include "jobs/commands/commands.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "messages/record_fields.h"
+#include "operations/suggestions.h"
 
 namespace reckon::jobs {
 namespace {
@@ -44,16 +47,20 @@ Fields RecordFields(const Record& record, absl::TimeZone zone) {
   for (const auto field :
        {kSide, kKind, kStatus, kMerchantRef, kChannelRef, kAmountMinor, kFeeMinor, kCurrency, kTime, kPaymentId})
     fields.emplace_back(Name(field), CellOf(record, field, zone));
-  for (const auto field : {kOrderRef, kAccount})
+  for (const auto field : {kOrderRef, kAccount, kParty, kText})
     fields.emplace_back("+" + std::string(Name(field)), CellOf(record, field));
   return fields;
 }
 
 std::vector<Part> PartsOf(const operations::DifferenceDetails& details, absl::TimeZone zone) {
   Part records{"records"};
+  // Too wide for the table of records.
+  Part texts{"texts"};
   Part sources{"sources"};
   for (const auto& [r, file, raw_line] : details.evidence) {
     records.rows.push_back(RecordFields(r, zone));
+    if (!r.party.empty() || !r.text.empty())
+      texts.rows.push_back({{"side", r.side}, {"line", r.line}, {"party", r.party}, {"text", r.text}});
     sources.rows.push_back({{"side", r.side},
                             {"file", file.name},
                             {"+location", file.location},
@@ -82,14 +89,37 @@ std::vector<Part> PartsOf(const operations::DifferenceDetails& details, absl::Ti
                             {"after", e.after},
                             {"reason", e.reason}});
   }
-  return {records, sources, repairs, history};
+  return {records, texts, sources, repairs, history};
+}
+
+Part MembersPart(const std::optional<operations::ShownMatch>& match) {
+  using enum json::DiffField;
+  Part part{"match_by_hand"};
+  if (!match) return part;
+  part.rows = Pluck(match->members, [](const operations::ListedDifference& member) {
+    return DifferenceFields({member.difference},
+                            {kId, kDate, kType, kKind, kMerchantRef, kChannelRef, kAtRiskMinor, kCurrency});
+  });
+  return part;
+}
+
+Cell RemainderOf(const MatchSums& sums) { return Amount{sums.RemainderMinor(), sums.currency}; }
+
+Fields SuggestionFields(const operations::SuggestedMatch& suggested) {
+  const auto others = std::span(suggested.match.members).subspan(1);
+  const auto ids = Pluck(others, [](const operations::ListedDifference& other) { return other.difference.id; });
+  return {{"with", fmt::format("{}", fmt::join(ids, ","))},
+          {"rule", suggested.rule},
+          {"remainder_minor", RemainderOf(suggested.match.sums)},
+          {"reasons", suggested.reasons}};
 }
 
 Exit Show(const Invocation& call) {
   using enum json::DiffField;
   const int64_t id = *call.Integer("id", 1, std::numeric_limits<int64_t>::max());
   const auto resources = OpenDatabase(call);
-  const auto details = operations::InspectDifference(*resources, operations::Caller::Local(call.Actor()), id);
+  const auto caller = operations::Caller::Local(call.Actor());
+  const auto details = operations::InspectDifference(*resources, caller, id);
   const store::Channel& channel = resources->Channel(details.channel);
   const Difference& difference = details.difference;
   json::DiffFields wanted = ListedFields();
@@ -97,7 +127,15 @@ Exit Show(const Invocation& call) {
   wanted.insert(wanted.end(), {kHandledBy, kPredecessorId, kRecordCount});
   Fields fields = DifferenceFields({difference, channel.name, channel.tenant}, wanted);
   fields.emplace_back(Name(kOpenedAt), TimeText(difference.opened_at, channel.rules.zone));
-  PrintDocument(call.output, fields, PartsOf(details, channel.rules.zone));
+  fields.emplace_back("rule", difference.finding.rule);
+  const auto match = operations::MatchOf(*resources, caller, id);
+  fields.emplace_back("remainder_minor", match && match->sums ? RemainderOf(*match->sums) : Cell());
+  std::vector<Part> parts = PartsOf(details, channel.rules.zone);
+  parts.push_back(MembersPart(match));
+  const auto suggestions = operations::SuggestMatches(*resources, caller, id);
+  parts.push_back({"suggestions", Pluck(suggestions.matches, SuggestionFields)});
+  PrintDocument(call.output, fields, parts);
+  if (!suggestions.saw_all) PrintProgress("So many differences are open that suggestions come from the nearest only.");
   return Exit::kDone;
 }
 
@@ -116,7 +154,7 @@ Commands DiffsCommand() {
                              {"--ref", "TEXT", "Only those with this merchant or channel reference"}}),
            List},
           {"diffs show",
-           "Show a difference with its records, raw lines, repairs and history",
+           "Show a difference with its records, raw lines, repairs, history and suggested matches",
            {{"id", "ID", "The difference", Option::kRequired}},
            Show}};
 }

@@ -4,7 +4,7 @@
 #include "jobs/identity.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
-#include "operations/decisions.h"
+#include "operations/hand_matches.h"
 
 namespace reckon::jobs {
 namespace {
@@ -17,8 +17,10 @@ Exit Resolve(const Invocation& call) {
       .difference = {*call.Integer("id", 1, INT64_MAX), call.Integer("--if-version", 1, INT64_MAX)},
       .decision = call.Choice<Decision>("--action").value_or(Decision::kTicket),
       .reason = *call.Text("--reason"),
-      .ticket = call.Text("--ticket")};
-  if (const auto other = call.Integer("--with", 1, INT64_MAX)) resolution.other = operations::Seen{*other};
+      .ticket = call.Text("--ticket"),
+      .write_off = call.Text("--write-off")};
+  if (const auto with = call.Text("--with"))
+    resolution.others = Pluck(operations::ParseIds("--with", *with), [](int64_t id) { return operations::Seen{id}; });
   const auto resources = OpenDatabase(call);
   const auto request = operations::Resolve(*resources, CallerOf(call, *resources), resolution);
   PrintOutcome(call, *resources, resolution.difference.id, request);
@@ -34,11 +36,12 @@ Exit Resolve(const Invocation& call) {
 
 Commands ResolveCommand() {
   return {{"resolve",
-           "Decide a difference by hand: have it repaired or refunded, match or close it, or attach a ticket",
+           "Decide a difference by hand: have it repaired or refunded, match, unmatch or close it, or attach a ticket",
            {{"id", "ID", "The difference", Option::kRequired},
             {"--action", "ACTION", ListNames<Decision>()},
             kReasonOption,
-            {"--with", "ID", "For match: the difference of the other side"},
+            {"--with", "ID,ID", "For match: the further differences, of either side"},
+            {"--write-off", "AMOUNT", "For match: the remainder, as 1.50, if the two sides do not come to the same"},
             {"--ticket", "TEXT", "A ticket's number or link; alone, it leaves the difference open"},
             {"--if-version", "N", "Refuse if the difference is no longer at the version that you saw"},
             kByOption,

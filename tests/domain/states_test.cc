@@ -52,10 +52,18 @@ TEST(DifferenceStates, AVoidOneIsClosedUntilItsRecordsDifferAgain) {
   using enum DiffStatus;
   using enum DiffEvent;
   const std::vector<std::tuple<DiffStatus, DiffEvent, std::optional<DiffStatus>>> cases = {
-      {kInit, kMakeVoid, kVoid},      {kWaitManualReview, kMakeVoid, kVoid},   {kFixed, kMakeVoid, kVoid},
-      {kIgnored, kMakeVoid, kVoid},   {kVoid, kMakeVoid, std::nullopt},        {kVoid, kReopen, kInit},
-      {kVoid, kAnnotate, kVoid},      {kVoid, kClaim, std::nullopt},           {kVoid, kRequestRepair, std::nullopt},
-      {kVoid, kIgnore, std::nullopt}, {kFixed, kRestoreDecision, std::nullopt}};
+      {kInit, kMakeVoid, kVoid},
+      {kWaitManualReview, kMakeVoid, kVoid},
+      {kFixed, kMakeVoid, kVoid},
+      {kIgnored, kMakeVoid, kVoid},
+      {kVoid, kMakeVoid, std::nullopt},
+      {kVoid, kReopen, kInit},
+      {kVoid, kAnnotate, kVoid},
+      {kVoid, kClaim, std::nullopt},
+      {kVoid, kRequestRepair, std::nullopt},
+      {kVoid, kIgnore, std::nullopt},
+      {kFixed, kRestoreDecision, std::nullopt},
+      {kVoid, kTakeBack, std::nullopt}};
   for (const auto& [from, event, to] : cases)
     EXPECT_EQ(NextStatus(from, event), to) << Name(from) << " " << Name(event);
   EXPECT_FALSE(IsOpen(kVoid));

@@ -56,7 +56,9 @@ class Deployment {
                             const std::function<void()>& keep_going) = 0;
   virtual void CommitRebuild(const MatchRules& rules, const std::function<void()>& keep_going) = 0;
 
-  virtual void MatchByHand(const DiffChange& one, const DiffChange& other) = 0;
+  virtual void MatchByHand(const std::vector<DiffChange>& steps) = 0;
+  // Returns the members of the difference's match, or none if it is in no match that stands.
+  virtual std::vector<int64_t> TakeMatchBack(int64_t diff_id, std::string_view actor) = 0;
   virtual std::unique_ptr<engine::RepairStore> OpenRepairStore() = 0;
 
   virtual std::vector<Difference> Differences() = 0;

@@ -107,7 +107,7 @@ void CheckDecisions(const Observed& seen, const Expected& expected, std::vector<
     const auto succeeds_it = [&](const Difference& d) {
       return d.predecessor_id == now.id && d.status != DiffStatus::kVoid;
     };
-    return now.status == DiffStatus::kVoid && !decision.other_id && !now.predecessor_id &&
+    return now.status == DiffStatus::kVoid && decision.members.empty() && !now.predecessor_id &&
            std::ranges::none_of(seen.differences, succeeds_it);
   };
   std::set<int64_t> changed;
@@ -115,7 +115,8 @@ void CheckDecisions(const Observed& seen, const Expected& expected, std::vector<
     if (has_changed(decision.difference) && !is_only_set_aside(decision)) changed.insert(decision.difference.id);
   }
   std::erase_if(decisions, [&](const StandingDecision& decision) {
-    return changed.contains(decision.difference.id) || changed.contains(decision.other_id.value_or(0));
+    return changed.contains(decision.difference.id) ||
+           std::ranges::any_of(decision.members, [&](int64_t id) { return changed.contains(id); });
   });
   for (const StandingDecision& decision : decisions) {
     for (const Difference& d : seen.differences) {

@@ -16,8 +16,8 @@ class BrokenPromise : public std::runtime_error {
 // A difference that a person closed, and whose records have stayed as they were ever since.
 struct StandingDecision {
   Difference difference;
-  // The other half of a match by hand.
-  std::optional<int64_t> other_id;
+  // All members of its match by hand, if it is in one.
+  std::vector<int64_t> members;
 };
 
 // Each throws BrokenPromise.

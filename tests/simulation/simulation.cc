@@ -318,18 +318,33 @@ class Simulation {
     decisions_.push_back({*difference});
   }
 
+  // If a match stands, every other choice takes it back instead.
   void MatchByHand(uint32_t choice) {
-    const auto of_type = [&](DiffType type) {
-      return Pick(choice, DiffEvent::kSettleByHand, [&](const Finding& f) { return f.type == type; });
-    };
-    const auto theirs = of_type(DiffType::kChannelOnly);
-    const auto ours = of_type(DiffType::kInternalOnly);
-    if (!theirs || !ours) return;
-    deployment_->MatchByHand(Advance(*theirs, DiffEvent::kSettleByHand, "mistyped", kClerk),
-                             Advance(*ours, DiffEvent::kSettleByHand, "mistyped", kClerk));
-    decisions_.insert(decisions_.end(), {{*theirs, ours->id}, {*ours, theirs->id}});
+    if (choice % 2 == 1 && TakeMatchBack(choice / 2)) return;
+    std::map<int64_t, Difference> members;
+    for (const DiffType type : {DiffType::kChannelOnly, DiffType::kInternalOnly}) {
+      for (const uint32_t pick : {choice, choice / 3}) {
+        const auto member = Pick(pick, DiffEvent::kSettleByHand, [&](const Finding& f) { return f.type == type; });
+        if (!member) return;
+        members.emplace(member->id, *member);
+      }
+    }
+    deployment_->MatchByHand(Pluck(members, [](const auto& member) {
+      return Advance(member.second, DiffEvent::kSettleByHand, "mistyped", kClerk);
+    }));
+    const auto ids = Pluck(members, [](const auto& member) { return member.first; });
+    for (const auto& [id, member] : members) decisions_.push_back({member, ids});
     ++lasting_steps_;
     ++result_.counts.decisions;
+  }
+
+  bool TakeMatchBack(uint32_t choice) {
+    const auto fixed = Pick(choice, DiffEvent::kTakeBack, [](const Finding&) { return true; });
+    const auto members = fixed ? deployment_->TakeMatchBack(fixed->id, kClerk) : std::vector<int64_t>();
+    std::erase_if(decisions_,
+                  [&](const StandingDecision& d) { return std::ranges::count(members, d.difference.id) > 0; });
+    if (!members.empty()) ++lasting_steps_;
+    return !members.empty();
   }
 
   void AskForRepair(uint32_t choice) {

@@ -148,11 +148,22 @@ class MysqlDeployment final : public Deployment {
     channel_.rules = rules;
   }
 
-  void MatchByHand(const DiffChange& one, const DiffChange& other) override {
+  void MatchByHand(const std::vector<DiffChange>& steps) override {
     db_->Transact([&] {
-      store::WriteChanges(*db_, channel_, std::vector{one, other});
-      store::AddManualMatch(*db_, one.after.id, other.after.id);
+      store::WriteChanges(*db_, channel_, steps);
+      store::AddManualMatch(*db_, channel_,
+                            {.members = Pluck(steps, [](const DiffChange& step) { return step.after.id; })});
     });
+  }
+
+  std::vector<int64_t> TakeMatchBack(int64_t diff_id, std::string_view actor) override {
+    const auto match = store::StandingMatchOf(*db_, diff_id);
+    if (!match) return {};
+    db_->Transact([&] {
+      store::TakeBackManualMatch(*db_, channel_, *match, store::DifferencesWithIds(*db_, match->members), "a mistake",
+                                 actor);
+    });
+    return match->members;
   }
 
   std::unique_ptr<engine::RepairStore> OpenRepairStore() override {

@@ -156,6 +156,38 @@ def test_a_match_by_hand_over_the_limit_is_withdrawn_and_one_under_it_closes_bot
     assert [reference for _, _, reference in reckon.open_findings()] == ["large-theirs", "large-ours"]
 
 
+def test_a_remainder_is_written_off_only_with_a_tick_and_the_match_is_taken_back(reckon, visitors):
+    books = Books()
+    books.bill("transfer", 6850)
+    for name, fen in (("first", 3000), ("second", 4000), ("abroad", 100)):
+        books.book(name, fen, currency="HKD" if name == "abroad" else "CNY")
+    reconcile(reckon, books)
+    first, second, abroad = (reckon.diff(name)["id"] for name in ("first", "second", "abroad"))
+    page = visitors.user("operator", page_of(reckon, "transfer"))
+    form = draft(page, "Match by hand", "one transfer, less the bank's charge")
+    further = form.get_by_label("Further differences")
+    further.fill(f"{first}, {abroad}")
+    expect(form.get_by_role("alert")).to_contain_text("a match takes one currency")
+    expect(button(form, "Match by hand")).to_be_disabled()
+
+    further.fill(str(first))
+    form.get_by_label("Write off 38.50 CNY in our favour").check()
+    further.fill(f"#{first} #{second}")
+    tick = form.get_by_label("Write off 1.50 CNY at our cost")
+    expect(tick).not_to_be_checked()
+    button(form, "Match by hand").click()
+    expect(tick).to_be_focused()
+    tick.check()
+    button(form, "Match by hand").click()
+    expect(card(page, "Matched by hand")).to_contain_text(re.compile(r"second.*Remainder-1\.50"))
+    assert len(reckon.open_findings()) == 1
+
+    act(page, "Take the match back", "another payer")
+    expect(card(page, "Audit trail")).to_contain_text("Match taken back")
+    expect(card(page, "Matched by hand")).to_be_hidden()
+    assert len(reckon.open_findings()) == 4
+
+
 def test_markup_stays_text_on_every_page_that_shows_it(reckon, visitors, tmp_path):
     reference, goods, comment = (f"<img src=x onerror=alert({n})><u>&amp;</u>" for n in range(3))
     books = Books(clean=1)

@@ -48,16 +48,6 @@ def test_a_match_outlasts_a_rerun_and_the_correction_of_the_reference(reckon):
     assert [d["status"] for d in reckon.diffs()] == ["FIXED", "FIXED"]
 
 
-def test_the_migration_finds_earlier_matches_in_the_audit_trail(reckon_on_each_database):
-    reckon = reckon_on_each_database
-    match_by_hand(reckon, mistyped_order()[0])
-    matches = reckon.sql("SELECT * FROM recon_manual_match")
-    reckon.sql("DROP TABLE recon_manual_match")
-    reckon.sql("DELETE FROM recon_schema WHERE version >= 5")
-    reckon.diffs()
-    assert reckon.sql("SELECT * FROM recon_manual_match") == matches == [(1, 2, 0, None), (2, 1, 0, None)]
-
-
 def test_an_order_that_we_booked_under_a_mistyped_number_is_not_recorded_again(reckon, merchant):
     books, _ = mistyped_order()
     books.bill("lost")

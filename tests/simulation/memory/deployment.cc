@@ -1,5 +1,6 @@
 #include <absl/cleanup/cleanup.h>
 
+#include "domain/hand_match.h"
 #include "domain/invariant.h"
 #include "domain/lists.h"
 #include "engine/import.h"
@@ -79,14 +80,31 @@ class MemoryDeployment final : public Deployment {
     memory_.SetRules(rebuilt);
   }
 
-  void MatchByHand(const DiffChange& one, const DiffChange& other) override {
+  void MatchByHand(const std::vector<DiffChange>& steps) override {
     Tables& tables = memory_.Call();
-    Invariant(!tables.matches.contains(one.after.id) && !tables.matches.contains(other.after.id),
-              "a difference is half of one match at most");
-    memory_.StoreStep(one);
-    memory_.StoreStep(other);
-    tables.matches[one.after.id] = {other.after.id};
-    tables.matches[other.after.id] = {one.after.id};
+    for (const DiffChange& step : steps) {
+      Invariant(tables.match_of.emplace(step.after.id, tables.matches.size()).second,
+                "a difference is in one match at most");
+      memory_.StoreStep(step);
+    }
+    tables.matches.push_back({Distinct(Pluck(steps, [](const DiffChange& step) { return step.after.id; }))});
+  }
+
+  std::vector<int64_t> TakeMatchBack(int64_t diff_id, std::string_view actor) override {
+    Tables& tables = memory_.Call();
+    if (!tables.match_of.contains(diff_id)) return {};
+    const MemoryMatch& match = tables.matches[tables.match_of[diff_id]];
+    if (match.lapsed_at) return {};
+    for (const int64_t id : match.members) {
+      const Difference& member = tables.differences.at(id);
+      std::vector<ReconDate> days;
+      for (const auto& [move, tally] : tables.groups.at(member.group_id).moves) {
+        if (move.side == member.finding.lead().side && move.to == Outcome::kDifference) days.push_back(move.date);
+      }
+      memory_.StoreStep(TakeBack(member, days, "a mistake", actor));
+      tables.match_of.erase(id);
+    }
+    return match.members;
   }
 
   std::unique_ptr<engine::RepairStore> OpenRepairStore() override { return simulation::OpenRepairStore(memory_); }

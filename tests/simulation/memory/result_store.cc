@@ -69,13 +69,17 @@ class MemoryResultStore final : public engine::ResultStore {
     for (const engine::JudgedGroup& judged : changes.groups) Store(judged);
     tables.repaired_in_error.insert(changes.repaired_in_error.begin(), changes.repaired_in_error.end());
     for (const DiffChange& step : changes.judgements.steps) memory_.StoreStep(step);
-    auto other_halves = Pluck(changes.judgements.lapsed_matches, [&](int64_t id) {
-      const Difference& other = tables.differences.at(tables.matches.at(id).other_id);
-      tables.matches.at(id).lapsed_at = tables.matches.at(other.id).lapsed_at = memory_.Now();
-      return engine::GroupPlace{tables.groups.at(other.group_id).hash, other.finding.date};
-    });
-    for (const int64_t id : changes.judgements.MadeVoid()) tables.matches.erase(id);
-    return other_halves;
+    const std::vector<int64_t>& lapsed = changes.judgements.lapsed_matches;
+    std::vector<engine::GroupPlace> other_members;
+    for (const int64_t id : lapsed) {
+      MemoryMatch& match = tables.matches[tables.match_of.at(id)];
+      match.lapsed_at = memory_.Now();
+      for (const int64_t other : match.members) {
+        if (std::ranges::count(lapsed, other) == 0) other_members.push_back(PlaceOf(other));
+      }
+    }
+    for (const int64_t id : changes.judgements.MadeVoid()) tables.match_of.erase(id);
+    return other_members;
   }
 
   std::vector<uint32_t> RevisionsOf(ReconDate date) override {
@@ -90,15 +94,14 @@ class MemoryResultStore final : public engine::ResultStore {
   std::vector<engine::GroupPlace> ReviveMatches(Instant since) override {
     Tables& tables = memory_.Call();
     std::vector<engine::GroupPlace> places;
-    for (auto& [id, match] : tables.matches) {
-      const auto back = tables.matches.find(match.other_id);
-      if (back == tables.matches.end() || back->second.other_id != id) continue;
-      const Difference& half = tables.differences.at(id);
-      if (match.lapsed_at < since || !half.closed_by_person || !tables.differences.at(match.other_id).closed_by_person)
-        continue;
+    for (size_t at = 0; at < tables.matches.size(); ++at) {
+      MemoryMatch& match = tables.matches[at];
+      const auto is_still_in = [&](int64_t id) {
+        return tables.match_of.contains(id) && tables.match_of[id] == at && tables.differences.at(id).closed_by_person;
+      };
+      if (match.lapsed_at < since || !std::ranges::all_of(match.members, is_still_in)) continue;
       match.lapsed_at.reset();
-      const MemoryGroup& group = tables.groups.at(half.group_id);
-      places.push_back({group.hash, group.stored.dates.first});
+      for (const int64_t id : match.members) places.push_back(PlaceOf(id));
     }
     return places;
   }
@@ -131,14 +134,20 @@ class MemoryResultStore final : public engine::ResultStore {
   void SetJudgedPosition(int64_t position) override { memory_.Call().judged_position = position; }
 
  private:
+  engine::GroupPlace PlaceOf(int64_t diff_id) const {
+    const MemoryGroup& group = memory_.tables().groups.at(memory_.tables().differences.at(diff_id).group_id);
+    return {group.hash, group.stored.dates.first};
+  }
+
   engine::GroupPast PastOf(int64_t group_id) const {
     const Tables& tables = memory_.tables();
     engine::GroupPast past;
     for (const auto& [id, difference] : tables.differences) {
       if (difference.group_id != group_id) continue;
       past.Append(difference);
-      if (!difference.closed_by_person || !tables.matches.contains(id)) continue;
-      past.matches[id] = tables.matches.at(id).lapsed_at ? engine::ManualMatch::kLapsed : engine::ManualMatch::kStands;
+      if (!difference.closed_by_person || !tables.match_of.contains(id)) continue;
+      past.matches[id] = tables.matches[tables.match_of.at(id)].lapsed_at ? engine::ManualMatch::kLapsed
+                                                                          : engine::ManualMatch::kStands;
     }
     for (const engine::Repair& repair : tables.repairs) {
       if (repair.group_id != group_id || repair.state == engine::RepairState::kRefused) continue;

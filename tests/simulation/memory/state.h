@@ -55,7 +55,8 @@ struct MemoryGroup {
 };
 
 struct MemoryMatch {
-  int64_t other_id = 0;
+  // As it was made, and in order of id.
+  std::vector<int64_t> members;
   std::optional<Instant> lapsed_at;
 };
 
@@ -89,7 +90,9 @@ struct Tables {
   std::set<std::pair<RefHash, RefHash>> links;
   std::map<int64_t, Difference> differences;
   std::vector<std::pair<int64_t, std::string>> reasons;
-  std::map<int64_t, MemoryMatch> matches;
+  std::vector<MemoryMatch> matches;
+  // By difference: the place of its match among those.
+  std::map<int64_t, size_t> match_of;
   std::vector<engine::Repair> repairs;
   // By group.
   std::set<int64_t> repaired_in_error;

@@ -10,6 +10,7 @@ import { FormButton } from "../../ui/dialogs";
 import { Reason } from "../../ui/fields";
 import { toast } from "../../ui/toast";
 import { Money, Quote, State } from "../../ui/values";
+import { MembersToMatch } from "./MatchRequest";
 import { ImportToUndo, UndoWarning } from "./UndoRequest";
 import { FileToImport, UploadWarning } from "./UploadRequest";
 
@@ -95,6 +96,7 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
           <UndoWarning approval={approval} />
         </>
       )}
+      {approval.action === "match" && <MembersToMatch approval={approval} />}
       {approval.kind === "upload" && <FileToImport approval={approval} />}
       <Quote text={approval.reason} by={approval.requested_by} at={approval.requested_at} channel={channel} />
       {decided_by && (

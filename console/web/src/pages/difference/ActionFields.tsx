@@ -13,7 +13,8 @@ const EFFECTS: Partial<Record<Action, Text>> = {
   "confirm-success": "Has the payment service mark our record as paid.",
   "release-funds": "Has the payment service fail our record and release its funds.",
   refund: "Has the payment service give the money back to the payer.",
-  match: "Closes this and a difference of the other side as one and the same trade.",
+  match: "Closes this together with the differences that are the same money.",
+  unmatch: "Opens all differences of the match again. What was booked for a remainder is voided or reversed.",
   fixed: "Closes it as mended elsewhere. Its money at risk counts as written off.",
   ignore: "Closes it with nothing mended. Its money at risk counts as written off.",
 };

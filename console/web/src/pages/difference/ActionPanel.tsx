@@ -5,11 +5,12 @@ import type { Api } from "../../api/types";
 import { useChange } from "../../api/useChange";
 import { t } from "../../i18n";
 import { actions, auditEvents } from "../../i18n/terms";
-import { Input, Reason, Select, submitTo, type Entered } from "../../ui/fields";
+import { Input, Reason, submitTo, type Entered } from "../../ui/fields";
 import { Card } from "../../ui/layout";
 import { Notice, Problem } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { ActionFields, type Action } from "./ActionFields";
+import { MatchFields, useMatchDraft } from "./MatchFields";
 import { sendAction } from "./sendAction";
 
 type Details = Api["DiffDetails"];
@@ -28,26 +29,15 @@ function Conflict({ seen, now }: { seen: Details; now: Details }) {
   );
 }
 
-function Counterpart({ candidates }: { candidates: Api["Diff"][] }) {
-  const describe = (diff: Api["Diff"]) => `#${diff.id} · ${diff.merchant_ref || diff.channel_ref} · ${diff.date}`;
-  return (
-    <Select
-      label={t("Counterpart")}
-      hint={candidates.length ? undefined : t("The other side has no open difference of this amount.")}
-      name="other"
-      options={[["", ""], ...candidates.map((diff) => [String(diff.id), describe(diff)] as const)]}
-      required
-    />
-  );
-}
-
 export function ActionPanel({ details }: { details: Details }) {
   const [action, setAction] = useState<Action>();
   const [reason, setReason] = useState("");
   // The page as it was when the action was chosen. A refresh in the background must not vouch for a newer version.
   const [seen, setSeen] = useState<Details>();
+  const draft = useMatchDraft(details.diff.id, action === "match");
   const change = useChange(
-    (sent: { seen: Details; action: Action; entered: Entered }) => sendAction(sent.seen, sent.action, sent.entered),
+    (sent: { seen: Details; action: Action; entered: Entered }) =>
+      sendAction(sent.seen, sent.action, sent.entered, draft.match),
     ({ outcome, answer }) => {
       setAction(undefined);
       setReason("");
@@ -59,7 +49,9 @@ export function ActionPanel({ details }: { details: Details }) {
   const allowed: Action[] = details.actions.map((offer) => offer.action);
   if (allowed.includes("comment")) allowed.push("attach");
   if (allowed.length === 0 && !action) return null;
-  const needsApproval = details.actions.some((offer) => offer.action === action && offer.needs_approval);
+  const offer = (action === "match" ? draft.match : undefined) ?? details.actions.find((one) => one.action === action);
+  const needsApproval = offer?.needs_approval;
+  const ready = action && allowed.includes(action) && (action !== "match" || draft.match);
 
   function choose(chosen: Action) {
     setAction(chosen === action ? undefined : chosen);
@@ -86,7 +78,9 @@ export function ActionPanel({ details }: { details: Details }) {
       {action && (
         <form key={action} className="stack" aria-label={actions.name(action)} onSubmit={submitTo(submit)}>
           <ActionFields action={action} />
-          {action === "match" && <Counterpart candidates={(conflict ? details : (seen ?? details)).match_candidates} />}
+          {action === "match" && (
+            <MatchFields draft={draft} candidates={(conflict ? details : (seen ?? details)).match_candidates} />
+          )}
           {action === "attach" && <Input label={t("File")} hint={t("Up to 5 MB.")} name="file" type="file" required />}
           <Reason
             label={action === "comment" ? t("Comment") : t("Reason")}
@@ -99,7 +93,7 @@ export function ActionPanel({ details }: { details: Details }) {
           {!allowed.includes(action) && !change.isPending && (
             <Notice tone="warn">{t("This action is no longer possible.")}</Notice>
           )}
-          <button className="primary" disabled={change.isPending || !allowed.includes(action)}>
+          <button className="primary" disabled={change.isPending || !ready}>
             {needsApproval ? t("Request approval") : actions.name(action)}
           </button>
         </form>

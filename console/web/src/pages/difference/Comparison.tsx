@@ -20,7 +20,7 @@ function linesOf({ diff, differing, channel_record, internal_record }: Api["Diff
     show: (record) => <Code value={record[key]} />,
     differs: differs("reference") && theirs?.[key] !== ours?.[key],
   });
-  const ifAny = (name: string, key: "order_ref" | "account" | "payment_id"): Line[] =>
+  const ifAny = (name: string, key: "order_ref" | "account" | "payment_id" | "party" | "text"): Line[] =>
     theirs?.[key] || ours?.[key]
       ? [{ name, show: (record) => <Code value={record[key]} />, differs: differs(key) }]
       : [];
@@ -48,6 +48,8 @@ function linesOf({ diff, differing, channel_record, internal_record }: Api["Diff
     ...ifAny(t("Original order"), "order_ref"),
     ...ifAny(t("Account"), "account"),
     ...ifAny(t("Payment id"), "payment_id"),
+    ...ifAny(t("Party"), "party"),
+    ...ifAny(t("Text"), "text"),
     { name: t("Time"), show: (record) => <Time value={record.time} channel={diff.channel} /> },
   ];
 }

@@ -18,7 +18,9 @@ import { ActionPanel } from "./ActionPanel";
 import { Comparison } from "./Comparison";
 import { Evidence, OtherRecords } from "./Evidence";
 import { History } from "./History";
+import { MatchByHand } from "./MatchByHand";
 import { Answers, Repairs } from "./Repairs";
+import { Suggestions } from "./Suggestions";
 import { Summary } from "./Summary";
 import "./Difference.css";
 
@@ -78,6 +80,8 @@ function Details({ details }: { details: Api["DiffDetails"] }) {
           <Summary details={details} />
           <Comparison details={details} />
           <OtherRecords details={details} />
+          <MatchByHand details={details} />
+          <Suggestions details={details} />
           <Answers details={details} />
           <Repairs details={details} />
           <Evidence details={details} />

@@ -8,6 +8,7 @@ import { Card } from "../../ui/layout";
 import { Table } from "../../ui/Table";
 import { Money, Time } from "../../ui/values";
 import { References } from "../differences/columns";
+import { PartyAndText } from "./MatchParts";
 
 function Source({ evidence: { record, file, raw_line }, sides }: { evidence: Api["Evidence"]; sides: Vocabulary }) {
   const { sees_runs } = useSession();
@@ -23,13 +24,19 @@ function Source({ evidence: { record, file, raw_line }, sides }: { evidence: Api
   );
 }
 
-export function OtherRecords({ details: { other_records, record_count, diff } }: { details: Api["DiffDetails"] }) {
+export function OtherRecords({ details }: { details: Api["DiffDetails"] }) {
+  const { other_records, record_count, diff, rule } = details;
   // The further records of a wallet finding are its other faults, which its explanation words better.
   if (other_records.length === 0 || diff.run_type === "wallets") return null;
   return (
     <Card
       title={t("Further records")}
-      note={diff.run_type === "matching" && t("{count} records share this reference.", { count: record_count })}
+      note={
+        diff.run_type === "matching" &&
+        t(rule ? "A rule has linked {count} records." : "{count} records share this reference.", {
+          count: record_count,
+        })
+      }
     >
       <Table
         rows={other_records.map((evidence) => evidence.record)}
@@ -46,7 +53,16 @@ export function OtherRecords({ details: { other_records, record_count, diff } }:
               </>
             ),
           },
-          { name: t("References"), kind: "wide", cell: (record) => <References of={record} /> },
+          {
+            name: t("References"),
+            kind: "wide",
+            cell: (record) => (
+              <>
+                <References of={record} />
+                <PartyAndText of={record} />
+              </>
+            ),
+          },
           { name: t("Status"), cell: (record) => recordStates.name(record.status) },
           { name: t("Amount"), kind: "number", cell: (record) => <Money value={record.amount} /> },
         ]}

@@ -21,7 +21,7 @@ const RULES: Partial<Record<string, Text>> = {
   REPAIR_EVIDENCE_GONE: "A repair rested on a statement row that a later revision no longer has.",
 };
 
-export function Summary({ details: { diff, why, predecessor_id } }: { details: Api["DiffDetails"] }) {
+export function Summary({ details: { diff, why, rule: matchedBy, predecessor_id } }: { details: Api["DiffDetails"] }) {
   const { sees_runs } = useSession();
   const day = (
     <>
@@ -44,6 +44,11 @@ export function Summary({ details: { diff, why, predecessor_id } }: { details: A
           </strong>
         </Fact>
         <Fact name={t("Day")}>{sees_runs ? <Link href={runAddress(diff)}>{day}</Link> : day}</Fact>
+        {matchedBy && (
+          <Fact name={t("Rule")}>
+            <Code value={matchedBy} />
+          </Fact>
+        )}
         <Fact name={t("Owner")}>{diff.owner || t("Nobody")}</Fact>
         {diff.tenant && <Fact name={t("Tenant")}>{diff.tenant}</Fact>}
         {diff.biz_type && <Fact name={t("Business line")}>{diff.biz_type}</Fact>}

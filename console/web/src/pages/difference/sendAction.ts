@@ -4,11 +4,17 @@ import type { Api } from "../../api/types";
 import { t } from "../../i18n";
 import type { Entered } from "../../ui/fields";
 import { argumentsOf, type Action } from "./ActionFields";
+import { matchArguments } from "./MatchParts";
 
 const LARGEST_ATTACHMENT_BYTES = 5_000_000;
 
 /** `seen` is the page as the person saw it. The server refuses the action if that is no longer how things stand. */
-export async function sendAction(seen: Api["DiffDetails"], action: Action, entered: Entered) {
+export async function sendAction(
+  seen: Api["DiffDetails"],
+  action: Action,
+  entered: Entered,
+  match?: Api["PossibleMatch"],
+) {
   const params = { path: { id: seen.diff.id } };
   const common = { version: seen.diff.version, ...argumentsOf(action, entered) };
   if (action === "attach") {
@@ -17,7 +23,6 @@ export async function sendAction(seen: Api["DiffDetails"], action: Action, enter
     const body = { ...common, name: file.name, content_base64: await base64Of(file) };
     return answer(api.POST("/api/diffs/{id}/attachments", { params, body }));
   }
-  const other = seen.match_candidates.find(({ id }) => id === Number(entered.text("other")));
-  const body = { ...common, action, other_id: other?.id, other_version: other?.version };
+  const body = { ...common, action, ...(action === "match" && match && matchArguments(match, entered)) };
   return answer(api.POST("/api/diffs/{id}/actions", { params, body }));
 }

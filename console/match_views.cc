@@ -1,0 +1,38 @@
+#include "console/match_views.h"
+
+#include "console/views.h"
+
+namespace reckon::console {
+namespace {
+
+Json ShowMembers(const Config& config, const std::vector<operations::ListedDifference>& members) {
+  return Json::List(members, [&](const operations::ListedDifference& member) {
+    const Record& record = member.difference.finding.lead();
+    return Json::Object({{"diff", ShowDifference(config, member)},
+                         {"record", ShowRecord(record)},
+                         {"signed_amount", Json::Money(record.signed_amount_minor(), record.currency)}});
+  });
+}
+
+Json ShowSums(const MatchSums& sums) {
+  return Json::Object({{"channel", Json::Money(sums.channel_minor, sums.currency)},
+                       {"internal", Json::Money(sums.internal_minor, sums.currency)},
+                       {"remainder", Json::Money(sums.RemainderMinor(), sums.currency)}});
+}
+
+}  // namespace
+
+Json ShowMatchOf(const Call& call, int64_t id) {
+  const auto match = operations::MatchOf(call.resources, call.caller, id);
+  if (!match) return {};
+  return Json::Object({{"members", ShowMembers(call.resources.config(), match->members)},
+                       {"sums", match->sums ? ShowSums(*match->sums) : Json()}});
+}
+
+Json ShowPossibleMatch(const Config& config, const operations::PossibleMatch& match) {
+  return Json::Object({{"members", ShowMembers(config, match.members)},
+                       {"sums", ShowSums(match.sums)},
+                       {"needs_approval", match.needs_approval}});
+}
+
+}  // namespace reckon::console

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "console/route.h"
+#include "operations/hand_matches.h"
+
+namespace reckon::console {
+
+// The match by hand that the difference is in, or null.
+Json ShowMatchOf(const Call& call, int64_t id);
+Json ShowPossibleMatch(const Config& config, const operations::PossibleMatch& match);
+
+}  // namespace reckon::console

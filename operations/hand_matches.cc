@@ -1,0 +1,116 @@
+#include "operations/hand_matches.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "operations/journals.h"
+#include "store/batches.h"
+#include "store/closes.h"
+#include "store/differences.h"
+#include "store/manual_matches.h"
+#include "store/sealed_days.h"
+
+namespace reckon::operations {
+
+std::vector<int64_t> ParseIds(std::string_view what, const std::string& list) {
+  const std::vector<std::string> items = absl::StrSplit(list, ',');
+  return Pluck(items, [&](const std::string& digits) {
+    int64_t id = 0;
+    if (!absl::SimpleAtoi(digits, &id) || id < 1)
+      throw UsageError(fmt::format("{} must be ids of differences with commas between them, as 7,9", what));
+    return id;
+  });
+}
+
+void RequireMatchableIds(const std::vector<int64_t>& ids) {
+  if (ids.size() > kMostInHandMatch)
+    throw UsageError(fmt::format("a match takes at most {} differences", kMostInHandMatch));
+  if (Distinct(ids).size() != ids.size()) throw DiffConflict("a match names each difference once");
+}
+
+std::string DescribeRemainder(const MatchSums& sums) {
+  const int64_t remainder = sums.RemainderMinor();
+  return fmt::format("{} {}", FormatMoney(std::abs(remainder), sums.currency),
+                     remainder > 0 ? "in your favour" : "at your cost");
+}
+
+void RequireRemainderIsNamed(const MatchSums& sums, const std::optional<std::string>& named) {
+  const int exponent = sums.currency.exponent();
+  const int64_t size = std::abs(sums.RemainderMinor());
+  if (ParseDecimal(named.value_or("0"), exponent) == size) return;
+  if (size == 0) throw DiffConflict("the two sides come to the same, so there is nothing to write off");
+  throw DiffConflict(fmt::format(
+      "the statement has {} and your records {}, which leaves {}; to match them all the same, name {} as the amount to "
+      "write off (--write-off, or write_off in the API)",
+      FormatMoney(sums.channel_minor, sums.currency), FormatMoney(sums.internal_minor, sums.currency),
+      DescribeRemainder(sums), FormatDecimal(size, exponent)));
+}
+
+void StoreMatch(Resources& resources, store::Connection& db, const store::Channel& channel, const Caller& caller,
+                std::span<const Difference> members, const std::string& reason) {
+  store::HandMatch match{.members = Distinct(Pluck(members, &Difference::id)),
+                         .remainder_minor = SumUpMatch(members).RemainderMinor()};
+  Difference bearer = BearerOfRemainder(members);
+  if (match.remainder_minor != 0) match.bearer_id = bearer.id;
+  store::AddManualMatch(db, channel, match);
+  if (!match.bearer_id) return;
+  bearer.finding = RemainderAsFinding(bearer.finding, match.remainder_minor);
+  ProposeCorrection(resources, db, channel, caller, bearer, "the remainder of a match by hand: " + reason);
+}
+
+void TakeMatchBack(Resources& resources, const store::Channel& channel, const Caller& caller, Seen seen,
+                   const std::string& reason) {
+  const auto db = resources.pool().Get();
+  store::Transact(*db, [&] {
+    // Under these locks no day is sealed or closed, and no match ends.
+    store::HoldSealedDays(*db);
+    store::LockChannel(*db, channel);
+    const auto match = store::StandingMatchOf(*db, seen.id);
+    const auto members = Pluck(match ? match->members : std::vector<int64_t>(),
+                               [&](int64_t id) { return store::LockDifference(*db, id); });
+    LockAsSeen(*db, channel, caller, seen);
+    if (!match) {
+      throw DiffConflict(fmt::format(
+          "difference {} is in no match by hand; if it was, that has lapsed or was taken back already", seen.id));
+    }
+    if (!std::ranges::all_of(members,
+                             [&](const auto& d) { return caller.SeesTenant(d.finding.TenantOr(channel.tenant)); }))
+      throw Forbidden("the match also has differences of tenants that you cannot see");
+    store::TakeBackManualMatch(*db, channel, *match, members, reason, caller.name);
+  });
+  store::RefreshBatchStates(*db, channel);
+}
+
+std::optional<ShownMatch> MatchOf(Resources& resources, const Caller& caller, int64_t id) {
+  const auto match = store::StandingMatchOf(*resources.pool().Get(), id);
+  if (!match) return std::nullopt;
+  ShownMatch shown{LoadDifferences(resources, caller, match->members)};
+  if (shown.members.size() == match->members.size())
+    shown.sums = SumUpMatch(Pluck(shown.members, &ListedDifference::difference));
+  return shown;
+}
+
+PossibleMatch TryMatch(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids) {
+  RequireMatchableIds(ids);
+  auto members = LoadDifferences(resources, caller, ids);
+  const auto found = Pluck(members, [](const ListedDifference& member) { return member.difference.id; });
+  if (found != ids) throw UnknownDifference(*std::ranges::mismatch(ids, found).in1);
+  return TryMatch(resources, caller, std::move(members));
+}
+
+PossibleMatch TryMatch(Resources& resources, const Caller&, std::vector<ListedDifference> members) {
+  for (const ListedDifference& member : members) {
+    const Difference& d = member.difference;
+    if (member.channel != members.front().channel) throw DiffConflict("differences of two channels cannot be matched");
+    if (!NextStatus(d.status, DiffEvent::kSettleByHand))
+      throw DiffConflict(fmt::format("difference {} is {}, so it cannot be matched", d.id, Name(d.status)));
+  }
+  const auto differences = Pluck(members, &ListedDifference::difference);
+  return {std::move(members), SumUpMatch(differences),
+          NeedsApproval(resources.config(), Decision::kMatch, differences)};
+}
+
+}  // namespace reckon::operations

@@ -1,0 +1,59 @@
+#include "store/nearby_differences.h"
+
+#include "adapters/mysql/connection.h"
+#include "domain/one_sided.h"
+#include "store/differences.h"
+#include "store/sql/visibility.h"
+
+namespace reckon::store {
+namespace {
+
+using mysql::Sql;
+
+constexpr size_t kMostOfOtherSide = 1000;
+constexpr size_t kMostOfOwnSide = 200;
+constexpr size_t kMostWithReference = 100;
+
+std::vector<DiffType> TypesOn(bool statement) {
+  return statement ? std::vector(kOnStatementOnly.begin(), kOnStatementOnly.end())
+                   : std::vector{DiffType::kInternalOnly};
+}
+
+}  // namespace
+
+NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const Difference& one, int days) {
+  const Finding& f = one.finding;
+  const Record& record = f.lead();
+  const Sql is_near("? AND status IN (?) AND risk = ? AND recon_date BETWEEN ? AND ? AND currency = ? AND id <> ?",
+                    Within(visible), OpenStatuses(), RiskOf(f.type), f.date - days, f.date + days, record.currency,
+                    one.id);
+  NearbyDifferences nearby;
+  const auto take = [&](std::string_view index, const Sql& selection, size_t most) {
+    const auto ids = db.Column<int64_t>({"SELECT id FROM recon_diff FORCE INDEX (?) WHERE ? AND ? LIMIT ?",
+                                         Sql::Identifier(index), is_near, selection, most + 1});
+    nearby.ids.insert(nearby.ids.end(), ids.begin(), ids.end());
+    return ids.size() <= most;
+  };
+  const bool on_statement = IsOnStatementOnly(f.type);
+  const auto other_side = TypesOn(!on_statement);
+  // Equal amounts come first, and then those within a twentieth, as a short payment is.
+  const int64_t amount = f.AmountAtRiskMinor();
+  nearby.are_all = take(
+      "by_state",
+      {"type IN (?) ORDER BY (at_risk_minor <> ?) + (ABS(at_risk_minor - ?) > ?), ABS(DATEDIFF(recon_date, ?)), id",
+       other_side, amount, amount, amount / 20, f.date},
+      kMostOfOtherSide);
+  if (!nearby.are_all) {
+    for (const std::string& reference : {record.merchant_ref, record.channel_ref}) {
+      if (reference.empty()) continue;
+      take("by_merchant_ref", {"type IN (?) AND merchant_ref = ?", other_side, reference}, kMostWithReference);
+      take("by_channel_ref", {"type IN (?) AND channel_ref = ?", other_side, reference}, kMostWithReference);
+    }
+  }
+  // Those of its own side are never suggested, so any of them will do.
+  take("by_state", {"type IN (?)", TypesOn(on_statement)}, kMostOfOwnSide);
+  nearby.ids = Distinct(std::move(nearby.ids));
+  return nearby;
+}
+
+}  // namespace reckon::store

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "domain/difference.h"
+#include "store/visibility.h"
+
+namespace reckon::store {
+
+struct NearbyDifferences {
+  std::vector<int64_t> ids;
+  bool are_all = true;
+};
+
+// The other open one-sided differences within `days` of this one. Of very many it takes only some: those that
+// share a reference with it, and those of the other side that are nearest in amount and day.
+NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const Difference& one, int days);
+
+}  // namespace reckon::store
