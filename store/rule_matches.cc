@@ -129,11 +129,11 @@ std::vector<StandingDecision> StandingDecisionsWithin(Connection& db, const Chan
   db.Query(
       {"SELECT STRAIGHT_JOIN d.id, d.fingerprint, d.recon_date, IF(d.channel_amount_minor IS NULL, ?, ?), d.status, "
        "d.handled_by,"
-       " LEAST(h.diff_id, h.other_diff_id) FROM recon_diff d FORCE INDEX (by_date)"
-       " LEFT JOIN recon_manual_match h ON h.diff_id = d.id WHERE d.channel_id = ? AND d.recon_date BETWEEN ? AND ?"
-       " AND d.status NOT IN (?) AND (d.closed_by_person OR d.decided_as IS NOT NULL) AND h.lapsed IS NOT TRUE"
-       " AND d.id = ?",
-       Side::kInternal, Side::kChannel, channel.id, dates.first, dates.last, OpenStatuses(),
+       " h.id FROM recon_diff d FORCE INDEX (by_date) LEFT JOIN recon_hand_match_member k ON k.diff_id = d.id"
+" LEFT JOIN recon_hand_match h ON h.id = k.match_id WHERE d.channel_id = ? AND d.recon_date BETWEEN ? AND ?"
+" AND d.status NOT IN (?) AND (d.closed_by_person OR d.decided_as IS NOT NULL) AND NOT h.state <=> 'LAPSED'"
+" AND d.id = ?",
+Side::kInternal, Side::kChannel, channel.id, dates.first, dates.last, OpenStatuses(),
        LatestDifferenceOf("d.group_id")},
       [&](Row& row) {
         StandingDecision& d = decisions.emplace_back();
