@@ -53,11 +53,13 @@ void CountOutcomes(Members slice, const Verdict& verdict, Totals& totals) {
   }
 }
 
-FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules) {
+FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules,
+                                 const std::function<void(Members, Outcome)>& visit) {
   FirstLevelResult result;
   ForEachKey(records, rules.keys, [&](Members slice) {
     const Verdict verdict = JudgeAtFirstLevel(slice, rules);
     CountOutcomes(slice, verdict, result.totals);
+    if (visit) visit(slice, verdict.outcome);
     if (verdict.outcome == Outcome::kLeftOver)
       result.left_over.insert(result.left_over.end(), slice.begin(), slice.end());
   });

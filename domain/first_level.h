@@ -25,7 +25,9 @@ struct FirstLevelResult {
 };
 
 // Settles the clean pairs and unpaid attempts among one day's records, which must hold whole keys.
-FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules);
+// `visit`, if given, is told the outcome of each key.
+FirstLevelResult MatchFirstLevel(std::span<const RecordView> records, const MatchRules& rules,
+                                 const std::function<void(Members, Outcome)>& visit = {});
 
 struct RevisionChanges {
   int64_t added = 0;

@@ -16,6 +16,7 @@ class GroupFormer {
 
   std::vector<Group> Run() && {
     ForEachKey(records_, rules_.keys, [this](Members members) { SplitAtLongGaps(members); });
+    for (Group& group : groups_) group.left_over = group.left_over || RepeatsACleanPair(group);
     AttachKeyless();
     std::erase_if(groups_, [](const Group& group) { return group.members.empty(); });
     for (Group& group : groups_) Conclude(group);
@@ -53,6 +54,18 @@ class GroupFormer {
       if (!counts && !group.key.keyless && !other.empty()) group.unlisted_references.push_back(other);
       group.members.push_back(record);
     }
+  }
+
+  // Each day looks clean by itself. The members are still in the order of their days.
+  bool RepeatsACleanPair(const Group& group) {
+    std::optional<ReconDate> matched_on;
+    for (const RecordView* record : group.members) {
+      if (FirstOutcome(record) != Outcome::kMatched) continue;
+      if (matched_on && record->date != *matched_on && record->date - *matched_on <= rules_.lookback_days)
+        return !Judge(group.members, rules_).in_parts;
+      matched_on = record->date;
+    }
+    return false;
   }
 
   struct Carrier {

@@ -13,8 +13,12 @@ MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const St
   source.ReadBucket(DaySide::RecordsOf(statement.date, position), bucket, records);
   if (records.size() == 0) return {bucket, position};
 
-  FirstLevelResult result = MatchFirstLevel(records.records(), rules);
-  MatchedBucket matched{bucket, position, std::move(result.totals)};
+  MatchedBucket matched{bucket, position};
+  FirstLevelResult result = MatchFirstLevel(records.records(), rules, [&](Members slice, Outcome outcome) {
+    const MatchKey key = KeyOf(*slice.front(), rules.keys);
+    if (outcome == Outcome::kMatched) matched.matched_keys.Add(PrintOf(key), HashReference(key.reference));
+  });
+  matched.totals = std::move(result.totals);
   for (const RecordView& record : records.records()) {
     if (record.side == Side::kChannel) matched.rows_digest += DigestOfRow(record);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "domain/prints.h"
 #include "domain/totals.h"
 #include "engine/group_source.h"
 
@@ -14,6 +15,7 @@ struct MatchedBucket {
   uint64_t rows_digest = 0;
   // The hashes of each left-over record's two references: the one that it is stored under, and the other.
   std::vector<std::pair<RefHash, RefHash>> left_over;
+  PrintList matched_keys;
 };
 
 MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const Statement& statement, int bucket,

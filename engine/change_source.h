@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "domain/prints.h"
 #include "engine/group_source.h"
 
 namespace reckon::engine {
@@ -29,6 +30,10 @@ class ChangeSource {
   // By the day of their current revision: those that the first level has stored since the second last ran.
   virtual std::map<ReconDate, std::vector<int>> UnjudgedBuckets() = 0;
   virtual std::vector<RefHash> LeftOverIn(const Statement& statement, std::span<const int> buckets) = 0;
+  // These two leave out the buckets in which the first level matched nothing. `visit` may not use the store.
+  virtual std::map<int, PrintList> MatchedKeysIn(const Statement& statement, std::span<const int> buckets) = 0;
+  virtual void ScanMatchedKeys(std::span<const uint32_t> batch_ids, std::span<const int> buckets,
+                               const std::function<void(int bucket, std::string_view prints)>& visit) = 0;
 
   // The groups whose open difference is REPAIR_EVIDENCE_GONE, and has a repair that was refused.
   virtual std::vector<GroupPlace> LostEvidenceOfRefusedRepairs() = 0;

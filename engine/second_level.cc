@@ -9,6 +9,7 @@
 #include "domain/invariant.h"
 #include "domain/lists.h"
 #include "engine/repaired_rows.h"
+#include "engine/repeated_keys.h"
 
 namespace reckon::engine {
 namespace {
@@ -187,6 +188,7 @@ class SecondLevel {
       for (const int bucket : results_.LockBuckets(statement, buckets)) Rematch(statement, bucket);
       results_.MarkJudged(statement, buckets);
       Touch(changes_.LeftOverIn(statement, buckets), date);
+      Touch(FindRepeatedKeys(changes_, view_, rules_.lookback_days, statement, buckets), date);
       days.push_back(date);
     }
     return days;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "store/buckets.h"
 #include "store/feed_batches.h"
 #include "store/pruning.h"
 #include "store/records/partitions.h"
@@ -127,6 +128,7 @@ std::vector<MonthVerdict> Prune(Resources& resources, CivilMonth before, std::st
   }
   if (to_drop.empty()) return verdicts;
   store::ForgetPrunedVersions(*db, keep_going);
+  store::ForgetPrunedPrints(*db, keep_going);
   store::ForgetRowsOfSealedBatches(*db, keep_going);
   // Last, because a partition that is still there is what shows the next call that work is left.
   for (const CivilMonth month : to_drop) store::DropPartitions(*db, month);

@@ -8,6 +8,7 @@
 #include "domain/fees.h"
 #include "store/records/days.h"
 #include "store/sql/delete_by_key.h"
+#include "store/sql/deletion.h"
 
 namespace reckon::store {
 
@@ -23,6 +24,7 @@ void StoreBuckets(Connection& db, const Channel& channel, const engine::Statemen
   DeleteBuckets(db, batch_id, buckets.front().bucket, buckets.back().bucket + 1);
   mysql::RowInserter positions(db, "INSERT INTO recon_bucket");
   mysql::RowInserter totals(db, "INSERT INTO recon_bucket_total");
+  mysql::RowInserter keys(db, "INSERT INTO recon_matched_keys");
   mysql::BulkInserter left_over(db, "recon_left_over", "batch_id, ref_hash, other_hash");
   for (const engine::MatchedBucket& matched : buckets) {
     positions.Add(batch_id, matched.bucket, matched.position, false, fee_rules, matched.rows_digest);
@@ -30,9 +32,12 @@ void StoreBuckets(Connection& db, const Channel& channel, const engine::Statemen
       totals.Add(batch_id, matched.bucket, key.side, key.currency, key.outcome, tally.count, tally.amount_minor);
     }
     for (const auto& [hash, other_hash] : matched.left_over) left_over.Add(batch_id, hash, other_hash);
+    if (const PrintList& list = matched.matched_keys; !list.empty())
+      keys.Add(batch_id, matched.bucket, list.prints, list.hashes);
   }
   positions.Flush();
   totals.Flush();
+  keys.Flush();
   left_over.Flush();
 }
 
@@ -40,8 +45,16 @@ void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
   const mysql::Sql range("WHERE batch_id = ? AND bucket BETWEEN ? AND ?", batch_id, first, end - 1);
   if (db.Execute({"? ?", DeleteByKeyFrom("recon_bucket"), range}) == 0) return;
   db.Execute({"? ?", DeleteByKeyFrom("recon_bucket_total"), range});
+  db.Execute({"? ?", DeleteByKeyFrom("recon_matched_keys"), range});
   db.Execute({"? WHERE batch_id = ? AND ref_hash BETWEEN ? AND ?", DeleteByKeyFrom("recon_left_over"), batch_id,
               FirstHashOf(first), LastHashOf(end - 1)});
+}
+
+void ForgetPrunedPrints(Connection& db, const std::function<void()>& keep_going) {
+  for (const auto id : db.Column<uint32_t>("SELECT b.id FROM recon_seal s JOIN recon_batch b"
+                                           " ON b.recon_date BETWEEN s.month AND LAST_DAY(s.month)")) {
+    DeleteInTurns(db, "recon_matched_keys", {"batch_id = ?", id}, keep_going);
+  }
 }
 
 RevisionChanges CompareRevisions(Connection& db, const Channel& channel, const Batch& earlier, const Batch& later) {

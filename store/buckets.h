@@ -16,6 +16,7 @@ uint64_t HashOfFeeRules(const Channel& channel, ReconDate date);
 void StoreBuckets(Connection& db, const Channel& channel, const engine::Statement& statement,
                   std::span<const engine::MatchedBucket> buckets);
 void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end);
+void ForgetPrunedPrints(Connection& db, const std::function<void()>& keep_going);
 
 RevisionChanges CompareRevisions(Connection& db, const Channel& channel, const Batch& earlier, const Batch& later);
 

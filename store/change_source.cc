@@ -65,6 +65,23 @@ class MysqlChangeSource final : public engine::ChangeSource {
                                 statement.batch_id, kBucketShift, buckets});
   }
 
+  std::map<int, PrintList> MatchedKeysIn(const Statement& statement, std::span<const int> buckets) override {
+    std::map<int, PrintList> by_bucket;
+    db_.Query({"SELECT bucket, prints, hashes FROM ?", MatchedKeys({&statement.batch_id, 1}, buckets)}, [&](Row& row) {
+      PrintList& keys = by_bucket[row.Next<int>()];
+      row.Read(keys.prints, keys.hashes);
+    });
+    return by_bucket;
+  }
+
+  void ScanMatchedKeys(std::span<const uint32_t> batch_ids, std::span<const int> buckets,
+                       const std::function<void(int, std::string_view)>& visit) override {
+    db_.Query({"SELECT bucket, prints FROM ?", MatchedKeys(batch_ids, buckets)}, [&](Row& row) {
+      const auto bucket = row.Next<int>();
+      visit(bucket, row.Next<std::string_view>());
+    });
+  }
+
   std::vector<engine::GroupPlace> LostEvidenceOfRefusedRepairs() override {
     std::vector<engine::GroupPlace> places;
     db_.Query({"SELECT STRAIGHT_JOIN g.ref_hash, g.first_date FROM recon_repair_record r JOIN recon_diff d ON d.id = "
@@ -91,6 +108,10 @@ class MysqlChangeSource final : public engine::ChangeSource {
   }
 
  private:
+  static Sql MatchedKeys(std::span<const uint32_t> batch_ids, std::span<const int> buckets) {
+    return {"recon_matched_keys FORCE INDEX (PRIMARY) WHERE batch_id IN (?) AND bucket IN (?)", batch_ids, buckets};
+  }
+
   Sql Groups(DateRange dates) const {
     return {"recon_group WHERE channel_id = ? AND last_date >= ? AND first_date <= ?", channel_.id, dates.first,
             dates.last};

@@ -30,7 +30,8 @@ std::vector<Family> Families() {
            "batch_id",
            {"recon_batch_total", "recon_task", "recon_bucket", "recon_bucket_total", "recon_left_over",
             "recon_reference_page", "recon_reference_paging", "recon_batch_summed", "recon_batch_share",
-            "recon_batch_payout", "recon_batch_payout_day", "recon_batch_tied", "recon_batch_tied_share"}}};
+            "recon_batch_payout", "recon_batch_payout_day", "recon_batch_tied", "recon_batch_tied_share",
+            "recon_matched_keys"}}};
 }
 
 constexpr auto kOtherTables = Names(

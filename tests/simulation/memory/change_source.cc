@@ -66,6 +66,22 @@ class MemoryChangeSource final : public engine::ChangeSource {
     return hashes;
   }
 
+  std::map<int, PrintList> MatchedKeysIn(const Statement& statement, std::span<const int> buckets) override {
+    std::map<int, PrintList> by_bucket;
+    for (const auto& [bucket, matched] : memory_.BatchOf(statement.batch_id).buckets) {
+      if (!matched.matched_keys.empty() && Has(buckets, bucket)) by_bucket[bucket] = matched.matched_keys;
+    }
+    return by_bucket;
+  }
+
+  void ScanMatchedKeys(std::span<const uint32_t> batch_ids, std::span<const int> buckets,
+                       const std::function<void(int, std::string_view)>& visit) override {
+    memory_.Call();
+    for (const uint32_t id : batch_ids) {
+      for (const auto& [bucket, keys] : MatchedKeysIn({id}, buckets)) visit(bucket, keys.prints);
+    }
+  }
+
   std::vector<engine::GroupPlace> LostEvidenceOfRefusedRepairs() override {
     const Tables& tables = memory_.Call();
     std::vector<engine::GroupPlace> places;
