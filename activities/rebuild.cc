@@ -11,6 +11,7 @@
 #include "config/kept_settings.h"
 #include "domain/errors.h"
 #include "resources/four_eyes.h"
+#include "resources/orders.h"
 #include "resources/shared_banks.h"
 #include "store/feed.h"
 #include "store/rebuilt_channel.h"
@@ -82,7 +83,10 @@ StageResult RebuildStep(Environment& environment, temporal::ActivityContext& act
   Resources& resources = environment.resources;
   const auto stored = store::FindStoredChannel(*resources.pool().Get(), channel_name);
   const auto rebuild = stored ? store::FindRebuild(*resources.pool().Get(), stored->id) : std::nullopt;
-  if (!rebuild || !rebuild->under_way()) return {};
+  if (!rebuild || !rebuild->under_way()) {
+    JudgeOrders(resources, [&] { activity.ThrowIfStopped(); });
+    return {};
+  }
   const auto config = resources.config().channels.find(channel_name);
   if (config == resources.config().channels.end() || rebuild->settings != StoredSettingsOf(config->second))
     throw std::runtime_error("this worker has other settings for " + channel_name + " than its rebuild applies");

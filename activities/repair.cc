@@ -4,6 +4,7 @@
 #include "activities/repair_surroundings.h"
 #include "activities/terminated_runs.h"
 #include "engine/repair_pass.h"
+#include "resources/orders.h"
 #include "store/rebuilds.h"
 #include "store/repairs.h"
 #include "store/stored_channels.h"
@@ -27,6 +28,7 @@ void AllowRepairs(const Call& call, store::Connection& db, const store::Batch& b
 // `batch_id` is zero outside a day's run.
 StageResult RunRepairPass(const Call& call, bool without_repairs, uint32_t batch_id,
                           const store::TaskAttempt* attempt) {
+  JudgeOrders(call.environment.resources, call.KeepGoing());
   const auto db = call.Db();
   // One pass at a time also keeps the rate limit the channel's own.
   const store::NamedLock lock(*db, "repair/" + call.channel.name, call.KeepGoing());
@@ -36,9 +38,10 @@ StageResult RunRepairPass(const Call& call, bool without_repairs, uint32_t batch
   const auto repair_store = store::OpenRepairStore(*db, call.channel);
   const std::string first_name = store::ReadStoredChannel(*db, call.channel.id).first_name;
   RepairSurroundings surroundings(call, *db, first_name);
-  engine::RepairPass pass(*repair_store, surroundings,
-                          {first_name, call.channel.rules, call.config.guards(),
-                           call.config.repair.value_or(RepairConfig()).confirm_within});
+  engine::RepairPass pass(
+      *repair_store, surroundings,
+      {first_name, call.channel.rules, call.config.guards(), call.config.repair.value_or(RepairConfig()).confirm_within,
+       PaidOrderFinderFor(call.environment.resources, call.channel, call.KeepGoing())});
   if (batch_id != 0 && !without_repairs) AllowRepairs(call, *db, store::GetBatch(*db, batch_id), attempt, pass);
   const engine::RepairPassResult done = pass.Run(without_repairs);
   store::RefreshBatchStates(*db, call.channel);

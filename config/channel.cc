@@ -226,6 +226,14 @@ std::string MatchingSettingsOf(const Section& section) {
   return section.Excerpt(kMatchingKeys);
 }
 
+int ReadDuplicatePaymentDays(const Section& section) {
+  using std::chrono::days;
+  // Less than a year, so that a yearly renewal under one order is no duplicate.
+  const days within = std::chrono::ceil<days>(section.Length("duplicate_payments_within").value_or(days(360)));
+  if (within > days(3660)) section.Refuse("duplicate_payments_within", "must be at most 3660d");
+  return static_cast<int>(within.count());
+}
+
 void ReadRunning(const std::string& name, const Section& section, ChannelConfig& config) {
   RequirePlainName(name, section);
   config.channel.name = name;

@@ -67,6 +67,7 @@ std::string_view Finding::Either(std::string Record::* text) const {
 
 int64_t Finding::AmountAtRiskMinor() const {
   const auto distance = [](int64_t a, int64_t b) { return std::abs(CheckedAdd(a, -b)); };
+  if (run_type == RunType::kOrders) return surplus_minor.value();
   const bool repeated = type == DiffType::kDuplicateRecord;
   if (surplus_minor && !repeated) return InOwnCurrency(std::abs(*surplus_minor), lead());
   if (type == DiffType::kAmountMismatch && channel->settled() && internal->settled()) {

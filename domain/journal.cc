@@ -45,7 +45,11 @@ bool IsMerelyOwed(const Finding& finding) {
 
 }  // namespace
 
-bool TellsSurplus(const Finding& finding) { return finding.surplus_minor || RecordsTellSurplus(finding); }
+bool TellsSurplus(const Finding& finding) {
+  // Both payments of an order that was paid twice are booked, so the books need no correction.
+  if (finding.run_type == RunType::kOrders) return false;
+  return finding.surplus_minor || RecordsTellSurplus(finding);
+}
 
 Amounts SurplusOf(const Finding& finding) {
   if (!TellsSurplus(finding) || IsMerelyOwed(finding)) return {};

@@ -54,7 +54,7 @@ std::vector<Print> PrintSet::Among(std::string_view prints) const {
     count += bits_[print / 64 & last_word] >> print % 64 & 1;
   }
   found.resize(count);
-  std::erase_if(found, [this](Print print) { return !prints_.contains(print); });
+  std::erase_if(found, [this](Print print) { return !Contains(print); });
   return found;
 }
 

@@ -46,6 +46,7 @@ class PrintSet {
 
   // False if it was there already.
   bool Add(Print print);
+  bool Contains(Print print) const { return prints_.contains(print); }
   // Those of a PrintList's `prints` that are in the set.
   std::vector<Print> Among(std::string_view prints) const;
 

@@ -57,6 +57,9 @@ const Strategy& StrategyOf(RepairAction action) { return kStrategies.at(static_c
 }  // namespace
 
 bool Suits(RepairAction action, const Finding& finding) {
+  // A refund is always of the whole payment.
+  if (finding.run_type == RunType::kOrders)
+    return action == RepairAction::kRefund && finding.surplus_minor >= finding.channel->amount_minor;
   if (finding.run_type != RunType::kMatching) return false;
   // A rule only makes it likely that the two sides belong together.
   if (!finding.rule.empty() && finding.channel && finding.internal) return false;
@@ -75,6 +78,7 @@ std::optional<RepairAction> AutomaticActionFor(const Finding& finding) {
 }
 
 bool RefundSettles(const Finding& finding) {
+  if (finding.run_type == RunType::kOrders) return finding.surplus_minor == finding.channel->amount_minor;
   if (finding.type != DiffType::kDuplicateRecord) return true;
   std::vector<Record> records = finding.others;
   records.push_back(*finding.channel);

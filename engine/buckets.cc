@@ -16,7 +16,9 @@ MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const St
   MatchedBucket matched{bucket, position};
   FirstLevelResult result = MatchFirstLevel(records.records(), rules, [&](Members slice, Outcome outcome) {
     const MatchKey key = KeyOf(*slice.front(), rules.keys);
-    if (outcome == Outcome::kMatched) matched.matched_keys.Add(PrintOf(key), HashReference(key.reference));
+    const RefHash hash = HashReference(key.reference);
+    if (outcome == Outcome::kMatched) matched.matched_keys.Add(PrintOf(key), hash);
+    matched.order_prints.Add(slice, outcome, hash);
   });
   matched.totals = std::move(result.totals);
   for (const RecordView& record : records.records()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "domain/prints.h"
+#include "domain/orders.h"
 #include "domain/totals.h"
 #include "engine/group_source.h"
 
@@ -16,6 +16,7 @@ struct MatchedBucket {
   // The hashes of each left-over record's two references: the one that it is stored under, and the other.
   std::vector<std::pair<RefHash, RefHash>> left_over;
   PrintList matched_keys;
+  OrderPrints order_prints;
 };
 
 MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const Statement& statement, int bucket,

@@ -38,6 +38,8 @@ void PlanRepairs(RepairStore& store, const RepairSettings& settings, const Diffe
   InSlices(ids, [&](auto slice) {
     std::vector<Difference> differences = store.DifferencesAmong(slice, selection);
     const auto facts = store.ReadDiffFacts(differences);
+    const auto paid =
+        settings.find_paid_orders ? settings.find_paid_orders(differences) : std::map<int64_t, std::string>();
     std::vector<PlannedRepair> page;
     for (size_t i = 0; i < differences.size(); ++i) {
       const ReconDate date = differences[i].finding.date;
@@ -45,6 +47,7 @@ void PlanRepairs(RepairStore& store, const RepairSettings& settings, const Diffe
       days[date].repairs_allowed |= as_if_allowed;
       RepairDecision decision =
           DecideRepair(differences[i], facts[i], days[date], settings.guards, settings.rules, completeness);
+      if (paid.contains(differences[i].id)) decision = {Step::kPeople, decision.action, paid.at(differences[i].id)};
       const bool books = WouldBookMoney(decision);
       if (books) bookings.Watch(differences[i].finding);
       (books ? to_book : page).push_back({std::move(differences[i]), std::move(decision)});

@@ -4,12 +4,17 @@
 
 namespace reckon::engine {
 
+// For the lost orders among the differences, by id: which other payment has paid the order already.
+using PaidOrderFinder = std::function<std::map<int64_t, std::string>(std::span<const Difference>)>;
+
 struct RepairSettings {
   std::string channel;
   const MatchRules& rules;
   // Null for a channel without a payment service.
   const RepairGuards* guards = nullptr;
   Duration confirm_within{};
+  // May be empty.
+  PaidOrderFinder find_paid_orders;
 };
 
 struct PlannedRepair {

@@ -78,6 +78,8 @@ std::optional<std::string> Repairer::ObjectionToBooking(RepairStore& store, cons
 
 // Judges the finding's group again, on the records as they are now.
 bool Repairer::VerdictStands(RepairStore& store, const Finding& finding) const {
+  // Orders are judged just before each pass, and new evidence takes a request back.
+  if (finding.run_type == RunType::kOrders) return true;
   const ChannelView view = store.ReadView();
   const RefHash hash = HashOf(View(finding.lead()), settings_.rules.keys);
   HostFinder hosts(store.groups());

@@ -97,7 +97,7 @@ void Attach(Resources& resources, const Caller& caller, Seen seen, const std::st
 }
 
 bool CanAskChannel(const ChannelConfig& config, const Finding& finding) {
-  return config.repair && finding.run_type == RunType::kMatching;
+  return config.repair && (finding.run_type == RunType::kMatching || finding.run_type == RunType::kOrders);
 }
 
 std::string AskChannelAgain(Resources& resources, const Caller& caller, Seen seen, const std::string& reason) {

@@ -9,6 +9,7 @@
 #include "engine/delivery.h"
 #include "operations/schedules.h"
 #include "operations/writable.h"
+#include "resources/orders.h"
 #include "resources/shared_banks.h"
 #include "store/closes.h"
 #include "store/feed_position.h"
@@ -316,6 +317,7 @@ Removal RemoveChannel(Resources& resources, const temporal::Client& temporal, co
   CancelFollowUps(temporal, runs, channel);
   store::DeleteContents(*db, stored.id, keep_going);
   store::EndRemoval(*db, stored.id);
+  JudgeOrders(resources, keep_going);
   if (removal.contents.payouts == 0) return removal;
   // Other channels' payouts may have arrived together with its own.
   for (const auto& [name, bank] : resources.config().banks) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "intake/read_files.h"
+#include "resources/orders.h"
 #include "store/bank_statements.h"
 #include "store/rechecks.h"
 
@@ -45,7 +46,9 @@ DifferenceDetails InspectDifference(Resources& resources, const Caller& caller, 
   }
   // Each line costs a pass over its file.
   constexpr size_t kMostRawLines = 4;
-  for (Evidence& evidence : std::span(details.evidence).first(std::min(kMostRawLines, details.evidence.size()))) {
+  // An order's other payments may be in the files of other channels, which the caller need not be allowed to read.
+  const size_t own = details.evidence.size() - (finding.run_type == RunType::kOrders ? finding.others.size() : 0);
+  for (Evidence& evidence : std::span(details.evidence).first(std::min(kMostRawLines, own))) {
     // One line of a bank's file may be all of it, with other people's money.
     const bool banks = finding.run_type == RunType::kBank && evidence.record.side == Side::kInternal;
     evidence.raw_line = banks ? store::NarrativeOf(*db, evidence.record)
@@ -121,7 +124,9 @@ std::vector<engine::PlannedRepair> PreviewRepairs(Resources& resources, const st
   const store::Channel& channel = resources.Channel(channel_name);
   const RepairGuards* guards = resources.config().Channel(channel_name).guards();
   const auto db = resources.pool().Get();
-  return engine::PlanDryRun(*store::OpenRepairStore(*db, channel), {channel.name, channel.rules, guards}, date);
+  return engine::PlanDryRun(*store::OpenRepairStore(*db, channel),
+                            {channel.name, channel.rules, guards, {}, PaidOrderFinderFor(resources, channel, [] {})},
+                            date);
 }
 
 }  // namespace reckon::operations

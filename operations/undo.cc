@@ -10,6 +10,7 @@
 #include "messages/value.h"
 #include "operations/writable.h"
 #include "resources/four_eyes.h"
+#include "resources/orders.h"
 #include "resources/shared_banks.h"
 #include "store/journals.h"
 #include "store/repairs.h"
@@ -90,6 +91,7 @@ UndoOutcome CarryOut(Resources& resources, Connection& db, const VisibleImport& 
 }
 
 void RefreshStates(Resources& resources, const VisibleImport& import) {
+  JudgeOrders(resources, [] {});
   const store::Settling affected = SettlingFor(resources, import).value_or(store::Settling{{{import.channel}}});
   for (const auto& member : affected.channels) store::RefreshBatchStates(*resources.pool().Get(), *member.channel);
 }

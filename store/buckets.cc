@@ -6,6 +6,7 @@
 #include "adapters/mysql/bulk_load.h"
 #include "adapters/mysql/connection.h"
 #include "domain/fees.h"
+#include "store/order_prints.h"
 #include "store/records/days.h"
 #include "store/sql/delete_by_key.h"
 #include "store/sql/deletion.h"
@@ -39,6 +40,7 @@ void StoreBuckets(Connection& db, const Channel& channel, const engine::Statemen
   totals.Flush();
   keys.Flush();
   left_over.Flush();
+  StoreOrderPrints(db, batch_id, buckets);
 }
 
 void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
@@ -46,6 +48,7 @@ void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
   if (db.Execute({"? ?", DeleteByKeyFrom("recon_bucket"), range}) == 0) return;
   db.Execute({"? ?", DeleteByKeyFrom("recon_bucket_total"), range});
   db.Execute({"? ?", DeleteByKeyFrom("recon_matched_keys"), range});
+  DeleteOrderPrints(db, batch_id, first, end - 1);
   db.Execute({"? WHERE batch_id = ? AND ref_hash BETWEEN ? AND ?", DeleteByKeyFrom("recon_left_over"), batch_id,
               FirstHashOf(first), LastHashOf(end - 1)});
 }
@@ -53,7 +56,8 @@ void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
 void ForgetPrunedPrints(Connection& db, const std::function<void()>& keep_going) {
   for (const auto id : db.Column<uint32_t>("SELECT b.id FROM recon_seal s JOIN recon_batch b"
                                            " ON b.recon_date BETWEEN s.month AND LAST_DAY(s.month)")) {
-    DeleteInTurns(db, "recon_matched_keys", {"batch_id = ?", id}, keep_going);
+    for (const auto* table : {"recon_matched_keys", "recon_order_prints"})
+      DeleteInTurns(db, table, {"batch_id = ?", id}, keep_going);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "store/differences.h"
 #include "store/records/removed_rows.h"
+#include "store/repeated_orders.h"
 #include "store/sql/deletion.h"
 
 namespace reckon::store {
@@ -31,14 +32,14 @@ std::vector<Family> Families() {
            {"recon_batch_total", "recon_task", "recon_bucket", "recon_bucket_total", "recon_left_over",
             "recon_reference_page", "recon_reference_paging", "recon_batch_summed", "recon_batch_share",
             "recon_batch_payout", "recon_batch_payout_day", "recon_batch_tied", "recon_batch_tied_share",
-            "recon_matched_keys"}}};
+            "recon_matched_keys", "recon_order_prints", "recon_order_change"}}};
 }
 
 constexpr auto kOtherTables = Names(
     "recon_numbered_batch", "recon_feed_coverage", "recon_feed_source", "recon_feed_reject", "recon_feed_change",
-    "recon_keyless", "recon_returned", "recon_group", "recon_group_move", "recon_group_link", "recon_suspense",
-    "recon_diff_count", "recon_repair_record", "recon_approval", "recon_subject", "recon_settlement", "recon_payout",
-    "recon_payout_entry", "recon_payout_choice", "recon_export", "recon_import_note", "recon_flow_page",
+    "recon_keyless", "recon_returned", "recon_order_settings", "recon_group", "recon_group_move", "recon_group_link",
+    "recon_suspense", "recon_diff_count", "recon_repair_record", "recon_approval", "recon_subject", "recon_settlement",
+    "recon_payout", "recon_payout_entry", "recon_payout_choice", "recon_export", "recon_import_note", "recon_flow_page",
     "recon_flow_paging", "recon_day_in_payout", "recon_day_in_batch", "recon_day", "recon_backfill_day",
     "recon_feed_rows", "recon_import", "recon_imported_day", "recon_imported_day_file", "recon_rebuild");
 
@@ -108,6 +109,7 @@ void BeginRemoval(Connection& db, int channel_id) {
 void DeleteContents(Connection& db, int channel_id, const std::function<void()>& keep_going) {
   DeleteRowsOfChannel(db, channel_id, keep_going);
   for (const Family& family : Families()) DeleteFamily(db, family, channel_id, keep_going);
+  ForgetOrdersOf(db, channel_id);
   for (const std::string_view table : kOtherTables)
     DeleteInTurns(db, table, {"channel_id = ?", channel_id}, keep_going);
 }

@@ -8,9 +8,10 @@ void ForEachReportedDifference(Connection& db, const Channel& channel, ReconDate
                                const std::function<void(const ReportedDifference&)>& visit) {
   db.Query({"SELECT recon_date, currency, type, status,"
             " COALESCE(type = 'AMOUNT_MISMATCH' AND channel_amount_minor > internal_amount_minor"
-            "  OR type = 'DUPLICATE_RECORD' AND (SELECT SUM(record_count) > 1 FROM recon_group_move m"
+            "  OR type = 'DUPLICATE_PAYMENT' OR type = 'DUPLICATE_RECORD' AND (SELECT SUM(record_count) > 1 FROM "
+            "recon_group_move m"
             "   WHERE m.group_id = d.group_id AND m.side = ? AND m.to_outcome = 'DIFFERENCE'), FALSE),"
-            " EXISTS(SELECT 1 FROM recon_subject s WHERE s.group_id = d.group_id),"
+            " type <> 'DUPLICATE_PAYMENT' AND EXISTS(SELECT 1 FROM recon_subject s WHERE s.group_id = d.group_id),"
             " at_risk_minor FROM recon_diff d WHERE channel_id = ? AND recon_date BETWEEN ? AND ?"
             " AND status <> ? AND id = ?",
             Side::kChannel, channel.id, from, to, DiffStatus::kVoid, LatestDifferenceOf("d.group_id")},

@@ -109,8 +109,8 @@ void DayRows::ReadBucket(Connection& db, int bucket, RecordSet& into) const { Re
 // Each column costs the server about as much as the matching does.
 void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRules& rules, RecordSet& into) const {
   const bool billed = side_ == Side::kChannel;
-  Sql columns("kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, account");
-  if (rules.keys.refunds_scoped_to_order) columns.Add(", order_ref");
+  Sql columns(
+      "kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, account, order_ref");
   if (rules.fees) columns.Add(", method");
   if (billed) columns.Add(", settlement_only, settlement_currency, part_id");
   const bool with_net = billed && (rules.check_net || rules.fees);
@@ -121,8 +121,7 @@ void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRul
   db.Query({"SELECT ? FROM ? AND ?", columns, from_where_, InBucket(bucket)}, [&](Row& row) {
     row.Read(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor);
     r.occurred_at = FromUnixMillis(row.Next<int64_t>());
-    row.Read(r.merchant_ref, r.channel_ref, r.account);
-    if (rules.keys.refunds_scoped_to_order) row.Read(r.order_ref);
+    row.Read(r.merchant_ref, r.channel_ref, r.account, r.order_ref);
     if (rules.fees) row.Read(r.method);
     if (billed) row.Read(r.settlement_only, r.settlement_currency, r.payment_id);
     if (with_net) row.Read(r.exchange_rate, r.tax_minor, r.net_minor);

@@ -15,6 +15,7 @@ export const sides = vocabulary<Api["Side"]>({ channel: "Channel's statement", i
 /** What the two sides hold depends on the check. */
 export const sidesOf = {
   matching: sides,
+  orders: sides,
   settlement: vocabulary<Api["Side"]>({ channel: "Payout", internal: "The batch's rows" }),
   bank: vocabulary<Api["Side"]>({ channel: "Channel's statement", internal: "Bank's statement" }),
   wallets: vocabulary<Api["Side"]>({ channel: "As stated", internal: "As it should be" }),
@@ -73,6 +74,7 @@ export const diffTypes = vocabulary({
   CHANNEL_ONLY: "Only at the channel",
   INTERNAL_ONLY: "Only in our records",
   DUPLICATE_RECORD: "Duplicate record",
+  DUPLICATE_PAYMENT: "Order paid twice",
   AMBIGUOUS_MATCH: "Ambiguous match",
   CURRENCY_MISMATCH: "Currency differs",
   AMOUNT_MISMATCH: "Amount differs",

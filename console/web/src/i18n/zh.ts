@@ -228,6 +228,9 @@ export const zh = {
   "Duplicate entry": "重复分录",
   "Duplicate payout": "重复出款",
   "Duplicate record": "重复记录",
+  "Order paid twice": "订单重复支付",
+  "One order has more than one settled payment of this amount, and the surplus is not refunded.":
+    "同一订单有多笔金额相同的成功支付，多付的部分尚未退款。",
   "Each day, every account's balances must follow from its ledger.": "每个账户每天的余额都必须与其流水相符。",
   "Each sign-off has a proof bundle that can be verified without a server.":
     "每次关账都有一份证明包，无需服务器即可验证。",

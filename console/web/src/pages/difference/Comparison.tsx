@@ -35,7 +35,7 @@ function linesOf({ diff, differing, channel_record, internal_record }: Api["Diff
   };
   if (diff.run_type === "wallets")
     return [amount, reference(t("Account"), "merchant_ref"), reference(t("Column or request"), "channel_ref")];
-  if (diff.run_type !== "matching") {
+  if (diff.run_type !== "matching" && diff.run_type !== "orders") {
     return [amount, reference(t("Reference"), "channel_ref"), { name: t("Day"), show: (record) => record.date }];
   }
   return [

@@ -13,6 +13,7 @@ const RULES: Partial<Record<string, Text>> = {
   CHANNEL_ONLY: "The channel settled this, and our records, which are complete for that time, do not have it.",
   INTERNAL_ONLY: "We settled this, and the channel's statements, which are complete for that time, do not have it.",
   DUPLICATE_RECORD: "One side has more than one settled record under this reference.",
+  DUPLICATE_PAYMENT: "One order has more than one settled payment of this amount, and the surplus is not refunded.",
   AMBIGUOUS_MATCH: "There is more than one way to pair these records.",
   CURRENCY_MISMATCH: "The two records are in different currencies.",
   AMOUNT_MISMATCH: "The two records have different amounts.",
@@ -28,7 +29,7 @@ export function Summary({ details: { diff, why, predecessor_id } }: { details: A
       {diff.channel} <span className="nowrap">{diff.date}</span>
     </>
   );
-  const rule = preferences.language !== "en" && diff.run_type === "matching" && RULES[diff.type];
+  const rule = preferences.language !== "en" && ["matching", "orders"].includes(diff.run_type) && RULES[diff.type];
   return (
     <Card title={t("Why it is a difference")}>
       <div>

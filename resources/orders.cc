@@ -1,0 +1,41 @@
+#include "resources/orders.h"
+
+#include "config/close_settings.h"
+#include "store/duplicate_payments.h"
+#include "store/paid_orders.h"
+
+namespace reckon {
+namespace {
+
+store::OrderChannels OrderChannelsOf(Resources& resources) {
+  store::OrderChannels channels;
+  for (const store::Channel* channel : resources.UsableChannels()) {
+    const ChannelConfig& config = resources.config().Channel(channel->name);
+    if (config.wallets) continue;
+    const bool lists_captures = config.format->name == "adyen_settlement" || config.format->name == "unionpay";
+    channels[channel->id] = {channel,
+                             {.channel = channel->name,
+                              .tenant = channel->tenant,
+                              .within_days = resources.config().close->duplicate_payment_days.at(channel->name),
+                              .rows_name_orders = !lists_captures}};
+  }
+  return channels;
+}
+
+}  // namespace
+
+void JudgeOrders(Resources& resources, const std::function<void()>& keep_going) {
+  store::JudgeOrders(resources.pool(), OrderChannelsOf(resources), keep_going);
+}
+
+engine::PaidOrderFinder PaidOrderFinderFor(Resources& resources, const store::Channel& channel,
+                                           std::function<void()> keep_going) {
+  store::OrderChannels channels = OrderChannelsOf(resources);
+  if (!channels.contains(channel.id)) return {};
+  return [&resources, channels = std::move(channels), id = channel.id,
+          keep_going = std::move(keep_going)](std::span<const Difference> differences) {
+    return store::FindPaidOrders(resources.pool(), channels, id, differences, keep_going);
+  };
+}
+
+}  // namespace reckon

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "store/order_prints.h"
+#include "store/pool.h"
+
+namespace reckon::store {
+
+// For those of a channel's differences that are lost orders or lost callbacks: which other payment has paid the order
+// already, in words for people, by the difference's id.
+std::map<int64_t, std::string> FindPaidOrders(Pool& pool, const OrderChannels& channels, int channel_id,
+                                              std::span<const Difference> differences,
+                                              const std::function<void()>& keep_going);
+
+}  // namespace reckon::store
