@@ -6,6 +6,7 @@
 #include "store/batches.h"
 #include "store/findings.h"
 #include "store/order_trades.h"
+#include "store/paid_orders.h"
 #include "store/repeated_orders.h"
 #include "store/sealed_days.h"
 
@@ -64,6 +65,7 @@ class OrderJudge {
       }
     }
     for (const int id : changed) RefreshBatchStates(db_, *channels_.at(id).channel);
+    for (const auto& [id, references] : unbooked_) NotePaidOrders(pool, channels_, id, references, keep_going);
   }
 
  private:
@@ -73,6 +75,8 @@ class OrderJudge {
       const std::string_view order = payment->OrderOrReference();
       if (!places.contains(PrintOf(order))) continue;
       Watch(PrintOf(order), *payment);
+      if (payment->billed && !(payment->booked && payment->booked->settled()))
+        unbooked_[trades_.ChannelOf(*payment).id].emplace_back(payment->billed->merchant_ref);
       if (!payment->order().empty()) by_order[order].push_back(payment);
     }
     // Returns can only lessen a surplus, so they are sought only where there is one.
@@ -105,6 +109,8 @@ class OrderJudge {
   OrderTrades trades_;
   PlacesByPrint watched_places_;
   std::set<std::pair<Print, Print>> watched_names_;
+  // By channel: the references of the payments that our records lack.
+  std::map<int, std::vector<std::string_view>> unbooked_;
   // By order, and then by channel.
   std::map<Print, std::map<int, std::vector<SubjectFinding>>> findings_;
 };

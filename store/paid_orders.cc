@@ -4,6 +4,7 @@
 #include "domain/repair_strategies.h"
 #include "store/order_trades.h"
 #include "store/repeated_orders.h"
+#include "store/sql/differences.h"
 
 namespace reckon::store {
 namespace {
@@ -90,6 +91,25 @@ std::map<int64_t, std::string> FindPaidOrders(Pool& pool, const OrderChannels& c
       paid[id] = *std::move(text);
   }
   return paid;
+}
+
+void NotePaidOrders(Pool& pool, const OrderChannels& channels, int channel_id,
+                    std::span<const std::string_view> merchant_refs, const std::function<void()>& keep_going) {
+  const auto db = pool.Get();
+  InSlices(merchant_refs, [&](auto references) {
+    const auto ids = db->Column<int64_t>(
+        {"SELECT id FROM recon_diff FORCE INDEX (by_merchant_ref) WHERE merchant_ref IN (?) AND channel_id = ?",
+         references, channel_id});
+    const auto waiting = FindDifferencesAmong(*db, ids, {"status = ?", DiffStatus::kWaitManualReview});
+    const auto paid = FindPaidOrders(pool, channels, channel_id, waiting, keep_going);
+    std::vector<DiffChange> notes;
+    for (const Difference& difference : waiting) {
+      const auto text = paid.find(difference.id);
+      if (text == paid.end() || text->second == difference.note) continue;
+      notes.emplace_back(Advance(difference, DiffEvent::kAnnotate, text->second)).after.note = text->second;
+    }
+    TryChanges(*db, *channels.at(channel_id).channel, std::move(notes));
+  });
 }
 
 }  // namespace reckon::store

@@ -11,4 +11,9 @@ std::map<int64_t, std::string> FindPaidOrders(Pool& pool, const OrderChannels& c
                                               std::span<const Difference> differences,
                                               const std::function<void()>& keep_going);
 
+// Puts that into the notes of the lost orders with these references that went to people before the other payment was
+// known.
+void NotePaidOrders(Pool& pool, const OrderChannels& channels, int channel_id,
+                    std::span<const std::string_view> merchant_refs, const std::function<void()>& keep_going);
+
 }  // namespace reckon::store

@@ -285,6 +285,14 @@ def test_a_lost_order_that_is_already_paid_says_so_and_is_not_repaired(shop, rec
     assert merchant.applied == [("RECORD_PAYMENT", "O5")]
 
 
+def test_a_lost_order_learns_of_a_payment_whose_day_runs_later(shop):
+    shop.add("wallet", "O7", day=1, ours=None)
+    shop.add("cards", "A1")
+    shop.run("wallet", 1)
+    shop.run("cards")
+    assert [d["note"] for d in shop.diffs()] == [f"the order O7 is already paid by A1 at cards on {DAYS[0]}"]
+
+
 def test_the_console_shows_both_payments(shop, reckon, browser):
     difference = paid_twice(shop)
     with Visitors(browser, Console(reckon)) as visitors:
