@@ -3,13 +3,16 @@
 #include "config/close_settings.h"
 #include "store/duplicate_payments.h"
 #include "store/paid_orders.h"
+#include "store/stored_channels.h"
 
 namespace reckon {
 namespace {
 
 store::OrderChannels OrderChannelsOf(Resources& resources) {
   store::OrderChannels channels;
-  for (const store::Channel* channel : resources.UsableChannels()) {
+  for (const store::StoredChannel& stored : store::StoredChannels(*resources.pool().Get())) {
+    if (resources.ProblemWith(stored.name)) continue;
+    const store::Channel* channel = &resources.Channel(stored.name);
     const ChannelConfig& config = resources.config().Channel(channel->name);
     if (config.wallets) continue;
     const bool lists_captures = config.format->name == "adyen_settlement" || config.format->name == "unionpay";

@@ -59,7 +59,11 @@ class Shop:
         self.reckon("run", "--channel", channel, "--date", DAYS[day])
 
     def diffs(self, *options):
-        return [d for name in self.billed for d in self.reckon.json("diffs", "--channel", name, *options)]
+        return [
+            d | {"channel": name}
+            for name in self.billed
+            for d in self.reckon.json("diffs", "--channel", name, *options)
+        ]
 
     def open(self):
         return [(d["type"], d["channel"], d["merchant_ref"], d["at_risk_minor"]) for d in self.diffs("--open")]
@@ -210,7 +214,7 @@ def test_it_follows_a_rebuild_and_the_removal_of_the_other_channel(shop, reckon)
     shop.configure(cards={"match_on": "channel_ref"})
     reckon("channel", "rebuild", "--channel", "cards", "--reason", "another key")
     assert [d["id"] for d in shop.diffs("--open")] == [difference]
-    reckon("channel", "remove", "--channel", "cards", "--reason", "a test channel")
+    reckon("channel", "remove", "--channel", "cards", "--confirm", "--reason", "a test channel")
     assert reckon.json("diffs", "--channel", "wallet", "--open") == []
     assert reckon.sql("SELECT COUNT(*) FROM recon_order_prints") == [(1,)]
 
@@ -301,4 +305,4 @@ def test_the_console_shows_both_payments(shop, reckon, browser):
         expect(card(page, "Why it is a difference")).to_contain_text("A1 at cards")
         expect(card(page, "Both records")).to_contain_text("O7")
         expect(card(page, "Further records")).to_contain_text("A1")
-        page.screenshot(path="/tmp/twice.png", full_page=True)
+        expect(card(page, "Evidence")).not_to_contain_text("cards-")

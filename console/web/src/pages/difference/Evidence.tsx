@@ -56,9 +56,9 @@ export function OtherRecords({ details: { other_records, record_count, diff } }:
 }
 
 export function Evidence({ details }: { details: Api["DiffDetails"] }) {
-  const all = [details.channel_record, details.internal_record, ...details.other_records].filter(
-    (source) => source !== null,
-  );
+  // An order's other payments may be in the files of other channels.
+  const others = details.diff.run_type === "orders" ? [] : details.other_records;
+  const all = [details.channel_record, details.internal_record, ...others].filter((source) => source !== null);
   // One line of a file can stand behind several records.
   const placeOf = ({ file, record }: Api["Evidence"]) => `${file?.id ?? record.side}:${record.line}`;
   const sources = all.filter((source, index) => index === all.findIndex((other) => placeOf(other) === placeOf(source)));
