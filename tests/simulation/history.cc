@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tests/simulation/dice.h"
+#include "tests/simulation/repeated_pairs.h"
 #include "tests/simulation/settings.h"
 
 namespace reckon::simulation {
@@ -213,6 +214,7 @@ History RandomHistory(uint64_t seed) {
   History history = HistoryWithoutCorrections(seed);
   Dice dice(~seed);
   if (dice.Percent(20)) ShareIds(history, dice);
+  if (seed % 7 == 0) AddRepeatedPairs(history, dice);
   for (int count = dice.Below(5); count > 0; --count) AddCorrection(history.steps, dice);
   return history;
 }

@@ -1,8 +1,6 @@
-#include "tests/simulation/repeat_histories.h"
+#include "tests/simulation/repeated_pairs.h"
 
 #include <fmt/core.h>
-
-#include "tests/simulation/dice.h"
 
 namespace reckon::simulation {
 namespace {
@@ -24,9 +22,7 @@ void InsertAnywhere(std::vector<Step>& steps, const std::vector<Step>& added, Di
 
 }  // namespace
 
-History HistoryWithRepeats(uint64_t seed) {
-  History history = RandomHistory(seed);
-  Dice dice(seed * 3);
+void AddRepeatedPairs(History& history, Dice& dice) {
   const int order = dice.Below(4);
   const bool in_parts = dice.Percent(20);
   ReconDate day = kFirstDay + dice.Below(2);
@@ -49,7 +45,6 @@ History HistoryWithRepeats(uint64_t seed) {
     InsertAnywhere(history.steps, {statement, judge}, dice);
     InsertAnywhere(history.steps, {file, judge}, dice);
   }
-  return history;
 }
 
 }  // namespace reckon::simulation
