@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "domain/first_level.h"
+#include "domain/lists.h"
 #include "domain/payers_references.h"
 
 namespace reckon {
@@ -18,6 +19,7 @@ class GroupFormer {
   std::vector<Group> Run() && {
     ForEachKey(records_, rules_.keys, [this](Members members) { SplitAtLongGaps(members); });
     if (rules_.payers_choose_references) SeparatePayers();
+    for (Group& group : groups_) group.left_over = group.left_over || RepeatsACleanPair(group);
     AttachKeyless();
     std::erase_if(groups_, [](const Group& group) { return group.members.empty(); });
     for (Group& group : groups_) Conclude(group);
@@ -75,6 +77,18 @@ class GroupFormer {
       if (!parts.empty()) whole.members.clear();
     }
     std::ranges::move(separated, std::back_inserter(groups_));
+  }
+
+  // Each day looks clean by itself.
+  bool RepeatsACleanPair(const Group& group) {
+    std::vector<ReconDate> matched_on;
+    for (const RecordView* record : group.members) {
+      if (FirstOutcome(record) == Outcome::kMatched) matched_on.push_back(record->date);
+    }
+    matched_on = Distinct(std::move(matched_on));
+    const auto are_near = [this](ReconDate first, ReconDate next) { return next - first <= rules_.lookback_days; };
+    return std::ranges::adjacent_find(matched_on, are_near) != matched_on.end() &&
+           !Judge(group.members, rules_).in_parts;
   }
 
   struct Carrier {

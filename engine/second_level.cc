@@ -10,6 +10,7 @@
 #include "domain/invariant.h"
 #include "domain/lists.h"
 #include "engine/repaired_rows.h"
+#include "engine/repeated_keys.h"
 #include "engine/rule_pass.h"
 #include "engine/rule_roles.h"
 
@@ -244,6 +245,7 @@ class SecondLevel {
       for (const int bucket : results_.LockBuckets(statement, buckets)) Rematch(statement, bucket);
       results_.MarkJudged(statement, buckets);
       Touch(changes_.LeftOverIn(statement, buckets), date);
+      Touch(FindRepeatedKeys(changes_, view_, rules_.lookback_days, statement, buckets), date);
       days.push_back(date);
     }
     return days;

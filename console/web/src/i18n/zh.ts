@@ -231,6 +231,9 @@ export const zh = {
   "Duplicate entry": "重复分录",
   "Duplicate payout": "重复出款",
   "Duplicate record": "重复记录",
+  "Order paid twice": "订单重复支付",
+  "One order has more than one settled payment of this amount, and the surplus is not refunded.":
+    "同一订单有多笔金额相同的成功支付，多付的部分尚未退款。",
   "Each day, every account's balances must follow from its ledger.": "每个账户每天的余额都必须与其流水相符。",
   "Each record is then judged by itself, and the statement's rows are left to people.":
     "之后每条记录单独判定，账单行交由人工处理。",
