@@ -69,7 +69,7 @@ std::vector<PossibleAction> PossibleActions(Resources& resources, const Caller& 
   if (caller.role < Role::kOperator) return actions;
   if (CanAskChannel(resources.config().Channel(listed.channel->name), listed.difference.finding))
     actions.push_back({kAskChannel});
-  for (const Choice& choice : ChoicesFor(resources, *listed.channel, listed.difference))
+  for (const Choice& choice : ChoicesFor(resources, caller, *listed.channel, listed.difference))
     actions.push_back({Name(choice.decision), choice.needs_approval});
   actions.push_back({kAssign});
   actions.push_back({kComment});

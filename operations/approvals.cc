@@ -8,6 +8,7 @@
 #include "operations/journals.h"
 #include "operations/payout_choices.h"
 #include "operations/rebuild_approval.h"
+#include "operations/signed_in.h"
 #include "operations/undo.h"
 #include "operations/upload_imports.h"
 
@@ -32,10 +33,7 @@ const ApprovalKind& KindOf(const Approval& approval) {
 }
 
 void RequireSignedIn(const Caller& caller) {
-  if (caller.signed_in) return;
-  throw Unauthenticated(
-      "this takes two people, so you must prove who you are: set RECKON_TOKEN to your API token, or give --by NAME "
-      "--password-stdin (`reckon users add` makes a user)");
+  if (!caller.signed_in) throw Unauthenticated(kProveWhoYouAre);
 }
 
 Approval Decide(Connection& db, const Caller& caller, const Approval& approval, ApprovalState state,

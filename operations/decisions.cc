@@ -4,11 +4,13 @@
 
 #include "config/console_config.h"
 #include "domain/one_sided.h"
+#include "domain/open_money.h"
 #include "domain/repair_strategies.h"
 #include "messages/value.h"
 #include "operations/journals.h"
 #include "operations/requested_channel.h"
 #include "operations/runs.h"
+#include "operations/write_offs.h"
 #include "store/batches.h"
 #include "store/differences.h"
 #include "store/manual_matches.h"
@@ -89,13 +91,13 @@ bool OverLimit(const Config& config, int64_t amount_minor, Currency currency) {
   return amount_minor > config.console->write_off_limit.MinorUnits(currency);
 }
 
-bool NeedsApproval(const Config& config, Decision decision, const Finding& finding) {
-  // A record in another currency is written off too, though only the statement's counts as at risk.
-  const bool other_currency_over = finding.type == DiffType::kCurrencyMismatch &&
-                                   OverLimit(config, finding.internal->amount_minor, finding.internal->currency);
+// `may_write_off` is MayWriteOffAlone or TryWriteOffAlone.
+bool NeedsApproval(const Config& config, Connection& db, const Caller& caller, Decision decision,
+                   const Finding& finding, decltype(MayWriteOffAlone)& may_write_off) {
+  // A match writes nothing off, but a wrong one would hide that much.
+  if (decision == Decision::kMatch) return OverLimit(config, finding.AmountAtRiskMinor(), finding.lead().currency);
   return MovesMoney(decision) ||
-         (decision != Decision::kTicket &&
-          (OverLimit(config, finding.AmountAtRiskMinor(), finding.lead().currency) || other_currency_over));
+         (decision != Decision::kTicket && !may_write_off(config, db, caller, OpenMoney::Of(finding).at_risk_minor));
 }
 
 // Throws DiffConflict unless every subject allows the decision.
@@ -250,8 +252,9 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
       throw DiffConflict(fmt::format("difference {} awaits approval of request {}; withdraw or reject that first",
                                      difference.id, pending.front().id));
     }
-    if (NeedsApproval(resources.config(), resolution.decision, subjects.front().finding) ||
-        (decides && resolution.over_limit_with_others)) {
+    if ((decides && resolution.over_limit_with_others) ||
+        NeedsApproval(resources.config(), *db, caller, resolution.decision, subjects.front().finding,
+                      TryWriteOffAlone)) {
       request = AskForApproval(*db, channel, caller, resolution, subjects);
     } else {
       StoreDecision(*db, channel, resolution, changes);
@@ -271,7 +274,8 @@ bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::ve
   });
 }
 
-std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& channel, const Difference& difference) {
+std::vector<Choice> ChoicesFor(Resources& resources, const Caller& caller, const store::Channel& channel,
+                               const Difference& difference) {
   const auto db = resources.pool().Get();
   const auto repairs = RepairsOf(*db, difference);
   const bool awaits_approval = !PendingRequests(resources, *db, difference.id).empty();
@@ -284,7 +288,8 @@ std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& chann
         ObjectionTo(decision, difference, repairs)) {
       continue;
     }
-    choices.push_back({decision, NeedsApproval(resources.config(), decision, difference.finding)});
+    choices.push_back(
+        {decision, NeedsApproval(resources.config(), *db, caller, decision, difference.finding, MayWriteOffAlone)});
   }
   return choices;
 }

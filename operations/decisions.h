@@ -51,7 +51,8 @@ struct Choice {
 };
 
 // What can be decided about the difference now.
-std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& channel, const Difference& difference);
+std::vector<Choice> ChoicesFor(Resources& resources, const Caller& caller, const store::Channel& channel,
+                               const Difference& difference);
 
 // Inside a transaction: locks a difference that the caller can see, at the version that they saw.
 Difference LockAsSeen(store::Connection& db, const store::Channel& channel, const Caller& caller, Seen seen);
