@@ -55,6 +55,7 @@ Routes RunRoutes();
 Routes OverviewRoutes();
 Routes DifferenceRoutes();
 Routes ActionRoutes();
+Routes BulkDecisionRoutes();
 Routes PayoutRoutes();
 Routes JournalRoutes();
 Routes WalletRoutes();

@@ -42,6 +42,7 @@ const Routes& AllRoutes() {
              OverviewRoutes,
              DifferenceRoutes,
              ActionRoutes,
+             BulkDecisionRoutes,
              PayoutRoutes,
              JournalRoutes,
              WalletRoutes,

@@ -22,12 +22,13 @@ Exit PrintCompletions(const Invocation& call) {
 Commands AllCommands() {
   Commands all;
   for (const auto make : {
-           DemoCommand,     InitCommand,   DoctorCommand,      ParseCommand,      MapCommand,      DiffCommand,
-           BalancesCommand, FlowsCommand,  FeedsCommand,       StatementsCommand, ImportsCommand,  RunCommand,
-           StatusCommand,   DiffsCommand,  SuspensionsCommand, SearchCommand,     PayoutsCommand,  BankCommand,
-           JournalsCommand, ReportCommand, CloseCommand,       VerifyCommand,     ResolveCommand,  ApprovalsCommand,
-           RepairCommand,   EventsCommand, RetryCommand,       CancelCommand,     BackfillCommand, SchedulesCommand,
-           PruneCommand,    WorkerCommand, UsersCommand,       AuditCommand,      ChannelCommand,
+           DemoCommand,     InitCommand,      DoctorCommand, ParseCommand,       MapCommand,     DiffCommand,
+           BalancesCommand, FlowsCommand,     FeedsCommand,  StatementsCommand,  ImportsCommand, RunCommand,
+           StatusCommand,   DiffsCommand,     CausesCommand, SuspensionsCommand, SearchCommand,  PayoutsCommand,
+           BankCommand,     JournalsCommand,  ReportCommand, CloseCommand,       VerifyCommand,  ResolveCommand,
+           BulkCommand,     ApprovalsCommand, RepairCommand, EventsCommand,      RetryCommand,   CancelCommand,
+           BackfillCommand, SchedulesCommand, PruneCommand,  WorkerCommand,      UsersCommand,   AuditCommand,
+           ChannelCommand,
        }) {
     for (Command& command : make()) all.push_back(std::move(command));
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "jobs/interruption.h"
+#include "operations/bulk_applying.h"
 #include "operations/connect.h"
 #include "workflows/catalog.h"
 
@@ -53,7 +54,10 @@ void Session::HostWorker(const std::set<Queue>& queues) {
   if (queues.contains(Queue::kRepair)) environment_.publisher = &publisher_.emplace(config.events, resources_.pool());
   std::vector<temporal::TaskQueue> served;
   served.reserve(queues.size());
-  for (const Queue queue : queues) served.push_back(activities::MakeQueue(queue, environment_));
+  for (const Queue queue : queues) {
+    served.push_back(activities::MakeQueue(queue, environment_));
+    if (queue == Queue::kMatch) operations::AddBulkActivity(served.back(), resources_, runs_);
+  }
   worker_.emplace(temporal(), std::move(served));
 }
 

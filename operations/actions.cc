@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "operations/annotations.h"
+#include "operations/bulk_decisions.h"
 
 namespace reckon::operations {
 namespace {
@@ -13,8 +14,9 @@ constexpr std::string_view kComment = "comment";
 
 constexpr size_t kMostAtOnce = 200;
 
-ActionResult Perform(Resources& resources, const Caller& caller, Seen difference, const Action& action,
-                     bool over_limit_with_others) {
+}  // namespace
+
+ActionResult Act(Resources& resources, const Caller& caller, Seen difference, const Action& action) {
   if (action.name == kAskChannel) return {.answer = AskChannelAgain(resources, caller, difference, action.reason)};
   if (action.name == kComment) {
     Comment(resources, caller, difference, action.reason);
@@ -35,14 +37,7 @@ ActionResult Perform(Resources& resources, const Caller& caller, Seen difference
                               .decision = *decision,
                               .reason = action.reason,
                               .ticket = action.ticket,
-                              .other = action.other,
-                              .over_limit_with_others = over_limit_with_others})};
-}
-
-}  // namespace
-
-ActionResult Act(Resources& resources, const Caller& caller, Seen difference, const Action& action) {
-  return Perform(resources, caller, difference, action, /*over_limit_with_others=*/false);
+                              .other = action.other})};
 }
 
 std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, const std::vector<Seen>& differences,
@@ -53,10 +48,17 @@ std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, co
     throw UsageError(action.name + " takes one difference at a time");
   RequireText("a reason", action.reason);
 
-  const bool over_limit = OverWriteOffLimit(resources, caller, Pluck(differences, &Seen::id));
+  if (const auto decision = FindByName<Decision>(action.name)) {
+    const auto outcomes = DecideChosen(resources, caller, differences,
+                                       {.decision = *decision, .reason = action.reason, .ticket = action.ticket});
+    return Pluck(differences, [&](Seen difference) {
+      const ChosenOutcome& outcome = outcomes.at(difference.id);
+      return BulkResult{difference.id, {.request = outcome.request}, outcome.failure};
+    });
+  }
   return Pluck(differences, [&](Seen difference) -> BulkResult {
     try {
-      return {.diff_id = difference.id, .result = Perform(resources, caller, difference, action, over_limit)};
+      return {.diff_id = difference.id, .result = Act(resources, caller, difference, action)};
     } catch (const std::exception&) {
       return {.diff_id = difference.id, .failure = std::current_exception()};
     }

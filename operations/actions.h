@@ -34,8 +34,7 @@ struct BulkResult {
   std::exception_ptr failure;
 };
 
-// Acts on each difference by itself, so that one failure does not stop the rest. If their money at risk is over the
-// write-off limit together, each decision needs approval.
+// One difference's failure does not stop the rest. A decision becomes a bulk decision for each channel.
 std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, const std::vector<Seen>& differences,
                                   const Action& action);
 

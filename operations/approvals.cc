@@ -4,6 +4,7 @@
 
 #include "domain/invariant.h"
 #include "operations/acceptances.h"
+#include "operations/bulk_requests.h"
 #include "operations/decisions.h"
 #include "operations/journals.h"
 #include "operations/payout_choices.h"
@@ -20,6 +21,7 @@ using store::Connection;
 const ApprovalKind& KindOf(const Approval& approval) {
   for (const ApprovalKind* kind : {
            &kAcceptanceApproval,
+           &kBulkApproval,
            &kDecisionApproval,
            &kJournalApproval,
            &kPayoutMatchApproval,

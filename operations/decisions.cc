@@ -14,7 +14,6 @@
 #include "store/batches.h"
 #include "store/differences.h"
 #include "store/manual_matches.h"
-#include "store/open_differences.h"
 #include "store/repairs.h"
 
 namespace reckon::operations {
@@ -36,14 +35,6 @@ DiffEvent EventOf(Decision decision) {
     case Decision::kTicket: return DiffEvent::kAnnotate;
     default: return DiffEvent::kRequestRepair;
   }
-}
-
-void Validate(const Resolution& resolution) {
-  RequireText("a reason", resolution.reason);
-  if (resolution.ticket || resolution.decision == Decision::kTicket)
-    RequireText("a ticket", resolution.ticket.value_or(""));
-  if (resolution.other.has_value() != (resolution.decision == Decision::kMatch))
-    throw UsageError("a match, and nothing else, names a second difference");
 }
 
 bool IsOneSided(const Finding& finding) {
@@ -97,7 +88,7 @@ bool NeedsApproval(const Config& config, Connection& db, const Caller& caller, D
   // A match writes nothing off, but a wrong one would hide that much.
   if (decision == Decision::kMatch) return OverLimit(config, finding.AmountAtRiskMinor(), finding.lead().currency);
   return MovesMoney(decision) ||
-         (decision != Decision::kTicket && !may_write_off(config, db, caller, OpenMoney::Of(finding).at_risk_minor));
+         (WritesOff(decision) && !may_write_off(config, db, caller, MoneyOf(decision, finding)));
 }
 
 // Throws DiffConflict unless every subject allows the decision.
@@ -106,18 +97,11 @@ std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution,
   const Decision decision = resolution.decision;
   if (decision == Decision::kMatch) RequireCounterparts(subjects.front().finding, subjects.back().finding);
   std::vector<DiffChange> changes;
+  changes.reserve(subjects.size());
   for (const Difference& difference : subjects) {
-    DiffChange& change = changes.emplace_back(Advance(difference, EventOf(decision), resolution.reason, actor));
-    if (const auto objection = ObjectionTo(decision, difference, RepairsOf(db, difference)))
-      throw DiffConflict(*objection);
-    if (MovesMoney(decision)) change.after.requested_action = ActionOf(decision);
-    // The request stays that of the person who made it.
-    if (difference.status == DiffStatus::kManualRepairing) change.after.handled_by = difference.handled_by;
-    if (resolution.ticket) change.after.ticket = *resolution.ticket;
     const int64_t other_id = (&difference == &subjects.front() ? subjects.back() : subjects.front()).id;
-    change.reason =
-        fmt::format("{}{}{}{}: {}", Name(decision), resolution.other ? fmt::format(" with {}", other_id) : "",
-                    resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
+    changes.push_back(StepOf(resolution, difference, RepairsOf(db, difference), actor,
+                             resolution.other ? fmt::format(" with {}", other_id) : "", remark));
   }
   return changes;
 }
@@ -236,8 +220,7 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   const store::Channel& channel = ChannelOfDifference(resources, caller, resolution.difference.id);
   if (resolution.other && &ChannelOfDifference(resources, caller, resolution.other->id) != &channel)
     throw DiffConflict("differences of two channels cannot be matched");
-  if (MovesMoney(resolution.decision) && !resources.config().Channel(channel.name).repair)
-    throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
+  RequirePaymentService(resources.config(), channel, resolution.decision);
 
   const bool decides = resolution.decision != Decision::kTicket;
   const auto db = resources.pool().Get();
@@ -252,8 +235,7 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
       throw DiffConflict(fmt::format("difference {} awaits approval of request {}; withdraw or reject that first",
                                      difference.id, pending.front().id));
     }
-    if ((decides && resolution.over_limit_with_others) ||
-        NeedsApproval(resources.config(), *db, caller, resolution.decision, subjects.front().finding,
+    if (NeedsApproval(resources.config(), *db, caller, resolution.decision, subjects.front().finding,
                       TryWriteOffAlone)) {
       request = AskForApproval(*db, channel, caller, resolution, subjects);
     } else {
@@ -266,12 +248,37 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   return request;
 }
 
-bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids) {
-  const store::Visibility visible = VisibilityOf(resources, caller);
-  return std::ranges::any_of(store::MoneyAtRiskOf(*resources.pool().Get(), visible, ids), [&](const auto& money) {
-    const auto& [currency, minor] = money;
-    return OverLimit(resources.config(), minor, currency);
-  });
+void Validate(const Resolution& resolution) {
+  RequireText("a reason", resolution.reason);
+  if (resolution.ticket || resolution.decision == Decision::kTicket)
+    RequireText("a ticket", resolution.ticket.value_or(""));
+  if (resolution.other.has_value() != (resolution.decision == Decision::kMatch))
+    throw UsageError("a match, and nothing else, names a second difference");
+}
+
+void RequirePaymentService(const Config& config, const store::Channel& channel, Decision decision) {
+  if (MovesMoney(decision) && !config.Channel(channel.name).repair)
+    throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
+}
+
+Amounts MoneyOf(Decision decision, const Finding& finding) {
+  if (MovesMoney(decision)) return {{finding.lead().currency, AmountOf(decision, finding)}};
+  return OpenMoney::Of(finding).at_risk_minor;
+}
+
+DiffChange StepOf(const Resolution& resolution, const Difference& difference,
+                  const std::vector<engine::Repair>& repairs, const std::string& actor, std::string_view partners,
+                  std::string_view remark) {
+  const Decision decision = resolution.decision;
+  DiffChange change = Advance(difference, EventOf(decision), resolution.reason, actor);
+  if (const auto objection = ObjectionTo(decision, difference, repairs)) throw DiffConflict(*objection);
+  if (MovesMoney(decision)) change.after.requested_action = ActionOf(decision);
+  // The request stays that of the person who made it.
+  if (difference.status == DiffStatus::kManualRepairing) change.after.handled_by = difference.handled_by;
+  if (resolution.ticket) change.after.ticket = *resolution.ticket;
+  change.reason = fmt::format("{}{}{}{}: {}", Name(decision), partners,
+                              resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
+  return change;
 }
 
 std::vector<Choice> ChoicesFor(Resources& resources, const Caller& caller, const store::Channel& channel,

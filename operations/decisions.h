@@ -1,6 +1,8 @@
 #pragma once
 
 #include "domain/difference.h"
+#include "domain/surplus.h"
+#include "engine/repair.h"
 #include "operations/approvals.h"
 
 namespace reckon::operations {
@@ -20,6 +22,7 @@ constexpr auto NamesOf(Decision) {
   return Names("record-payment", "confirm-success", "release-funds", "refund", "match", "ignore", "fixed", "ticket");
 }
 constexpr bool MovesMoney(Decision decision) { return decision <= Decision::kRefund; }
+constexpr bool WritesOff(Decision decision) { return decision == Decision::kIgnore || decision == Decision::kFixed; }
 
 // A difference, and the version of it that the person saw.
 struct Seen {
@@ -34,16 +37,23 @@ struct Resolution {
   std::optional<std::string> ticket;
   // For a match: the difference of the other side.
   std::optional<Seen> other;
-  // It is one of several write-offs that are over the limit together.
-  bool over_limit_with_others = false;
 };
 
 // Stores a person's decision or, if it needs a second person, the request for that, which it returns.
 // Throws StaleVersion if the difference has changed, and DiffConflict if it does not allow the decision.
 std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution);
 
-// Whether closing all of these would write off more than the limit in some currency.
-bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids);
+// These four are what a decision about one difference shares with one about many.
+
+// These two throw UsageError.
+void Validate(const Resolution& resolution);
+void RequirePaymentService(const Config& config, const store::Channel& channel, Decision decision);
+// What the decision moves or writes off or, for any other, what is at risk.
+Amounts MoneyOf(Decision decision, const Finding& finding);
+// Throws DiffConflict unless the difference allows the decision. `partners` and `remark` go into the audit trail.
+DiffChange StepOf(const Resolution& resolution, const Difference& difference,
+                  const std::vector<engine::Repair>& repairs, const std::string& actor, std::string_view partners,
+                  std::string_view remark);
 
 struct Choice {
   Decision decision = Decision::kIgnore;

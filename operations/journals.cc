@@ -72,6 +72,17 @@ bool Stands(Resources& resources, Connection& db, const Approval& approval) {
   return journal.state == JournalState::kProposed && !NewerCorrection(resources, db, *approval.channel, journal);
 }
 
+void Announce(Connection& db, const Approval& approval, const Journal& journal) {
+  const store::Channel& channel = *approval.channel;
+  json::Value fields = ValueOf(channel, journal);
+  fields["journal_no"] = *journal.number;
+  fields["published_at"] = FormatInstant(*journal.published_at, channel.rules.zone);
+  fields["requested_by"] = approval.requested_by;
+  fields["approved_by"] = *approval.decided_by;
+  const Event event = json::MakeEvent(fmt::format("journal-{}", journal.id), "journal.published", fields);
+  store::AddEvents(db, channel, std::span(&event, 1));
+}
+
 void Publish(Resources&, Connection& db, const Approval& approval) {
   const int64_t id = JournalIdOf(approval);
   const store::Channel& channel = *approval.channel;
@@ -86,13 +97,7 @@ void Publish(Resources&, Connection& db, const Approval& approval) {
         "after `reckon run`",
         journal->diff_id));
   }
-  json::Value fields = ValueOf(channel, *journal);
-  fields["journal_no"] = *journal->number;
-  fields["published_at"] = FormatInstant(*journal->published_at, channel.rules.zone);
-  fields["requested_by"] = approval.requested_by;
-  fields["approved_by"] = *approval.decided_by;
-  const Event event = json::MakeEvent(fmt::format("journal-{}", id), "journal.published", fields);
-  store::AddEvents(db, channel, std::span(&event, 1));
+  Announce(db, approval, *journal);
 }
 
 // Calls `act` inside a transaction that holds the locks of all the journals of this one's group.
@@ -150,6 +155,18 @@ void ProposeCorrection(Resources& resources, Connection& db, const store::Channe
            .proposed_by = caller.name,
            .lines = CorrectionFor(f, *accounts)});
   if (journal && caller.signed_in) AskForApproval(db, channel, caller, *journal, reason);
+}
+
+bool PublishIfUnchanged(Resources& resources, Connection& db, const Approval& approval, int64_t id) {
+  const store::Channel& channel = *approval.channel;
+  const Journal journal = store::ReadJournal(db, id);
+  if (NewerCorrection(resources, db, channel, journal) ||
+      store::AwaitsJudgement(db, channel, store::ReadDifference(db, journal.diff_id))) {
+    return false;
+  }
+  const auto published = store::PublishJournal(db, channel, id, *approval.decided_by);
+  if (published) Announce(db, approval, *published);
+  return published.has_value();
 }
 
 std::vector<Journal> ListJournals(Resources& resources, const Caller& caller, const store::JournalFilter& filter) {

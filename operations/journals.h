@@ -12,6 +12,10 @@ namespace reckon::operations {
 void ProposeCorrection(Resources& resources, store::Connection& db, const store::Channel& channel, const Caller& caller,
                        const Difference& accepted, const std::string& reason);
 
+// Inside a transaction, for one of the journals that `approval` allows. False if it is no longer as it was proposed, or
+// records that bear on it are not judged yet.
+bool PublishIfUnchanged(Resources& resources, store::Connection& db, const Approval& approval, int64_t id);
+
 // Those of the channels that the caller can see. Throws Forbidden for a caller who is limited to tenants.
 std::vector<engine::Journal> ListJournals(Resources& resources, const Caller& caller,
                                           const store::JournalFilter& filter);

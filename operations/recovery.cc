@@ -8,12 +8,14 @@
 #include "operations/schedules.h"
 #include "store/backfill_days.h"
 #include "store/batches.h"
+#include "store/bulk_decisions.h"
 #include "store/failed_runs.h"
 #include "store/feed_position.h"
 #include "store/rebuilds.h"
 #include "store/repair_permission.h"
 #include "store/unfinished_work.h"
 #include "temporal/termination.h"
+#include "workflows/bulk_decisions.h"
 #include "workflows/catalog.h"
 
 namespace reckon::operations {
@@ -96,6 +98,10 @@ class Survey {
     if (rebuild && rebuild->under_way() && !IsRunning(workflows::RebuildWorkflow(channel.name))) {
       lost_.push_back(
           {"the rebuild of " + channel.name, [runs = runs_, &channel] { runs.GoOnRebuilding(channel.name); }});
+    }
+    if (store::NextBulkDecisionToApply(*db_, channel) && !IsRunning(workflows::BulkWorkflow(channel.name))) {
+      lost_.push_back({"the applying of the bulk decisions of " + channel.name,
+                       [runs = runs_, &channel] { runs.ApplyBulkDecisions(channel.name); }});
     }
     if (store::HasUnjudgedRecords(*db_, channel) && !runs_.Describe(workflows::RefreshWorkflow(channel.name).id)) {
       lost_.push_back({"the judging of the latest records of " + channel.name,

@@ -18,6 +18,7 @@
 #include "store/sealed_days.h"
 #include "store/unfinished_work.h"
 #include "temporal/termination.h"
+#include "workflows/bulk_decisions.h"
 #include "workflows/settlement.h"
 
 namespace reckon::operations {
@@ -290,6 +291,14 @@ temporal::WorkflowRef Runs::GoOnRebuilding(const std::string& channel) const {
   request.set_channel(channel);
   return temporal_
       .SignalWithStart(workflows::RebuildWorkflow(channel), request, workflows::kWakeSignal, messages::Nothing())
+      .workflow;
+}
+
+temporal::WorkflowRef Runs::ApplyBulkDecisions(const std::string& channel) const {
+  messages::ChannelRequest request;
+  request.set_channel(channel);
+  return temporal_
+      .SignalWithStart(workflows::BulkWorkflow(channel), request, workflows::kWakeSignal, messages::Nothing())
       .workflow;
 }
 

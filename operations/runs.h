@@ -90,6 +90,7 @@ class Runs {
   void Pursue(const std::string& channel) const;
   // Goes on with the rebuild that the database has.
   temporal::WorkflowRef GoOnRebuilding(const std::string& channel) const;
+  temporal::WorkflowRef ApplyBulkDecisions(const std::string& channel) const;
   // Empty if Temporal knows no workflow of this id.
   std::optional<temporal::WorkflowDescription> Describe(const std::string& workflow_id) const;
 

@@ -2,6 +2,7 @@
 
 #include "adapters/files/digest.h"
 #include "adapters/mysql/connection.h"
+#include "store/bulk_decisions.h"
 #include "store/sql/visibility.h"
 
 namespace reckon::store {
@@ -34,7 +35,10 @@ std::vector<Approval> FindApprovals(Connection& db, const Visibility& visible, c
                                     const ApprovalFilter& filter) {
   Sql condition("(? OR ? AND requested_by = ?)", Within(visible), Within(Visibility{visible.channels}), viewer);
   if (filter.id) condition.Add(" AND id = ?", filter.id);
-  if (filter.diff_id) condition.Add(" AND (diff_id = ? OR other_diff_id = ?)", filter.diff_id, filter.diff_id);
+  if (filter.diff_id) {
+    condition.Add(" AND (diff_id = ? OR other_diff_id = ? OR id IN (?))", filter.diff_id, filter.diff_id,
+                  BulkApprovalsOf(db, *filter.diff_id));
+  }
   if (filter.state) condition.Add(" AND state = ?", filter.state);
   return SelectApprovals(db, visible.channels, {"? ORDER BY id DESC LIMIT 200", condition});
 }

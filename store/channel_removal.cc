@@ -21,6 +21,7 @@ std::vector<Family> Families() {
   return {{"recon_diff", "id", "diff_id", {"recon_attachment", "recon_channel_answer", "recon_manual_match"}},
           {"recon_journal", "id", "journal_id", {"recon_journal_line"}},
           {"recon_acceptance", "approval_id", "approval_id", {"recon_acceptance_diff"}},
+          {"recon_bulk", "id", "bulk_id", {"recon_bulk_member", "recon_bulk_total"}},
           {"recon_payout_report",
            "id",
            "report_id",

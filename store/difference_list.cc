@@ -3,6 +3,7 @@
 #include <map>
 
 #include "adapters/mysql/connection.h"
+#include "store/sql/bulk_decisions.h"
 #include "store/sql/differences.h"
 #include "store/sql/visibility.h"
 
@@ -110,8 +111,8 @@ std::vector<ListedDifference> LoadDifferences(Connection& db, const Visibility& 
     InSlices(ids, [&](auto slice) {
       db.Query({"SELECT id, channel_id, owner, EXISTS(SELECT 1 FROM recon_approval a WHERE a.diff_id = d.id AND"
                 " a.state = 'PENDING') OR EXISTS(SELECT 1 FROM recon_approval a WHERE a.other_diff_id = d.id AND"
-                " a.state = 'PENDING') FROM recon_diff d FORCE INDEX (PRIMARY) WHERE id IN (?) AND ?",
-                slice, Within(visible)},
+                " a.state = 'PENDING') OR ? FROM recon_diff d FORCE INDEX (PRIMARY) WHERE id IN (?) AND ?",
+                AwaitsBulkApproval(), slice, Within(visible)},
                [&](Row& row) {
                  ListedDifference& listed = by_id[row.Next<int64_t>()];
                  listed.channel = &ChannelWithId(visible.channels, row.Next<int>());

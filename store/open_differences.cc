@@ -3,7 +3,6 @@
 #include "adapters/mysql/connection.h"
 #include "store/sql/differences.h"
 #include "store/sql/open_differences.h"
-#include "store/sql/visibility.h"
 
 namespace reckon::store {
 
@@ -23,18 +22,6 @@ std::vector<Difference> LargestOpenDifferences(Connection& db, const Channel& ch
 std::vector<int64_t> IdsOfOpenDifferences(Connection& db, const Channel& channel, ReconDate date, Risk risk) {
   return db.Column<int64_t>(
       {"SELECT id FROM recon_diff WHERE ? AND risk = ? ORDER BY id", IsOpenOnDay(channel, date), risk});
-}
-
-std::map<Currency, int64_t> MoneyAtRiskOf(Connection& db, const Visibility& visible, std::span<const int64_t> ids) {
-  std::map<Currency, int64_t> at_risk_minor;
-  db.Query(
-      {"SELECT currency, SUM(at_risk_minor) FROM recon_diff WHERE id IN (?) AND status IN (?) AND ? GROUP BY currency",
-       ids, OpenStatuses(), Within(visible)},
-      [&](mysql::Row& row) {
-        const auto currency = row.Next<Currency>();
-        row.Read(at_risk_minor[currency]);
-      });
-  return at_risk_minor;
 }
 
 }  // namespace reckon::store

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <span>
 #include <vector>
 
 #include "domain/difference.h"
 #include "store/visibility.h"
 
-// What is still open, as closing a day and the write-off limit need to know it.
+// What is still open, as closing a day needs to know it.
 namespace reckon::store {
 
 // In no particular order. Rows are streamed, so `visit` may not use `db`.
@@ -18,8 +16,5 @@ void ForEachOpenDifference(Connection& db, const Channel& channel, ReconDate dat
 std::vector<Difference> LargestOpenDifferences(Connection& db, const Channel& channel, ReconDate date, int limit);
 // In order.
 std::vector<int64_t> IdsOfOpenDifferences(Connection& db, const Channel& channel, ReconDate date, Risk risk);
-
-// In minor units, over those of `ids` that are open and visible.
-std::map<Currency, int64_t> MoneyAtRiskOf(Connection& db, const Visibility& visible, std::span<const int64_t> ids);
 
 }  // namespace reckon::store

@@ -1,5 +1,6 @@
 #include "workflows/workflows.h"
 
+#include "workflows/bulk_decisions.h"
 #include "workflows/settlement.h"
 
 namespace reckon::workflows {
@@ -12,6 +13,7 @@ temporal::TaskQueue WorkflowQueue() {
   queue.AddWorkflow(kLaunchDay, LaunchDay);
   queue.AddWorkflow(kBackfill, Backfill);
   queue.AddWorkflow(kRebuildChannel, RebuildChannel);
+  queue.AddWorkflow(kApplyBulkDecisions, ApplyBulkDecisions);
   queue.AddWorkflow(kSettleChannel, SettleChannel);
   queue.AddWorkflow(kFetchBank, FetchBank);
   return queue;

@@ -20,6 +20,8 @@ Task<messages::Nothing> LaunchDay(WorkflowContext& context, messages::ChannelReq
 Task<messages::BackfillProgress> Backfill(WorkflowContext& context, messages::BackfillRequest request);
 // Takes the channel's rebuild through its steps. MySQL knows which is next.
 Task<messages::Nothing> RebuildChannel(WorkflowContext& context, messages::ChannelRequest request);
+// Applies the channel's bulk decisions, slice by slice. MySQL knows which are allowed, and how far each has come.
+Task<messages::Nothing> ApplyBulkDecisions(WorkflowContext& context, messages::ChannelRequest request);
 
 // Judges the payouts again, after a bank statement has come or a person has matched one.
 Task<messages::StageResult> SettleChannel(WorkflowContext& context, messages::ChannelRequest request);

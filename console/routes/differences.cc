@@ -1,6 +1,7 @@
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
+#include "console/difference_filters.h"
 #include "console/route.h"
 #include "console/views.h"
 #include "messages/difference_fields.h"
@@ -17,31 +18,6 @@ namespace {
 using operations::Evidence;
 using operations::ListedDifference;
 
-enum class Sort : uint8_t { kNewest, kOldest };
-constexpr auto NamesOf(Sort) { return Names("newest", "oldest"); }
-
-std::vector<DiffStatus> StatusesOf(const Input& query) {
-  const auto word = query.Text("status");
-  if (!word) return {};
-  if (word == "open") return store::OpenStatuses();
-  if (word == "closed") return {DiffStatus::kFixed, DiffStatus::kIgnored, DiffStatus::kVoid};
-  return {*query.Choice<DiffStatus>("status")};
-}
-
-operations::DifferenceFilter FilterOf(const Input& query) {
-  return {.channel = query.Text("channel"),
-          .from = query.Date("from"),
-          .to = query.Date("to"),
-          .tenant = query.Text("tenant"),
-          .biz_type = query.Text("biz_type"),
-          .type = query.Choice<DiffType>("type"),
-          .risk = query.Choice<Risk>("risk"),
-          .statuses = StatusesOf(query),
-          .owner = query.Text("owner") == "-" ? "" : query.Text("owner"),
-          .reference = query.Text("ref"),
-          .oldest_first = query.Choice<Sort>("sort") == Sort::kOldest};
-}
-
 std::string CursorOf(const Difference& last) { return fmt::format("{}.{}", FormatDate(last.finding.date), last.id); }
 
 std::optional<operations::ListPlace> PlaceOf(const std::optional<std::string>& cursor) {
@@ -56,8 +32,9 @@ std::optional<operations::ListPlace> PlaceOf(const std::optional<std::string>& c
 Response List(const Call& call) {
   constexpr size_t kMostCounted = 1000;
   const auto limit = static_cast<size_t>(call.query.Integer("limit", 1, 200).value_or(50));
-  const auto ids = operations::SelectDifferences(call.resources, call.caller, FilterOf(call.query),
-                                                 PlaceOf(call.query.Text("cursor")), kMostCounted + 1);
+  const auto ids = operations::Select(call.resources, call.caller, SelectionOf(call.query),
+                                      PlaceOf(call.query.Text("cursor")), kMostCounted + 1)
+                       .ids;
   const auto page =
       operations::LoadDifferences(call.resources, call.caller, std::span(ids).first(std::min(limit, ids.size())));
   return Ok(Json::Object(
@@ -109,7 +86,7 @@ std::string CsvLine(const ListedDifference& listed) {
 
 Response Export(const Call& call) {
   auto stream = [&resources = call.resources, caller = call.caller,
-                 ids = operations::SelectDifferences(call.resources, call.caller, FilterOf(call.query))](
+                 ids = operations::Select(call.resources, call.caller, SelectionOf(call.query)).ids](
                     const HttpServer::Sink& write) {
     write(CsvHeading());
     InSlices(ids, [&](auto slice) {

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include "jobs/bulk_decisions.h"
 #include "jobs/chosen_channels.h"
 #include "jobs/commands/commands.h"
 #include "jobs/identity.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
+#include "operations/bulk_requests.h"
 #include "operations/decisions.h"
 #include "operations/rebuild_approval.h"
 
@@ -59,6 +61,10 @@ Exit Approve(const Invocation& call) {
     const store::Channel& channel = *approved.channel;
     session.Await(session.runs().GoOnRebuilding(channel.name));
     if (const auto hold = store::HoldOfRebuild(*resources.pool().Get(), channel)) throw InputRefused(*hold);
+  }
+  if (approved.kind == operations::kBulkApproval.name) {
+    const auto bulk = store::BulkDecisionOf(*resources.pool().Get(), approved);
+    return FollowBulkDecision(call, session, bulk);
   }
   if (approved.kind != operations::kDecisionApproval.name) return PrintApproval(call, approved);
   if (MovesMoney(FromName<Decision>(approved.action))) {

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "jobs/commands/commands.h"
+#include "jobs/difference_filters.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "messages/record_fields.h"
@@ -8,32 +9,19 @@
 namespace reckon::jobs {
 namespace {
 
-store::DifferenceFilter FilterOf(const Invocation& call) {
-  const DayRange range = RangeOf(call, kAllDays);
-  store::DifferenceFilter filter{.from = range.from,
-                                 .to = range.to,
-                                 .tenant = call.Text("--tenant"),
-                                 .biz_type = call.Text("--biz-type"),
-                                 .type = call.Choice<DiffType>("--type"),
-                                 .risk = call.Choice<Risk>("--risk"),
-                                 .owner = call.Text("--owner"),
-                                 .reference = call.Text("--ref")};
-  if (call.Has("--open")) filter.statuses = store::OpenStatuses();
-  if (const auto status = call.Choice<DiffStatus>("--status")) {
-    if (call.Has("--open") && !IsOpen(*status)) throw UsageError("--open cannot go with a closed --status");
-    filter.statuses = {*status};
-  }
-  return filter;
-}
-
 Exit List(const Invocation& call) {
-  if (!call.Has("--channel")) throw UsageError("--channel is required");
+  const operations::Selection selection = SelectionOf(call);
   const auto resources = OpenDatabase(call);
-  const store::Channel& channel = resources->Channel(*call.Text("--channel"));
-  const auto db = resources->pool().Get();
-  const store::DifferenceFilter filter = FilterOf(call);
+  const store::Channel& channel = resources->Channel(*selection.filter.channel);
+  const auto of_cause = selection.cause
+                            ? Distinct(operations::Select(*resources, operations::Caller::Local(""), selection).ids)
+                            : std::vector<int64_t>();
   Listing listing = DifferenceListing(call.output);
-  ForEachDifferenceRow(*db, channel, filter, [&](const std::vector<Cell>& row) { listing.Add(row); });
+  store::ForEachDifferenceByDayAndRisk(*resources->pool().Get(), channel, selection.filter,
+                                       [&](Difference&& difference) {
+                                         if (!selection.cause || std::ranges::binary_search(of_cause, difference.id))
+                                           listing.Add(DifferenceRow(difference, channel.tenant));
+                                       });
   listing.Finish("No differences.");
   return Exit::kDone;
 }
@@ -104,17 +92,7 @@ Exit Show(const Invocation& call) {
 }  // namespace
 
 Commands DiffsCommand() {
-  return {{"diffs", "List a channel's differences",
-           WithRangeOptions({{"--channel", "NAME", "A channel of the configuration"},
-                             {"--open", "", "Only those that are not FIXED, IGNORED or VOID"},
-                             {"--status", "STATUS", "Only those in this status"},
-                             {"--type", "TYPE", "Only those of this type, such as CHANNEL_ONLY"},
-                             {"--risk", "RISK", "Only those of P0, P1 or P2"},
-                             {"--tenant", "NAME", "Only this tenant's"},
-                             {"--biz-type", "NAME", "Only those of this business line"},
-                             {"--owner", "USER", "Only those assigned to this user"},
-                             {"--ref", "TEXT", "Only those with this merchant or channel reference"}}),
-           List},
+  return {{"diffs", "List a channel's differences", WithFilterOptions({}), List},
           {"diffs show",
            "Show a difference with its records, raw lines, repairs and history",
            {{"id", "ID", "The difference", Option::kRequired}},

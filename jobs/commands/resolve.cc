@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include "jobs/bulk_decisions.h"
 #include "jobs/commands/commands.h"
+#include "jobs/difference_filters.h"
 #include "jobs/identity.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
@@ -11,14 +13,29 @@ namespace {
 
 using operations::Decision;
 
+void RequireOneOrAll(const Invocation& call) {
+  const bool all = call.Has("--all");
+  if (call.Has("id") == all) throw UsageError("give a difference's id, or --all with filters");
+  const auto refuse = [&](std::initializer_list<const char*> options, std::string_view why) {
+    for (const char* option : options) {
+      if (call.Has(option)) throw UsageError(fmt::format("{} {}", option, why));
+    }
+  };
+  if (all) return refuse({"--with", "--if-version"}, "cannot go with --all");
+  refuse({"--channel", "--dry-run", "--if-count", "--if-digest"}, "needs --all");
+  if (HasFilter(call)) throw UsageError("a filter needs --all");
+}
+
 Exit Resolve(const Invocation& call) {
+  RequireOneOrAll(call);
   if (!call.Has("--action") && !call.Has("--ticket")) throw UsageError("give --action: " + ListNames<Decision>());
   operations::Resolution resolution{
-      .difference = {*call.Integer("id", 1, INT64_MAX), call.Integer("--if-version", 1, INT64_MAX)},
+      .difference = {call.Integer("id", 1, INT64_MAX).value_or(0), call.Integer("--if-version", 1, INT64_MAX)},
       .decision = call.Choice<Decision>("--action").value_or(Decision::kTicket),
       .reason = *call.Text("--reason"),
       .ticket = call.Text("--ticket")};
   if (const auto other = call.Integer("--with", 1, INT64_MAX)) resolution.other = operations::Seen{*other};
+  if (call.Has("--all")) return ResolveAll(call, resolution);
   const auto resources = OpenDatabase(call);
   const auto request = operations::Resolve(*resources, CallerOf(call, *resources), resolution);
   PrintOutcome(call, *resources, resolution.difference.id, request);
@@ -35,14 +52,20 @@ Exit Resolve(const Invocation& call) {
 Commands ResolveCommand() {
   return {{"resolve",
            "Decide a difference by hand: have it repaired or refunded, match or close it, or attach a ticket",
-           {{"id", "ID", "The difference", Option::kRequired},
-            {"--action", "ACTION", ListNames<Decision>()},
-            kReasonOption,
-            {"--with", "ID", "For match: the difference of the other side"},
-            {"--ticket", "TEXT", "A ticket's number or link; alone, it leaves the difference open"},
-            {"--if-version", "N", "Refuse if the difference is no longer at the version that you saw"},
-            kByOption,
-            kPasswordOption},
+           WithFilterOptions(
+               {{"id", "ID", "The difference"},
+                {"--action", "ACTION", ListNames<Decision>()},
+                kReasonOption,
+                {"--with", "ID", "For match: the difference of the other side"},
+                {"--ticket", "TEXT", "A ticket's number or link; alone, it leaves the difference open"},
+                {"--if-version", "N", "Refuse if the difference is no longer at the version that you saw"},
+                {"--all", "", "Decide all of a channel's open differences that pass the filters, as one bulk decision"},
+                {"--dry-run", "", "With --all: show their count, total and digest, and decide nothing"},
+                {"--if-count", "N", "With --all: refuse unless there are this many"},
+                {"--if-digest", "SHA256", "With --all: refuse unless they are exactly those of the dry run"},
+                kByOption,
+                kPasswordOption,
+                kNoWorkerOption}),
            Resolve}};
 }
 

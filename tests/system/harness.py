@@ -87,12 +87,23 @@ class Reckon(contextlib.AbstractContextManager):
     def json(self, *arguments, status=0):
         return json.loads(self(*arguments, "--output", "json", status=status).stdout)
 
-    def start(self, *arguments, through=()):
+    def start(self, *arguments, through=(), stdin=None):
         """Starts a command, which is killed when the test ends. Its output goes to the file `.log`."""
         log = self.folder / f"process-{len(self.processes)}.log"
         with log.open("w") as output:
             command = [*through, PROGRAM, *map(str, arguments)]
-            process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=output, stderr=output)
+            process = subprocess.Popen(
+                command,
+                cwd=self.folder,
+                env=self.environment,
+                stdin=stdin and subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                text=True,
+            )
+        if stdin:
+            with process.stdin:
+                process.stdin.write(stdin)
         process.log = log
         self.processes.append(process)
         return process

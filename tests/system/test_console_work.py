@@ -235,6 +235,11 @@ def test_people_write_off_match_and_annotate(reckon, merchant, prepare):
     assert [r["outcome"] for r in results] == ["awaits_approval", "awaits_approval", "failed"]
     assert results[2]["error"]["code"] == "stale_version"
 
+    (request,) = checker.get("/api/approvals")["items"]
+    assert request["amount"]["amount"] == "120.00"
+    checker.approve(request)
+    assert [clerk.diff(name)["status"] for name in ("half-1", "half-2")] == ["IGNORED"] * 2
+
     (candidate,) = clerk.get(f"/api/diffs/{clerk.diff('typo')['id']}")["match_candidates"]
     for other, status in ((clerk.diff("unlike"), 409), (clerk.diff("typo"), 409), (candidate, 200)):
         clerk.act("typo", "match", status, other_id=other["id"], other_version=other["version"])

@@ -6,6 +6,14 @@ import { answer, api } from "./client";
 
 export const useFacets = () => useQuery({ queryKey: ["facets"], queryFn: () => answer(api.GET("/api/diffs/facets")) });
 
+// Finding them reads every open difference, so they are kept for a minute, or until something is changed here.
+export const useCauses = (channel: string | undefined) =>
+  useQuery({
+    queryKey: ["causes", channel],
+    queryFn: () => answer(api.GET("/api/causes", { params: { query: { channel } } })),
+    staleTime: 60_000,
+  });
+
 export const useApprovals = (state: "pending" | "all") =>
   useQuery({
     queryKey: ["approvals", state],

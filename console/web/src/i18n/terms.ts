@@ -171,6 +171,8 @@ export const auditEvents = vocabulary({
   send_to_people: "Sent for review",
   request_repair: "Repair requested",
   refund_applied: "Refund applied",
+  bulk_decision: "Bulk decision",
+  bulk_applied: "Bulk decision applied",
   settle_by_hand: "Settled by hand",
   ignore: "Ignored",
   annotate: "Annotated",

@@ -5,6 +5,8 @@ import { Account } from "../pages/access/Account";
 import { Users } from "../pages/access/Users";
 import { Approvals } from "../pages/approvals/Approvals";
 import { Audit } from "../pages/Audit";
+import { BulkDecision } from "../pages/causes/BulkDecision";
+import { Causes } from "../pages/causes/Causes";
 import { Closes } from "../pages/closing/Closes";
 import { Difference } from "../pages/difference/Difference";
 import { Differences } from "../pages/differences/Differences";
@@ -30,6 +32,8 @@ export const Pages = () => (
     <Route path="/imports/upload" component={Upload} />
     <Route path="/diffs" component={Differences} />
     <Route path="/diffs/:id">{({ id }) => <Difference id={Number(id)} />}</Route>
+    <Route path="/causes" component={Causes} />
+    <Route path="/bulk/:id">{({ id }) => <BulkDecision id={Number(id)} />}</Route>
     <Route path="/search" component={Search} />
     <Route path="/approvals" component={Approvals} />
     <Route path="/payouts" component={Payouts} />

@@ -49,6 +49,9 @@ export function Sidebar({ onNavigate }: { onNavigate: () => void }) {
         <Item href="/diffs" icon="differences">
           {t("Differences")}
         </Item>
+        <Item href="/causes" icon="causes">
+          {t("Causes")}
+        </Item>
         <Item href="/approvals" icon="approvals">
           {t("Approvals")}
           {waiting > 0 && <Badge tone="brand">{waiting}</Badge>}

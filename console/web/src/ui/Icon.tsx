@@ -3,6 +3,7 @@ const PATHS = {
   runs: "M3 12h4l3-7 4 14 3-7h4",
   imports: "M12 3v9M8 8l4 4 4-4M4 13v7h16v-7M4 16h16",
   differences: "M5 9h14M5 15h14M16 4 8 20",
+  causes: "M3 12h7M10 12l5-6h6M10 12h11M10 12l5 6h6",
   approvals: "M12 3 5 6v6c0 4 3 7 7 9 4-2 7-5 7-9V6zM9 12l2 2 4-4",
   users: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM4 20c1-3 4-5 8-5s7 2 8 5",
   audit: "M6 3h9l4 4v14H6zM9 12h7M9 16h7",

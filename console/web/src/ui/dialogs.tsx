@@ -32,6 +32,8 @@ interface FormProps<Result> {
   /** The button that sends. By default, the title. */
   confirm?: string;
   dangerous?: boolean;
+  /** Nothing can be sent yet. */
+  blocked?: boolean;
   send: (entered: Entered) => Promise<Result>;
   done?: (result: Result) => void;
   children?: ReactNode;
@@ -42,6 +44,7 @@ export function FormDialog<Result>({
   title,
   confirm = title,
   dangerous,
+  blocked,
   send,
   done,
   close,
@@ -60,7 +63,7 @@ export function FormDialog<Result>({
           <button type="button" onClick={close}>
             {t("Back")}
           </button>
-          <button className={dangerous ? "danger" : "primary"} disabled={change.isPending}>
+          <button className={dangerous ? "danger" : "primary"} disabled={change.isPending || blocked}>
             {confirm}
           </button>
         </div>

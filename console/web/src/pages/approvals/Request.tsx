@@ -10,11 +10,13 @@ import { FormButton } from "../../ui/dialogs";
 import { Reason } from "../../ui/fields";
 import { toast } from "../../ui/toast";
 import { Money, Quote, State } from "../../ui/values";
+import { BulkRequest } from "./BulkRequest";
 import { ImportToUndo, UndoWarning } from "./UndoRequest";
 import { FileToImport, UploadWarning } from "./UploadRequest";
 
 const otherRequests = vocabulary({
   "publish-journal": "Publish a journal",
+  "publish-journals": "Publish journals",
   "match-payout": "Match a payout by hand",
   "exclude-return": "Exclude a return from a payout",
   "accept-open": "Accept open differences",
@@ -60,7 +62,11 @@ function Decide({ approval }: { approval: Api["Approval"] }) {
           {subject}
           {approval.kind === "undo" && <UndoWarning approval={approval} />}
           {approval.kind === "upload" && <UploadWarning approval={approval} />}
-          <p className="muted">{t("Your approval carries out exactly this, at once.")}</p>
+          <p className="muted">
+            {approval.kind === "bulk"
+              ? t("Your approval covers exactly these differences. Any that changes first is skipped.")
+              : t("Your approval carries out exactly this, at once.")}
+          </p>
           <Reason label={t("Remark")} required={false} />
         </FormButton>
       )}
@@ -76,7 +82,9 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
       <header>
         <div className="row">
           <h2>
-            {(approval.kind === "decision" ? actions : otherRequests).name(approval.action)}{" "}
+            {(otherRequests.codes.some((code) => code === approval.action) ? otherRequests : actions).name(
+              approval.action,
+            )}{" "}
             {approval.amount && <Money value={approval.amount} />}
           </h2>
           <State of={approvalStates} code={approval.state} />
@@ -96,6 +104,7 @@ export function Request({ approval }: { approval: Api["Approval"] }) {
         </>
       )}
       {approval.kind === "upload" && <FileToImport approval={approval} />}
+      {approval.kind === "bulk" && <BulkRequest approval={approval} />}
       <Quote text={approval.reason} by={approval.requested_by} at={approval.requested_at} channel={channel} />
       {decided_by && (
         <Quote

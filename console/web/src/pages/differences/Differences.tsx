@@ -1,13 +1,15 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 
 import { withQuery } from "../../addresses";
 import { answer, api } from "../../api/client";
+import { useSession } from "../../api/session";
 import type { Api } from "../../api/types";
 import { t } from "../../i18n";
 import { Icon } from "../../ui/Icon";
 import { Page } from "../../ui/layout";
 import { Empty, Loaded, ShowMore } from "../../ui/states";
+import { DecisionDialog } from "../causes/DecisionDialog";
 import { Filters, useDiffFilters } from "./Filters";
 import { lastList } from "./lastList";
 import { List } from "./List";
@@ -16,12 +18,13 @@ import "./Differences.css";
 export function Differences() {
   const [filters] = useDiffFilters();
   // The page starts with what is open, and the API with everything.
-  const parameters = {
-    ...filters,
+  const { sort, ...narrowing } = filters;
+  const selection = {
+    ...narrowing,
     status: filters.status === "all" ? undefined : (filters.status ?? "open"),
     risk: filters.risk as Api["Risk"] | undefined,
-    sort: filters.sort as "oldest" | undefined,
   };
+  const parameters = { ...selection, sort: sort as "oldest" | undefined };
   const query = useInfiniteQuery({
     queryKey: ["diffs", parameters],
     queryFn: ({ pageParam }) =>
@@ -35,6 +38,10 @@ export function Differences() {
     Object.assign(lastList, { address, ids: diffs.map((diff) => diff.id) });
   });
   const first = query.data?.pages[0];
+  const { isAtLeast, channelNames } = useSession();
+  const channel = filters.channel ?? (channelNames.length === 1 ? channelNames[0] : undefined);
+  const [deciding, setDeciding] = useState(false);
+  const decidable = isAtLeast("operator") && diffs.length > 0 && !["all", "closed"].includes(filters.status ?? "");
   return (
     <Page
       title={t("Differences")}
@@ -48,9 +55,12 @@ export function Differences() {
         )
       }
       actions={
-        <a className="button" href={withQuery("/api/diffs/export", parameters)} download>
-          <Icon name="download" /> {t("Export CSV")}
-        </a>
+        <>
+          {decidable && channel && <button onClick={() => setDeciding(true)}>{t("Decide all")}</button>}
+          <a className="button" href={withQuery("/api/diffs/export", parameters)} download>
+            <Icon name="download" /> {t("Export CSV")}
+          </a>
+        </>
       }
     >
       <Filters />
@@ -63,6 +73,7 @@ export function Differences() {
           </List>
         )}
       </Loaded>
+      {deciding && channel && <DecisionDialog selection={{ ...selection, channel }} close={() => setDeciding(false)} />}
     </Page>
   );
 }

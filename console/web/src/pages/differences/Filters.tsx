@@ -1,15 +1,23 @@
 import { Link } from "wouter";
 
 import { useFilters } from "../../addresses";
-import { useFacets } from "../../api/queries";
+import { useCauses, useFacets } from "../../api/queries";
 import { t } from "../../i18n";
 import { diffStates, diffTypes, risks } from "../../i18n/terms";
 import { optionsOf, plainOptions, submitTo, type Option } from "../../ui/fields";
 import { anyOr, ChannelAndDays, Filter } from "../../ui/filters";
 import { Problem } from "../../ui/states";
+import { sentenceOf } from "../causes/sentences";
 
 export const useDiffFilters = () =>
-  useFilters("channel", "from", "to", "tenant", "biz_type", "type", "risk", "status", "owner", "ref", "sort");
+  useFilters("channel", "from", "to", "tenant", "biz_type", "type", "risk", "status", "owner", "ref", "cause", "sort");
+
+function CauseFilter({ id, channel, clear }: { id: string; channel: string | undefined; clear: () => void }) {
+  const cause = useCauses(channel).data?.items.find((one) => one.id === id);
+  return (
+    <Filter label={t("Cause")} value={id} options={anyOr([[id, cause ? sentenceOf(cause) : id]])} onChange={clear} />
+  );
+}
 
 export function Filters() {
   const [filters, change] = useDiffFilters();
@@ -25,9 +33,15 @@ export function Filters() {
         ["all", t("All")],
         ...optionsOf(diffStates),
       ])}
+      {filters.cause && (
+        <CauseFilter id={filters.cause} channel={filters.channel} clear={() => change({ cause: "" })} />
+      )}
       {filter("risk", t("Risk"), anyOr(optionsOf(risks)))}
       {filter("type", t("Type"), anyOr(optionsOf(diffTypes, facets?.types)))}
-      <ChannelAndDays filters={filters} change={change} />
+      <ChannelAndDays
+        filters={filters}
+        change={(changed) => change("channel" in changed ? { ...changed, cause: "" } : changed)}
+      />
       {filter("owner", t("Owner"), anyOr([["-", t("Nobody")], ...plainOptions(facets?.owners)]))}
       {filter("tenant", t("Tenant"), anyOr(plainOptions(facets?.tenants)))}
       {filter("biz_type", t("Business line"), anyOr(plainOptions(facets?.biz_types)))}

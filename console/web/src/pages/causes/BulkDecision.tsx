@@ -1,0 +1,117 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+
+import { useFilters } from "../../addresses";
+import { answer, api } from "../../api/client";
+import type { Api } from "../../api/types";
+import { t } from "../../i18n";
+import { anyOr, Filter } from "../../ui/filters";
+import { Card, Fact, Facts, Page } from "../../ui/layout";
+import { Empty, Loaded, Notice, ShowMore } from "../../ui/states";
+import { Table, type Column } from "../../ui/Table";
+import { Count, Quote, State } from "../../ui/values";
+import { diffColumns } from "../differences/columns";
+import { bulkActionName, bulkStates, memberOutcomes, progressOf } from "./terms";
+import { Totals } from "./Totals";
+import { useBulkDecision } from "./useBulkDecision";
+import "../differences/Differences.css";
+
+interface Member {
+  outcome: Api["MemberOutcome"];
+  diff: Api["Diff"];
+}
+
+const memberColumns = (): Column<Member>[] => [
+  ...diffColumns().map((column) => ({ ...column, cell: ({ diff }: Member) => column.cell(diff) })),
+  { name: t("Outcome"), cell: ({ outcome }) => <State of={memberOutcomes} code={outcome} /> },
+];
+
+function Members({ bulk: { id, state } }: { bulk: Api["BulkDecision"] }) {
+  const [filters, change] = useFilters("which");
+  const which = filters.which === "skipped" ? "skipped" : "all";
+  const query = useInfiniteQuery({
+    queryKey: ["bulk-members", id, which, state],
+    queryFn: ({ pageParam: after }) =>
+      answer(api.GET("/api/bulk-decisions/{id}/members", { params: { path: { id }, query: { which, after } } })),
+    initialPageParam: 0,
+    getNextPageParam: (page) => page.next_after,
+  });
+  return (
+    <>
+      <Card
+        title={t("Differences")}
+        actions={
+          <Filter
+            label={t("Show")}
+            value={filters.which}
+            options={anyOr([["skipped", t("Skipped")]])}
+            onChange={(chosen) => change({ which: chosen })}
+          />
+        }
+      >
+        <Loaded query={query}>
+          {({ pages }) => (
+            <Table
+              rows={pages.flatMap((page) => page.items)}
+              rowKey={({ diff }) => diff.id}
+              columns={memberColumns()}
+              empty={<Empty title={t("No difference was skipped")} />}
+            />
+          )}
+        </Loaded>
+      </Card>
+      <ShowMore query={query} />
+    </>
+  );
+}
+
+export const BulkFacts = ({ bulk }: { bulk: Api["BulkDecision"] }) => (
+  <Facts>
+    <Fact name={t("Channel")}>{bulk.channel}</Fact>
+    <Fact name={t("Differences")}>
+      <Count value={bulk.count} />
+    </Fact>
+    <Fact name={t("Total")}>
+      <Totals of={bulk.totals} />
+    </Fact>
+    {(bulk.state === "APPLYING" || bulk.state === "DONE") && <Fact name={t("Progress")}>{progressOf(bulk)}</Fact>}
+  </Facts>
+);
+
+export function BulkDecision({ id }: { id: number }) {
+  const query = useBulkDecision(id);
+  return (
+    <Page
+      title={`${t("Bulk decision")} #${id}`}
+      parent={{ href: "/causes", name: t("Causes") }}
+      badges={query.data && <State of={bulkStates} code={query.data.state} />}
+    >
+      <Loaded query={query}>
+        {(bulk) => (
+          <>
+            {bulk.skipped > 0 && (
+              <Notice
+                tone="warn"
+                title={t("{count} difference was skipped|{count} differences were skipped", { count: bulk.skipped })}
+              >
+                <p>{t("They were not as they had been seen, so they need a decision of their own.")}</p>
+              </Notice>
+            )}
+            <Card
+              title={bulkActionName(bulk.action)}
+              note={bulk.selection}
+              actions={bulk.state === "AWAITS_APPROVAL" && <Link href="/approvals">{t("Approvals")}</Link>}
+            >
+              <BulkFacts bulk={bulk} />
+              <Quote text={bulk.reason} by={bulk.requested_by} at={bulk.requested_at} channel={bulk.channel} />
+              {bulk.journals_bulk_id && (
+                <Link href={`/bulk/${bulk.journals_bulk_id}`}>{t("Its journals take one approval of their own.")}</Link>
+              )}
+            </Card>
+            <Members bulk={bulk} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

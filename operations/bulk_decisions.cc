@@ -1,0 +1,234 @@
+#include "operations/bulk_decisions.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "operations/bulk_applying.h"
+#include "operations/bulk_requests.h"
+#include "operations/runs.h"
+#include "operations/write_offs.h"
+#include "store/differences.h"
+
+namespace reckon::operations {
+namespace {
+
+using store::Connection;
+
+enum class Locking : uint8_t { kNone, kUntilCommit };
+
+// The members of a bulk decision on one channel, before it is stored.
+struct Draft {
+  const store::Channel* channel = nullptr;
+  std::vector<store::BulkMember> members;
+  Amounts total_minor;
+  std::set<std::string> tenants;
+  std::map<MemberOutcome, int64_t> left_out;
+
+  void Add(const Difference& difference, Decision decision) {
+    members.push_back({difference.id, difference.finding.fingerprint});
+    tenants.emplace(difference.finding.TenantOr(channel->tenant));
+    AddTo(total_minor, MoneyOf(decision, difference.finding));
+  }
+};
+
+void RequireBulkAction(Decision decision) {
+  if (!MovesMoney(decision) && !WritesOff(decision) && decision != Decision::kTicket)
+    throw UsageError(fmt::format("{} takes one difference at a time", Name(decision)));
+}
+
+void RequireMayDecide(const Caller& caller, const Resolution& resolution) {
+  caller.Require(Role::kOperator);
+  RequireActor(caller.name);
+  RequireBulkAction(resolution.decision);
+  Validate(resolution);
+}
+
+std::optional<Obstacle> ObstacleToJoining(const ListedDifference& listed, Decision decision,
+                                          const RepairsByGroup& repairs) {
+  if (auto obstacle = ObstacleTo(decision, listed.difference, repairs)) return obstacle;
+  if (!listed.awaits_approval || decision == Decision::kTicket) return std::nullopt;
+  return Obstacle{
+      MemberOutcome::kAwaitsApproval,
+      fmt::format("difference {} awaits approval of a request; withdraw or reject that first", listed.difference.id)};
+}
+
+// In order of id, and without those that are not visible.
+void ForEachCandidate(Connection& db, const store::Visibility& visible, const std::vector<int64_t>& ids,
+                      Decision decision, Locking locking,
+                      const std::function<void(const ListedDifference&, const std::optional<Obstacle>&)>& visit) {
+  InSlices(Distinct(ids), [&](auto slice) {
+    if (locking == Locking::kUntilCommit) store::LockDifferences(db, slice);
+    const auto candidates = store::LoadDifferences(db, visible, slice);
+    const RepairsByGroup repairs(db,
+                                 Pluck(candidates, [](const ListedDifference& c) { return c.difference.group_id; }));
+    for (const ListedDifference& listed : candidates) visit(listed, ObstacleToJoining(listed, decision, repairs));
+  });
+}
+
+// A request that has become stale holds no difference back.
+void MarkStaleRequests(Resources& resources) {
+  FindApprovals(resources, *resources.pool().Get(), Caller::Local(""), {.state = ApprovalState::kPending});
+}
+
+struct Candidates {
+  store::Visibility visible;
+  Selected selected;
+};
+
+Candidates FindCandidates(Resources& resources, const Caller& caller, Selection selection, Decision decision) {
+  if (!selection.filter.channel) throw UsageError("a decision about many differences needs their channel");
+  const store::Visibility visible = VisibilityOf(resources, caller, selection.filter.channel);
+  RequirePaymentService(resources.config(), *visible.channels.front(), decision);
+  if (selection.filter.statuses.empty()) selection.filter.statuses = store::OpenStatuses();
+  MarkStaleRequests(resources);
+  return {visible, Select(resources, caller, selection)};
+}
+
+Draft MakeDraft(Connection& db, const Candidates& candidates, Decision decision, Locking locking) {
+  Draft draft{.channel = candidates.visible.channels.front()};
+  ForEachCandidate(db, candidates.visible, candidates.selected.ids, decision, locking,
+                   [&](const ListedDifference& listed, const std::optional<Obstacle>& obstacle) {
+                     if (!obstacle) return draft.Add(listed.difference, decision);
+                     ++draft.left_out[obstacle->outcome];
+                   });
+  return draft;
+}
+
+void RequireAsSeen(const Draft& draft, const SeenMembers& seen) {
+  if (draft.members.empty() && draft.left_out.empty()) throw NotFound("no difference passes these filters");
+  if ((seen.count && *seen.count != std::ssize(draft.members)) ||
+      (seen.digest && *seen.digest != store::DigestOf(draft.members))) {
+    throw StaleVersion(fmt::format("these are no longer the differences that you saw: there are now {}",
+                                   DescribeMembers(std::ssize(draft.members), draft.total_minor)));
+  }
+  if (draft.members.empty()) throw DiffConflict("none of these can be decided so: " + DescribeOutcomes(draft.left_out));
+}
+
+// Inside the transaction that has locked their members.
+std::vector<BulkDecision> StoreDrafts(Resources& resources, Connection& db, const Caller& caller,
+                                      std::span<const Draft> drafts, const Resolution& resolution,
+                                      const std::string& selection) {
+  Amounts together_minor;
+  for (const Draft& draft : drafts) AddTo(together_minor, draft.total_minor);
+  const bool alone = WritesOff(resolution.decision) ? TryWriteOffAlone(resources.config(), db, caller, together_minor)
+                                                    : !MovesMoney(resolution.decision);
+  return Pluck(drafts, [&](const Draft& draft) {
+    return StoreBulkDecision(
+        db, caller,
+        {.channel = draft.channel,
+         .tenant = draft.tenants.size() == 1 ? std::optional(*draft.tenants.begin()) : std::nullopt,
+         .action = std::string(Name(resolution.decision)),
+         .reason = resolution.reason,
+         .ticket = resolution.ticket,
+         .selection = selection,
+         .total_minor = draft.total_minor,
+         .allowed_alone = alone},
+        draft.members);
+  });
+}
+
+}  // namespace
+
+BulkPreview PreviewBulkDecision(Resources& resources, const Caller& caller, const Selection& selection,
+                                Decision decision) {
+  RequireBulkAction(decision);
+  const Candidates candidates = FindCandidates(resources, caller, selection, decision);
+  const auto db = resources.pool().Get();
+  const Draft draft = MakeDraft(*db, candidates, decision, Locking::kNone);
+  return {.count = std::ssize(draft.members),
+          .total_minor = draft.total_minor,
+          .digest = store::DigestOf(draft.members),
+          .needs_approval = WritesOff(decision) ? !MayWriteOffAlone(resources.config(), *db, caller, draft.total_minor)
+                                                : MovesMoney(decision),
+          .left_out = draft.left_out};
+}
+
+BulkOutcome DecideAll(Resources& resources, const Runs& runs, const Caller& caller, const Selection& selection,
+                      const Resolution& resolution, const SeenMembers& seen) {
+  RequireMayDecide(caller, resolution);
+  const Candidates candidates = FindCandidates(resources, caller, selection, resolution.decision);
+  const auto db = resources.pool().Get();
+  BulkOutcome outcome;
+  store::Transact(*db, [&] {
+    const Draft draft = MakeDraft(*db, candidates, resolution.decision, Locking::kUntilCommit);
+    RequireAsSeen(draft, seen);
+    outcome = {StoreDrafts(resources, *db, caller, std::span(&draft, 1), resolution, candidates.selected.words).front(),
+               draft.left_out};
+  });
+  if (outcome.bulk.allowed_alone) outcome.bulk = StartApplying(resources, runs, outcome.bulk);
+  return outcome;
+}
+
+std::map<int64_t, ChosenOutcome> DecideChosen(Resources& resources, const Caller& caller,
+                                              const std::vector<Seen>& chosen, const Resolution& resolution) {
+  RequireMayDecide(caller, resolution);
+  MarkStaleRequests(resources);
+  const store::Visibility visible = VisibilityOf(resources, caller);
+  const auto db = resources.pool().Get();
+  std::map<int64_t, ChosenOutcome> outcomes;
+  std::vector<BulkDecision> bulks;
+  store::Transact(*db, [&] {
+    for (const Seen& seen : chosen) outcomes[seen.id].failure = std::make_exception_ptr(UnknownDifference(seen.id));
+    std::map<int, Draft> drafts;
+    const auto consider = [&](const ListedDifference& listed, const std::optional<Obstacle>& obstacle) {
+      const int64_t id = listed.difference.id;
+      try {
+        RequirePaymentService(resources.config(), *listed.channel, resolution.decision);
+        LockAsSeen(*db, *listed.channel, caller, *std::ranges::find(chosen, id, &Seen::id));
+        if (obstacle) throw DiffConflict(obstacle->why);
+      } catch (const PermanentFailure&) {
+        outcomes[id].failure = std::current_exception();
+        return;
+      }
+      outcomes[id].failure = nullptr;
+      drafts.try_emplace(listed.channel->id, Draft{listed.channel})
+          .first->second.Add(listed.difference, resolution.decision);
+    };
+    ForEachCandidate(*db, visible, Pluck(chosen, &Seen::id), resolution.decision, Locking::kUntilCommit, consider);
+    bulks = StoreDrafts(resources, *db, caller, Pluck(drafts, [](const auto& entry) { return entry.second; }),
+                        resolution, "chosen one by one");
+    // The members are still locked, so none is skipped.
+    for (BulkDecision& bulk : bulks) {
+      while (bulk.State() == BulkState::kApplying) bulk = ApplyNextSlice(resources, *db, *bulk.channel, bulk.id);
+    }
+  });
+  for (const BulkDecision& bulk : bulks) {
+    if (!bulk.approval_id) continue;
+    const Approval request = store::ReadApproval(*db, *bulk.channel, *bulk.approval_id);
+    for (const store::BulkMember& member : store::MembersOf(*db, bulk.id)) outcomes[member.diff_id].request = request;
+  }
+  return outcomes;
+}
+
+std::vector<BulkDecision> ListBulkDecisions(Resources& resources, const Caller& caller) {
+  const store::Visibility visible = VisibilityOf(resources, caller);
+  return store::FindBulkDecisions(*resources.pool().Get(), visible, caller.name, std::nullopt);
+}
+
+BulkDecision GetBulkDecision(Resources& resources, const Caller& caller, int64_t id) {
+  const store::Visibility visible = VisibilityOf(resources, caller);
+  auto found = store::FindBulkDecisions(*resources.pool().Get(), visible, caller.name, id);
+  if (found.empty()) throw NotFound(fmt::format("there is no bulk decision {}", id));
+  return std::move(found.front());
+}
+
+MemberPage ListMembers(Resources& resources, const Caller& caller, const BulkDecision& bulk, WhichMembers which,
+                       int64_t after_diff_id, int64_t limit) {
+  using enum MemberOutcome;
+  const auto outcomes =
+      which == WhichMembers::kSkipped ? std::vector{kClosed, kChanged, kNotAllowed} : std::vector<MemberOutcome>();
+  auto members = store::MembersOf(*resources.pool().Get(), bulk.id, after_diff_id, limit + 1, outcomes);
+  MemberPage page;
+  if (std::ssize(members) > limit) {
+    members.pop_back();
+    page.next_after = members.back().diff_id;
+  }
+  for (ListedDifference& listed : LoadDifferences(resources, caller, Pluck(members, &store::BulkMember::diff_id))) {
+    const auto member = std::ranges::lower_bound(members, listed.difference.id, {}, &store::BulkMember::diff_id);
+    page.members.push_back({std::move(listed), member->outcome});
+  }
+  return page;
+}
+
+}  // namespace reckon::operations

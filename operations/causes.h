@@ -1,0 +1,36 @@
+#pragma once
+
+#include "domain/causes/finder.h"
+#include "operations/difference_list.h"
+
+// Open differences, grouped by what they share.
+namespace reckon::operations {
+
+struct ListedCause {
+  causes::Cause cause;
+  const store::Channel* channel = nullptr;
+};
+
+// Of what the caller can see, on one channel or on each. Those with the most differences come first.
+std::vector<ListedCause> ListCauses(Resources& resources, const Caller& caller,
+                                    const std::optional<std::string>& channel);
+
+// Differences as people pick them out.
+struct Selection {
+  DifferenceFilter filter;
+  // A cause's id. It needs the filter's channel.
+  std::optional<std::string> cause;
+};
+
+struct Selected {
+  // As SelectDifferences gives them.
+  std::vector<int64_t> ids;
+  // In English, how they were chosen.
+  std::string words;
+};
+
+// A cause that is no longer found has no differences.
+Selected Select(Resources& resources, const Caller& caller, const Selection& selection,
+                std::optional<ListPlace> after = {}, int64_t limit = INT64_MAX);
+
+}  // namespace reckon::operations
