@@ -132,8 +132,8 @@ void ForEachField(Codec& codec, R& r) {
 }
 
 [[gnu::flatten]] void UnpackRecord(const char* bytes, RecordView& record) {
-  Unpacker unpack{bytes};
-  unpack(unpack.present);
+  Unpacker unpack{bytes + sizeof(Presence)};
+  std::memcpy(&unpack.present, bytes, sizeof(Presence));
   ForEachField(unpack, record);
 }
 
