@@ -13,18 +13,29 @@ using std::chrono::minutes;
 using QuarterHours = std::chrono::duration<int64_t, std::ratio<900>>;
 
 constexpr auto kShortestGap = minutes(1);
+constexpr auto kAround = minutes(15);
 // Of the days whose records are lost at random, at most this share shows a gap.
 constexpr double kAcceptedChance = 0.001;
 // We book a payment a little after the channel does.
 constexpr auto kUsualDelay = minutes(5);
 constexpr double kAgreeingShare = 0.9;
 
-bool CouldBeChance(size_t in_a_row, size_t lost, size_t present) {
-  const auto lost_elsewhere = static_cast<double>(lost - in_a_row);
-  const auto others = lost_elsewhere + static_cast<double>(present);
-  if (present == 0) return false;
-  const double share_lost = (lost_elsewhere + 1) / (others + 2);
-  return static_cast<double>(present + 1) * std::pow(share_lost, static_cast<double>(in_a_row)) > kAcceptedChance;
+double CountWithin(std::span<const Instant> times, Instant first, Instant last) {
+  return static_cast<double>(std::ranges::upper_bound(times, last) - std::ranges::lower_bound(times, first));
+}
+
+// At the rate at which other records are lost, in the whole day or around these.
+bool CouldBeChance(std::span<const Instant> in_a_row, std::span<const Instant> lost, std::span<const Instant> present) {
+  if (present.empty()) return false;
+  const auto run = static_cast<double>(in_a_row.size());
+  const auto all_present = static_cast<double>(present.size());
+  const double lost_elsewhere = static_cast<double>(lost.size()) - run;
+  const Instant first = in_a_row.front() - kAround;
+  const Instant last = in_a_row.back() + kAround;
+  const double lost_around = CountWithin(lost, first, last) - run;
+  const double share_lost = std::max((lost_elsewhere + 1) / (lost_elsewhere + all_present + 2),
+                                     lost_around / (lost_around + CountWithin(present, first, last) + 1));
+  return (all_present + 1) * std::pow(share_lost, run) > kAcceptedChance;
 }
 
 }  // namespace
@@ -38,7 +49,7 @@ std::vector<Gap> FindGaps(std::span<const Instant> lost, std::span<const Instant
     while (end < lost.size() && (next == present.end() || lost[end] < *next)) ++end;
     const size_t count = end - first;
     if (count >= kFewestMembers && lost[end - 1] - lost[first] >= kShortestGap &&
-        !CouldBeChance(count, lost.size(), present.size())) {
+        !CouldBeChance(lost.subspan(first, count), lost, present)) {
       gaps.push_back({first, count, next == present.begin() ? std::nullopt : std::optional(*(next - 1))});
     }
     first = std::max(end, first + 1);
