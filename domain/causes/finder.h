@@ -37,7 +37,7 @@ class Evidence {
 };
 
 // Each open difference is in exactly one. Those with the most differences come first. The differences are read once,
-// and about 100 bytes are kept of each.
+// and about 150 bytes are kept of each.
 std::vector<Cause> FindCauses(Evidence& evidence, absl::TimeZone zone);
 
 }  // namespace reckon::causes

@@ -24,7 +24,7 @@ def record_journals(release, reckon):
     books = Books()
     for order in ORDERS:
         books.bill(order, 5000)
-    reckon.configure(journal=JOURNAL)
+    reckon.configure({"approval": {"write_off_limit": "1000"}}, journal=JOURNAL)
     reckon.load(books)
     reckon.run()
     reckon.add_user("finance", "reviewer")
