@@ -56,6 +56,7 @@ Routes OverviewRoutes();
 Routes DifferenceRoutes();
 Routes ActionRoutes();
 Routes HandMatchRoutes();
+Routes BulkDecisionRoutes();
 Routes PayoutRoutes();
 Routes JournalRoutes();
 Routes WalletRoutes();

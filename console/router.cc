@@ -43,6 +43,7 @@ const Routes& AllRoutes() {
              DifferenceRoutes,
              ActionRoutes,
              HandMatchRoutes,
+             BulkDecisionRoutes,
              PayoutRoutes,
              JournalRoutes,
              WalletRoutes,

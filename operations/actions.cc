@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "operations/annotations.h"
+#include "operations/bulk_decisions.h"
 
 namespace reckon::operations {
 namespace {
@@ -13,8 +14,9 @@ constexpr std::string_view kComment = "comment";
 
 constexpr size_t kMostAtOnce = 200;
 
-ActionResult Perform(Resources& resources, const Caller& caller, Seen difference, const Action& action,
-                     bool over_limit_with_others) {
+}  // namespace
+
+ActionResult Act(Resources& resources, const Caller& caller, Seen difference, const Action& action) {
   if (action.name == kAskChannel) return {.answer = AskChannelAgain(resources, caller, difference, action.reason)};
   if (action.name == kComment) {
     Comment(resources, caller, difference, action.reason);
@@ -36,14 +38,7 @@ ActionResult Perform(Resources& resources, const Caller& caller, Seen difference
                               .reason = action.reason,
                               .ticket = action.ticket,
                               .others = action.others,
-                              .write_off = action.write_off,
-                              .over_limit_with_others = over_limit_with_others})};
-}
-
-}  // namespace
-
-ActionResult Act(Resources& resources, const Caller& caller, Seen difference, const Action& action) {
-  return Perform(resources, caller, difference, action, /*over_limit_with_others=*/false);
+                              .write_off = action.write_off})};
 }
 
 std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, const std::vector<Seen>& differences,
@@ -54,10 +49,17 @@ std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, co
     throw UsageError(action.name + " takes one difference at a time");
   RequireText("a reason", action.reason);
 
-  const bool over_limit = OverWriteOffLimit(resources, caller, Pluck(differences, &Seen::id));
+  if (const auto decision = FindByName<Decision>(action.name)) {
+    const auto outcomes = DecideChosen(resources, caller, differences,
+                                       {.decision = *decision, .reason = action.reason, .ticket = action.ticket});
+    return Pluck(differences, [&](Seen difference) {
+      const ChosenOutcome& outcome = outcomes.at(difference.id);
+      return BulkResult{difference.id, {.request = outcome.request}, outcome.failure};
+    });
+  }
   return Pluck(differences, [&](Seen difference) -> BulkResult {
     try {
-      return {.diff_id = difference.id, .result = Perform(resources, caller, difference, action, over_limit)};
+      return {.diff_id = difference.id, .result = Act(resources, caller, difference, action)};
     } catch (const std::exception&) {
       return {.diff_id = difference.id, .failure = std::current_exception()};
     }
@@ -70,7 +72,7 @@ std::vector<PossibleAction> PossibleActions(Resources& resources, const Caller& 
   if (caller.role < Role::kOperator) return actions;
   if (CanAskChannel(resources.config().Channel(listed.channel->name), listed.difference.finding))
     actions.push_back({kAskChannel});
-  for (const Choice& choice : ChoicesFor(resources, *listed.channel, listed.difference))
+  for (const Choice& choice : ChoicesFor(resources, caller, *listed.channel, listed.difference))
     actions.push_back({Name(choice.decision), choice.needs_approval});
   actions.push_back({kAssign});
   actions.push_back({kComment});

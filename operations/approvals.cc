@@ -4,10 +4,12 @@
 
 #include "domain/invariant.h"
 #include "operations/acceptances.h"
+#include "operations/bulk_requests.h"
 #include "operations/decisions.h"
 #include "operations/journals.h"
 #include "operations/payout_choices.h"
 #include "operations/rebuild_approval.h"
+#include "operations/signed_in.h"
 #include "operations/undo.h"
 #include "operations/upload_imports.h"
 
@@ -19,6 +21,7 @@ using store::Connection;
 const ApprovalKind& KindOf(const Approval& approval) {
   for (const ApprovalKind* kind : {
            &kAcceptanceApproval,
+           &kBulkApproval,
            &kDecisionApproval,
            &kJournalApproval,
            &kPayoutMatchApproval,
@@ -32,10 +35,7 @@ const ApprovalKind& KindOf(const Approval& approval) {
 }
 
 void RequireSignedIn(const Caller& caller) {
-  if (caller.signed_in) return;
-  throw Unauthenticated(
-      "this takes two people, so you must prove who you are: set RECKON_TOKEN to your API token, or give --by NAME "
-      "--password-stdin (`reckon users add` makes a user)");
+  if (!caller.signed_in) throw Unauthenticated(kProveWhoYouAre);
 }
 
 Approval Decide(Connection& db, const Caller& caller, const Approval& approval, ApprovalState state,

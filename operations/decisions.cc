@@ -10,10 +10,10 @@
 #include "operations/journals.h"
 #include "operations/requested_channel.h"
 #include "operations/runs.h"
+#include "operations/write_offs.h"
 #include "store/batches.h"
 #include "store/differences.h"
 #include "store/manual_matches.h"
-#include "store/open_differences.h"
 #include "store/repairs.h"
 
 namespace reckon::operations {
@@ -36,19 +36,6 @@ DiffEvent EventOf(Decision decision) {
     case Decision::kTicket: return DiffEvent::kAnnotate;
     default: return DiffEvent::kRequestRepair;
   }
-}
-
-void Validate(const Resolution& resolution) {
-  RequireText("a reason", resolution.reason);
-  if (resolution.ticket || resolution.decision == Decision::kTicket)
-    RequireText("a ticket", resolution.ticket.value_or(""));
-  const bool matches = resolution.decision == Decision::kMatch;
-  if (resolution.others.empty() == matches) throw UsageError("a match, and nothing else, names a second difference");
-  if (resolution.write_off && !matches) throw UsageError("only a match names an amount to write off");
-  if (resolution.ticket && resolution.decision == Decision::kUnmatch) throw UsageError("unmatch takes no ticket");
-  std::vector<int64_t> ids = Pluck(resolution.others, &Seen::id);
-  ids.push_back(resolution.difference.id);
-  RequireMatchableIds(ids);
 }
 
 std::optional<std::string> ObjectionTo(Decision decision, const Difference& difference,
@@ -83,8 +70,7 @@ bool OverLimit(const Config& config, int64_t amount_minor, Currency currency) {
 }
 
 Amounts WrittenOffBy(Decision decision, std::span<const Difference> subjects) {
-  if (decision == Decision::kIgnore || decision == Decision::kFixed)
-    return OpenMoney::Of(subjects.front().finding).at_risk_minor;
+  if (WritesOff(decision)) return MoneyOf(decision, subjects.front().finding);
   // A match has no remainder until its further members are chosen.
   if (decision != Decision::kMatch || subjects.size() == 1) return {};
   const MatchSums sums = SumUpMatch(subjects);
@@ -119,16 +105,10 @@ std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution,
       subjects, subjects.size() > 2 ? fmt::format("{} and {} more", subjects.front().id, subjects.size() - 2)
                                     : std::to_string(subjects.front().id));
   std::vector<DiffChange> changes;
+  changes.reserve(subjects.size());
   for (const Difference& difference : subjects) {
-    DiffChange& change = changes.emplace_back(Advance(difference, EventOf(decision), resolution.reason, actor));
-    if (const auto objection = ObjectionTo(decision, difference, RepairsOf(db, difference)))
-      throw DiffConflict(*objection);
-    if (MovesMoney(decision)) change.after.requested_action = ActionOf(decision);
-    // The request stays that of the person who made it.
-    if (difference.status == DiffStatus::kManualRepairing) change.after.handled_by = difference.handled_by;
-    if (resolution.ticket) change.after.ticket = *resolution.ticket;
-    change.reason = fmt::format("{}{}{}{}: {}", Name(decision), &difference == &subjects.front() ? of_first : of_others,
-                                resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
+    changes.push_back(StepOf(resolution, difference, RepairsOf(db, difference), actor,
+                             &difference == &subjects.front() ? of_first : of_others, remark));
   }
   return changes;
 }
@@ -266,8 +246,7 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
     if (&ChannelOfDifference(resources, caller, other.id) != &channel)
       throw DiffConflict("differences of two channels cannot be matched");
   }
-  if (MovesMoney(resolution.decision) && !resources.config().Channel(channel.name).repair)
-    throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
+  RequirePaymentService(resources.config(), channel, resolution.decision);
 
   const bool decides = resolution.decision != Decision::kTicket;
   const auto db = resources.pool().Get();
@@ -283,8 +262,7 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
                                      difference.id, pending.front().id));
     }
     if (resolution.decision == Decision::kMatch) RequireRemainderIsNamed(SumUpMatch(subjects), resolution.write_off);
-    if (NeedsApproval(resources.config(), resolution.decision, subjects) ||
-        (decides && resolution.over_limit_with_others)) {
+    if (NeedsApproval(resources.config(), *db, caller, resolution.decision, subjects, TryWriteOffAlone)) {
       request = AskForApproval(*db, channel, caller, resolution, subjects);
     } else {
       StoreDecision(resources, *db, channel, caller, resolution, subjects, changes);
@@ -294,24 +272,56 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   return request;
 }
 
-bool NeedsApproval(const Config& config, Decision decision, std::span<const Difference> subjects) {
+bool NeedsApproval(const Config& config, Connection& db, const Caller& caller, Decision decision,
+                   std::span<const Difference> subjects, decltype(MayWriteOffAlone)& may_write_off) {
   // A wrong match hides all the money in it, though it writes off only its remainder.
   const bool is_large_match = decision == Decision::kMatch &&
                               OverLimit(config, AmountOf(decision, subjects), subjects.front().finding.lead().currency);
-  return MovesMoney(decision) || is_large_match ||
-         std::ranges::any_of(WrittenOffBy(decision, subjects),
-                             [&](const auto& money) { return OverLimit(config, money.second, money.first); });
+  if (MovesMoney(decision) || is_large_match) return true;
+  const Amounts written_off = WrittenOffBy(decision, subjects);
+  return !written_off.empty() && !may_write_off(config, db, caller, written_off);
 }
 
-bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids) {
-  const store::Visibility visible = VisibilityOf(resources, caller);
-  return std::ranges::any_of(store::MoneyAtRiskOf(*resources.pool().Get(), visible, ids), [&](const auto& money) {
-    const auto& [currency, minor] = money;
-    return OverLimit(resources.config(), minor, currency);
-  });
+void Validate(const Resolution& resolution) {
+  RequireText("a reason", resolution.reason);
+  if (resolution.ticket || resolution.decision == Decision::kTicket)
+    RequireText("a ticket", resolution.ticket.value_or(""));
+  const bool matches = resolution.decision == Decision::kMatch;
+  if (resolution.others.empty() == matches) throw UsageError("a match, and nothing else, names a second difference");
+  if (resolution.write_off && !matches) throw UsageError("only a match names an amount to write off");
+  if (resolution.ticket && resolution.decision == Decision::kUnmatch) throw UsageError("unmatch takes no ticket");
+  std::vector<int64_t> ids = Pluck(resolution.others, &Seen::id);
+  ids.push_back(resolution.difference.id);
+  RequireMatchableIds(ids);
 }
 
-std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& channel, const Difference& difference) {
+void RequirePaymentService(const Config& config, const store::Channel& channel, Decision decision) {
+  if (MovesMoney(decision) && !config.Channel(channel.name).repair)
+    throw UsageError(fmt::format("there is no [channels.{}.repair], so no payment service to ask", channel.name));
+}
+
+Amounts MoneyOf(Decision decision, const Finding& finding) {
+  if (MovesMoney(decision)) return {{finding.lead().currency, AmountOf(decision, finding)}};
+  return OpenMoney::Of(finding).at_risk_minor;
+}
+
+DiffChange StepOf(const Resolution& resolution, const Difference& difference,
+                  const std::vector<engine::Repair>& repairs, const std::string& actor, std::string_view partners,
+                  std::string_view remark) {
+  const Decision decision = resolution.decision;
+  DiffChange change = Advance(difference, EventOf(decision), resolution.reason, actor);
+  if (const auto objection = ObjectionTo(decision, difference, repairs)) throw DiffConflict(*objection);
+  if (MovesMoney(decision)) change.after.requested_action = ActionOf(decision);
+  // The request stays that of the person who made it.
+  if (difference.status == DiffStatus::kManualRepairing) change.after.handled_by = difference.handled_by;
+  if (resolution.ticket) change.after.ticket = *resolution.ticket;
+  change.reason = fmt::format("{}{}{}{}: {}", Name(decision), partners,
+                              resolution.ticket ? " " + *resolution.ticket : "", remark, resolution.reason);
+  return change;
+}
+
+std::vector<Choice> ChoicesFor(Resources& resources, const Caller& caller, const store::Channel& channel,
+                               const Difference& difference) {
   const auto db = resources.pool().Get();
   const auto repairs = RepairsOf(*db, difference);
   const bool awaits_approval = !PendingRequests(resources, *db, difference.id).empty();
@@ -325,7 +335,8 @@ std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& chann
         ObjectionTo(decision, difference, repairs)) {
       continue;
     }
-    choices.push_back({decision, NeedsApproval(resources.config(), decision, std::span(&difference, 1))});
+    choices.push_back({decision, NeedsApproval(resources.config(), *db, caller, decision, std::span(&difference, 1),
+                                               MayWriteOffAlone)});
   }
   return choices;
 }

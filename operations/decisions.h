@@ -1,7 +1,10 @@
 #pragma once
 
 #include "domain/difference.h"
+#include "domain/surplus.h"
+#include "engine/repair.h"
 #include "operations/approvals.h"
+#include "operations/write_offs.h"
 
 namespace reckon::operations {
 
@@ -22,6 +25,7 @@ constexpr auto NamesOf(Decision) {
                "ticket");
 }
 constexpr bool MovesMoney(Decision decision) { return decision <= Decision::kRefund; }
+constexpr bool WritesOff(Decision decision) { return decision == Decision::kIgnore || decision == Decision::kFixed; }
 
 // A difference, and the version of it that the person saw.
 struct Seen {
@@ -37,19 +41,28 @@ struct Resolution {
   // For a match: its further differences, of either side, and the size of any remainder, as "1.50".
   std::vector<Seen> others;
   std::optional<std::string> write_off;
-  // It is one of several write-offs that are over the limit together.
-  bool over_limit_with_others = false;
 };
 
 // Stores a person's decision or, if it needs a second person, the request for that, which it returns.
 // Throws StaleVersion if the difference has changed, and DiffConflict if it does not allow the decision.
 std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution);
 
-// `subjects` is the difference that is decided or, for a match, all its members.
-bool NeedsApproval(const Config& config, Decision decision, std::span<const Difference> subjects);
+// `subjects` is the difference that is decided or, for a match, all its members. `may_write_off` is MayWriteOffAlone or
+// TryWriteOffAlone.
+bool NeedsApproval(const Config& config, store::Connection& db, const Caller& caller, Decision decision,
+                   std::span<const Difference> subjects, decltype(MayWriteOffAlone)& may_write_off);
 
-// Whether closing all of these would write off more than the limit in some currency.
-bool OverWriteOffLimit(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids);
+// These four are what a decision about one difference shares with one about many.
+
+// These two throw UsageError.
+void Validate(const Resolution& resolution);
+void RequirePaymentService(const Config& config, const store::Channel& channel, Decision decision);
+// What the decision moves or writes off or, for any other, what is at risk.
+Amounts MoneyOf(Decision decision, const Finding& finding);
+// Throws DiffConflict unless the difference allows the decision. `partners` and `remark` go into the audit trail.
+DiffChange StepOf(const Resolution& resolution, const Difference& difference,
+                  const std::vector<engine::Repair>& repairs, const std::string& actor, std::string_view partners,
+                  std::string_view remark);
 
 struct Choice {
   Decision decision = Decision::kIgnore;
@@ -57,7 +70,8 @@ struct Choice {
 };
 
 // What can be decided about the difference now.
-std::vector<Choice> ChoicesFor(Resources& resources, const store::Channel& channel, const Difference& difference);
+std::vector<Choice> ChoicesFor(Resources& resources, const Caller& caller, const store::Channel& channel,
+                               const Difference& difference);
 
 // Inside a transaction: locks a difference that the caller can see, at the version that they saw.
 Difference LockAsSeen(store::Connection& db, const store::Channel& channel, const Caller& caller, Seen seen);

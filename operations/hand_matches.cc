@@ -101,7 +101,7 @@ PossibleMatch TryMatch(Resources& resources, const Caller& caller, const std::ve
   return TryMatch(resources, caller, std::move(members));
 }
 
-PossibleMatch TryMatch(Resources& resources, const Caller&, std::vector<ListedDifference> members) {
+PossibleMatch TryMatch(Resources& resources, const Caller& caller, std::vector<ListedDifference> members) {
   for (const ListedDifference& member : members) {
     const Difference& d = member.difference;
     if (member.channel != members.front().channel) throw DiffConflict("differences of two channels cannot be matched");
@@ -110,7 +110,8 @@ PossibleMatch TryMatch(Resources& resources, const Caller&, std::vector<ListedDi
   }
   const auto differences = Pluck(members, &ListedDifference::difference);
   return {std::move(members), SumUpMatch(differences),
-          NeedsApproval(resources.config(), Decision::kMatch, differences)};
+          NeedsApproval(resources.config(), *resources.pool().Get(), caller, Decision::kMatch, differences,
+                        MayWriteOffAlone)};
 }
 
 }  // namespace reckon::operations

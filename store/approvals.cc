@@ -2,6 +2,7 @@
 
 #include "adapters/files/digest.h"
 #include "adapters/mysql/connection.h"
+#include "store/bulk_decisions.h"
 #include "store/sql/visibility.h"
 
 namespace reckon::store {
@@ -36,7 +37,8 @@ std::vector<Approval> FindApprovals(Connection& db, const Visibility& visible, c
   if (filter.diff_id) {
     const auto ids =
         db.Column<int64_t>({"SELECT approval_id FROM recon_approval_other WHERE diff_id = ?", filter.diff_id});
-    condition.Add(" AND (diff_id = ? OR id IN (?))", filter.diff_id, ids);
+    condition.Add(" AND (diff_id = ? OR id IN (?) OR id IN (?))", filter.diff_id, ids,
+                  BulkApprovalsOf(db, *filter.diff_id));
   }
   if (filter.state) condition.Add(" AND state = ?", filter.state);
   return SelectApprovals(db, visible.channels, {"? ORDER BY id DESC LIMIT 200", condition});

@@ -26,6 +26,7 @@ std::vector<Family> Families() {
           {"recon_rule_match", "id", "match_id", {"recon_rule_match_record"}},
           {"recon_journal", "id", "journal_id", {"recon_journal_line"}},
           {"recon_acceptance", "approval_id", "approval_id", {"recon_acceptance_diff"}},
+          {"recon_bulk", "id", "bulk_id", {"recon_bulk_member", "recon_bulk_total"}},
           {"recon_payout_report",
            "id",
            "report_id",
