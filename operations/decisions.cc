@@ -95,10 +95,20 @@ std::string OthersIn(const Resolution& resolution) {
   return fmt::format("{}", fmt::join(Pluck(resolution.others, &Seen::id), ", "));
 }
 
+// `may_write_off` is MayWriteOffAlone or TryWriteOffAlone.
+bool NeedsApproval(const Config& config, Connection& db, const Caller& caller, Decision decision,
+                   std::span<const Difference> subjects, decltype(MayWriteOffAlone)& may_write_off) {
+  // A wrong match hides all the money in it, though it writes off only its remainder.
+  const bool is_large_match = decision == Decision::kMatch &&
+                              OverLimit(config, AmountOf(decision, subjects), subjects.front().finding.lead().currency);
+  if (MovesMoney(decision) || is_large_match) return true;
+  const Amounts written_off = WrittenOffBy(decision, subjects);
+  return !written_off.empty() && !may_write_off(config, db, caller, written_off);
+}
+
 // Throws DiffConflict unless every subject allows the decision.
 std::vector<DiffChange> ChangesFor(Connection& db, const Resolution& resolution, const Subjects& subjects,
                                    const std::string& actor, std::string_view remark = {}) {
-  const Decision decision = resolution.decision;
   // Only the first member's history lists all the rest.
   const std::string of_first = DescribeMatch(subjects, OthersIn(resolution));
   const std::string of_others = DescribeMatch(
@@ -272,14 +282,9 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   return request;
 }
 
-bool NeedsApproval(const Config& config, Connection& db, const Caller& caller, Decision decision,
-                   std::span<const Difference> subjects, decltype(MayWriteOffAlone)& may_write_off) {
-  // A wrong match hides all the money in it, though it writes off only its remainder.
-  const bool is_large_match = decision == Decision::kMatch &&
-                              OverLimit(config, AmountOf(decision, subjects), subjects.front().finding.lead().currency);
-  if (MovesMoney(decision) || is_large_match) return true;
-  const Amounts written_off = WrittenOffBy(decision, subjects);
-  return !written_off.empty() && !may_write_off(config, db, caller, written_off);
+bool WouldNeedApproval(Resources& resources, const Caller& caller, Decision decision,
+                       std::span<const Difference> subjects) {
+  return NeedsApproval(resources.config(), *resources.pool().Get(), caller, decision, subjects, MayWriteOffAlone);
 }
 
 void Validate(const Resolution& resolution) {

@@ -4,7 +4,6 @@
 #include "domain/surplus.h"
 #include "engine/repair.h"
 #include "operations/approvals.h"
-#include "operations/write_offs.h"
 
 namespace reckon::operations {
 
@@ -47,10 +46,9 @@ struct Resolution {
 // Throws StaleVersion if the difference has changed, and DiffConflict if it does not allow the decision.
 std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution);
 
-// `subjects` is the difference that is decided or, for a match, all its members. `may_write_off` is MayWriteOffAlone or
-// TryWriteOffAlone.
-bool NeedsApproval(const Config& config, store::Connection& db, const Caller& caller, Decision decision,
-                   std::span<const Difference> subjects, decltype(MayWriteOffAlone)& may_write_off);
+// As things stand. `subjects` is the difference that is decided or, for a match, all its members.
+bool WouldNeedApproval(Resources& resources, const Caller& caller, Decision decision,
+                       std::span<const Difference> subjects);
 
 // These four are what a decision about one difference shares with one about many.
 

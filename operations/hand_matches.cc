@@ -110,8 +110,7 @@ PossibleMatch TryMatch(Resources& resources, const Caller& caller, std::vector<L
   }
   const auto differences = Pluck(members, &ListedDifference::difference);
   return {std::move(members), SumUpMatch(differences),
-          NeedsApproval(resources.config(), *resources.pool().Get(), caller, Decision::kMatch, differences,
-                        MayWriteOffAlone)};
+          WouldNeedApproval(resources, caller, Decision::kMatch, differences)};
 }
 
 }  // namespace reckon::operations

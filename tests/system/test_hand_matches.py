@@ -162,6 +162,17 @@ def test_a_large_match_shows_the_approver_every_member_and_holds_them_all(reckon
     assert (still_open(reckon), reckon.diff("T")["remainder_minor"]) == ([], -51)
 
 
+def test_remainders_count_towards_what_a_person_writes_off_in_a_day(reckon):
+    books = one_transfer(paid=1000)
+    books.bill("gift", 4001)
+    reconcile(reckon, books)
+    match(reckon, "T", "A", "B", write_off="60.00")
+    ignoring = ("resolve", reckon.diff("gift")["id"], "--action", "ignore", "--reason", "x")
+    assert "with the 60.00 CNY" in reckon(*ignoring, status=2).stderr
+    every = ("resolve", "--all", "--open", "--channel", "wechat", "--action", "unmatch", "--reason", "x")
+    assert "one difference at a time" in reckon(*every, status=2).stderr
+
+
 def test_a_match_that_is_taken_back_waits_for_people_and_is_never_repaired(reckon, merchant):
     books = one_transfer()
     merchant.learn(books)
