@@ -146,6 +146,7 @@ class Simulation {
       drafts_.erase(draft);
     }
     CheckJudged(deployment_->Observe());
+    if (const auto id = std::exchange(regretted_, std::nullopt)) TakeMatchBack(*id);
   }
 
   void CheckJudged(const Observed& seen) {
@@ -341,9 +342,7 @@ class Simulation {
     decisions_.push_back({*difference});
   }
 
-  // If a match stands, every other choice takes it back instead.
   void MatchByHand(uint32_t choice) {
-    if (choice % 2 == 1 && TakeMatchBack(choice / 2)) return;
     std::map<int64_t, Difference> members;
     for (const DiffType type : {DiffType::kChannelOnly, DiffType::kInternalOnly}) {
       for (const uint32_t pick : {choice, choice / 3}) {
@@ -357,17 +356,16 @@ class Simulation {
     }));
     const auto ids = Pluck(members, [](const auto& member) { return member.first; });
     for (const auto& [id, member] : members) decisions_.push_back({member, ids});
+    if (choice % 3 == 1) regretted_ = ids.back();
     ++lasting_steps_;
     ++result_.counts.decisions;
   }
 
-  bool TakeMatchBack(uint32_t choice) {
-    const auto fixed = Pick(choice, DiffEvent::kTakeBack, [](const Finding&) { return true; });
-    const auto members = fixed ? deployment_->TakeMatchBack(fixed->id, kClerk) : std::vector<int64_t>();
+  void TakeMatchBack(int64_t diff_id) {
+    const auto members = deployment_->TakeMatchBack(diff_id, kClerk);
     std::erase_if(decisions_,
                   [&](const StandingDecision& d) { return std::ranges::count(members, d.difference.id) > 0; });
     if (!members.empty()) ++lasting_steps_;
-    return !members.empty();
   }
 
   void AskForRepair(uint32_t choice) {
@@ -432,6 +430,8 @@ class Simulation {
   int64_t lasting_steps_ = 0;
   HeldDifferences held_;
   std::vector<StandingDecision> decisions_;
+  // A member of the match by hand that is taken back after the next second level.
+  std::optional<int64_t> regretted_;
   Simulated result_;
 };
 
