@@ -5,6 +5,7 @@ import random
 import shutil
 import struct
 import subprocess
+import tomllib
 import zipfile
 
 import pytest
@@ -13,6 +14,8 @@ from books import DAY, DAYS, Books, troubled_books
 from console import Console
 from harness import Reckon, eventually
 from money_trail import MONDAY, Trail
+
+RULES = [{"name": "same amount", "within": "2d"}, {"name": "fees", "action": "set_aside", "kind": ["FEE"]}]
 
 
 def close(reckon, day=0, *options, status=0):
@@ -43,7 +46,7 @@ class Proof:
     def __init__(self, reckon, verifier):
         self.key, self.verifier = reckon.folder / "key.pem", verifier
         openssl("genpkey", "-algorithm", "ed25519", "-out", self.key)
-        reckon.configure(top={"close": {"signing_key_file": self.key}})
+        reckon.configure(top={"close": {"signing_key_file": self.key}}, rules=RULES)
         reckon.load(troubled_books(days=3, clean=20))
         for day in range(3):
             reckon.run(day)
@@ -103,6 +106,7 @@ def test_the_bundle_holds_the_evidence_and_openssl_can_check_it(proof):
         (lost,) = [d for d in decisions if d["merchant_ref"] == "lost-1"]
         assert (lost["history"][-1]["actor"], lost["history"][-1]["reason"]) == ("reviewer", "ignore: written off")
         assert "source" not in (folder / "settings.toml").read_text()
+        assert tomllib.loads((folder / "settings.toml").read_text())["rules"] == RULES
         signed = ["-in", folder / "manifest.json", "-sigfile", folder / "manifest.sig"]
         openssl("pkeyutl", "-verify", "-rawin", "-pubin", "-inkey", folder / "signer.pem", *signed)
         assert (
