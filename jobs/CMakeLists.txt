@@ -7,7 +7,8 @@ reckon_expose_headers(reckon jobs)
 target_link_libraries(reckon PRIVATE console operations activities spdlog::spdlog CLI11::CLI11 PkgConfig::XLSXWRITER reckon_warnings)
 # Commands only parse arguments and print, so optimising them would only slow the build.
 target_compile_options(reckon PRIVATE -O0)
-set_source_files_properties(output.cc PROPERTIES COMPILE_OPTIONS -O2)
+# These few may print millions of rows.
+set_source_files_properties(output.cc views.cc matches_file.cc commands/diff.cc PROPERTIES COMPILE_OPTIONS -O2)
 # Of several copies of a template the linker keeps the first, so the optimised ones go before all else.
 set(optimised domain engine statements mysql_adapter messages spool store)
 list(TRANSFORM optimised REPLACE ".+" "$<TARGET_FILE:\\0>")
