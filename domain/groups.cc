@@ -56,14 +56,20 @@ class GroupFormer {
     }
   }
 
-  // Each day looks clean by itself. The members are still in the order of their days.
+  // Only two days and their matched records have a say, since a change in any other would touch nothing.
   bool RepeatsACleanPair(const Group& group) {
-    std::optional<ReconDate> matched_on;
+    if (group.first_date == group.last_date) return false;
+    std::map<ReconDate, std::vector<const RecordView*>> matched;
     for (const RecordView* record : group.members) {
-      if (FirstOutcome(record) != Outcome::kMatched) continue;
-      if (matched_on && record->date != *matched_on && record->date - *matched_on <= rules_.lookback_days)
-        return !Judge(group.members, rules_).in_parts;
-      matched_on = record->date;
+      if (FirstOutcome(record) == Outcome::kMatched) matched[record->date].push_back(record);
+    }
+    for (const auto& [date, records] : matched) {
+      const auto end = matched.upper_bound(date + rules_.lookback_days);
+      for (auto later = matched.upper_bound(date); later != end; ++later) {
+        std::vector<const RecordView*> both = records;
+        both.insert(both.end(), later->second.begin(), later->second.end());
+        if (!Judge(both, rules_).in_parts) return true;
+      }
     }
     return false;
   }
