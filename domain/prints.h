@@ -2,8 +2,6 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include <bit>
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -13,31 +11,34 @@
 // where two days may share one. Equal prints only say where to look: the records decide.
 namespace reckon {
 
+// Of 40 bits.
 using Print = uint64_t;
-inline constexpr size_t kPrintBytes = 5;
 
 Print PrintOf(std::string_view reference);
 Print PrintOf(const MatchKey& key);
 
-// The prints of some records, and the hashes that those are stored under. They are two texts, in the same order, since
-// most readers need only the first.
-struct PrintList {
+// As they are stored. These are two texts, in the same order, since most readers need only the first.
+struct PackedPrints {
   std::string prints;
   std::string hashes;
-
-  void Add(Print print, RefHash hash);
-  size_t size() const { return prints.size() / kPrintBytes; }
-  bool empty() const { return prints.empty(); }
-  Print PrintAt(size_t place) const;
-  RefHash HashAt(size_t place) const;
 };
 
-inline Print ReadPrint(std::string_view prints, size_t place) {
-  static_assert(std::endian::native == std::endian::little && kPrintBytes == sizeof(uint32_t) + 1);
-  uint32_t low = 0;
-  std::memcpy(&low, prints.data() + place * kPrintBytes, sizeof low);
-  return Print{static_cast<uint8_t>(prints[place * kPrintBytes + sizeof low])} << 32 | low;
-}
+// The prints of some records, and the hashes that those are stored under.
+class PrintList {
+ public:
+  void Add(Print print, RefHash hash) { entries_.emplace_back(print, hash); }
+  void Add(const PackedPrints& packed);
+  size_t size() const { return entries_.size(); }
+  bool empty() const { return entries_.empty(); }
+  Print PrintAt(size_t place) const { return entries_[place].first; }
+  RefHash HashAt(size_t place) const { return entries_[place].second; }
+
+  // In order, each print as its distance from the one before. In a long list that takes four bytes.
+  PackedPrints Pack() const;
+
+ private:
+  std::vector<std::pair<Print, RefHash>> entries_;
+};
 
 // A set that is quick to say no.
 class PrintSet {
@@ -47,7 +48,7 @@ class PrintSet {
   // False if it was there already.
   bool Add(Print print);
   bool Contains(Print print) const { return prints_.contains(print); }
-  // Those of a PrintList's `prints` that are in the set.
+  // Those of the packed `prints` that are in the set.
   std::vector<Print> Among(std::string_view prints) const;
 
  private:

@@ -33,8 +33,9 @@ void StoreBuckets(Connection& db, const Channel& channel, const engine::Statemen
       totals.Add(batch_id, matched.bucket, key.side, key.currency, key.outcome, tally.count, tally.amount_minor);
     }
     for (const auto& [hash, other_hash] : matched.left_over) left_over.Add(batch_id, hash, other_hash);
-    if (const PrintList& list = matched.matched_keys; !list.empty())
-      keys.Add(batch_id, matched.bucket, list.prints, list.hashes);
+    if (matched.matched_keys.empty()) continue;
+    const PackedPrints packed = matched.matched_keys.Pack();
+    keys.Add(batch_id, matched.bucket, packed.prints, packed.hashes);
   }
   positions.Flush();
   totals.Flush();

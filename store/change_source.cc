@@ -69,7 +69,9 @@ class MysqlChangeSource final : public engine::ChangeSource {
     std::map<int, PrintList> by_bucket;
     db_.Query({"SELECT bucket, prints, hashes FROM ?", MatchedKeys({&statement.batch_id, 1}, buckets)}, [&](Row& row) {
       PrintList& keys = by_bucket[row.Next<int>()];
-      row.Read(keys.prints, keys.hashes);
+      PackedPrints packed;
+      row.Read(packed.prints, packed.hashes);
+      keys.Add(packed);
     });
     return by_bucket;
   }

@@ -23,7 +23,8 @@ void StoreOrderPrints(Connection& db, uint32_t batch_id, std::span<const engine:
     for (const auto& [list, prints] : {std::pair(PrintsOf::kOrders, &matched.order_prints.orders),
                                        std::pair(PrintsOf::kMentions, &matched.order_prints.mentions)}) {
       if (prints->empty()) continue;
-      rows.Add(batch_id, list, matched.bucket, prints->prints, prints->hashes);
+      const PackedPrints packed = prints->Pack();
+      rows.Add(batch_id, list, matched.bucket, packed.prints, packed.hashes);
       any = true;
     }
   }
@@ -44,8 +45,9 @@ PrintList ReadOrderPrints(Connection& db, uint32_t batch_id, PrintsOf list, std:
             " WHERE batch_id = ? AND list = ? AND bucket IN (?)",
             batch_id, list, buckets},
            [&](Row& row) {
-             all.prints += row.Next<std::string_view>();
-             all.hashes += row.Next<std::string_view>();
+             PackedPrints packed;
+             row.Read(packed.prints, packed.hashes);
+             all.Add(packed);
            });
   return all;
 }

@@ -1,4 +1,4 @@
--- The keys that the first level matched. `prints` has five bytes for each, and `hashes` its ref_hash, little-endian.
+-- The keys that the first level matched. Their prints and ref_hash are packed as domain/prints.h says.
 CREATE TABLE IF NOT EXISTS recon_matched_keys (
   batch_id INT UNSIGNED NOT NULL,
   bucket SMALLINT NOT NULL,

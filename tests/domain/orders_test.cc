@@ -156,8 +156,20 @@ TEST(Prints, ASetFindsExactlyItsOwnInAList) {
     EXPECT_TRUE(set.Add(expected.back()));
   }
   EXPECT_FALSE(set.Add(expected.front()));
-  EXPECT_EQ(set.Among(list.prints), expected);
-  EXPECT_EQ(list.HashAt(9'999), 9'999U);
+  EXPECT_EQ(set.Among(list.Pack().prints), Distinct(expected));
+}
+
+TEST(Prints, PackingKeepsStepsOfAnySize) {
+  const std::vector<Print> prints = {0, 0, 0xffff'fffe, 0x1'ffff'fffd, 0x2'ffff'fffd, 0xff'ffff'ffff};
+  PrintList list;
+  for (const Print print : prints) list.Add(print, static_cast<RefHash>(print >> 8));
+  PrintList unpacked;
+  unpacked.Add(list.Pack());
+  ASSERT_EQ(unpacked.size(), prints.size());
+  for (size_t at = 0; at < prints.size(); ++at) {
+    EXPECT_EQ(unpacked.PrintAt(at), prints[at]);
+    EXPECT_EQ(unpacked.HashAt(at), prints[at] >> 8);
+  }
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ class MemoryChangeSource final : public engine::ChangeSource {
                        const std::function<void(int, std::string_view)>& visit) override {
     memory_.Call();
     for (const uint32_t id : batch_ids) {
-      for (const auto& [bucket, keys] : MatchedKeysIn({id}, buckets)) visit(bucket, keys.prints);
+      for (const auto& [bucket, keys] : MatchedKeysIn({id}, buckets)) visit(bucket, keys.Pack().prints);
     }
   }
 
