@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "domain/first_level.h"
-#include "domain/lists.h"
 #include "domain/payers_references.h"
 
 namespace reckon {
@@ -79,16 +78,22 @@ class GroupFormer {
     std::ranges::move(separated, std::back_inserter(groups_));
   }
 
-  // Each day looks clean by itself.
+  // Only two days and their matched records have a say, since a change in any other would touch nothing.
   bool RepeatsACleanPair(const Group& group) {
-    std::vector<ReconDate> matched_on;
+    if (group.first_date == group.last_date) return false;
+    std::map<ReconDate, std::vector<const RecordView*>> matched;
     for (const RecordView* record : group.members) {
-      if (FirstOutcome(record) == Outcome::kMatched) matched_on.push_back(record->date);
+      if (FirstOutcome(record) == Outcome::kMatched) matched[record->date].push_back(record);
     }
-    matched_on = Distinct(std::move(matched_on));
-    const auto are_near = [this](ReconDate first, ReconDate next) { return next - first <= rules_.lookback_days; };
-    return std::ranges::adjacent_find(matched_on, are_near) != matched_on.end() &&
-           !Judge(group.members, rules_).in_parts;
+    for (const auto& [date, records] : matched) {
+      const auto end = matched.upper_bound(date + rules_.lookback_days);
+      for (auto later = matched.upper_bound(date); later != end; ++later) {
+        std::vector<const RecordView*> both = records;
+        both.insert(both.end(), later->second.begin(), later->second.end());
+        if (!Judge(both, rules_).in_parts) return true;
+      }
+    }
+    return false;
   }
 
   struct Carrier {
