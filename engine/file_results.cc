@@ -111,7 +111,12 @@ void FileResults::List(Source source, uint32_t number, DiffType type, const Reco
     if (theirs != nullptr && !(theirs->*text).empty()) return theirs->*text;
     return ours != nullptr ? ours->*text : std::string_view();
   };
-  listed_.push_back({either(&RecordView::merchant_ref), either(&RecordView::channel_ref), number, source, type});
+  Listed listed = {{}, either(&RecordView::merchant_ref), either(&RecordView::channel_ref), number, source, type};
+  const std::string_view first = listed.merchant_ref.empty() ? listed.channel_ref : listed.merchant_ref;
+  // A leading zero puts those without a merchant_ref first.
+  const size_t at = listed.merchant_ref.empty() ? 1 : 0;
+  std::ranges::copy(first.substr(0, listed.start.size() - at), listed.start.begin() + at);
+  listed_.push_back(listed);
 }
 
 void FileResults::Show(ShownGroup shown, std::span<const Index> loose, bool with_unpaid) const {
@@ -146,7 +151,7 @@ void FileResults::ApplyRules() {
     Conclude(kept ? Source::kKeptGroup : Source::kLooseRecord, kept.value_or(index));
   }
   std::ranges::sort(listed_, {}, [](const Listed& l) {
-    return std::tuple(RiskOf(l.type), l.type, l.merchant_ref, l.channel_ref, l.source, l.number);
+    return std::tuple(RiskOf(l.type), l.type, l.start, l.merchant_ref, l.channel_ref, l.source, l.number);
   });
 }
 

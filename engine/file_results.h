@@ -50,6 +50,8 @@ class FileResults {
   };
   enum class Source : uint8_t { kLooseRecord, kKeptGroup, kRuleMatch };
   struct Listed {
+    // The start of its reference, so that sorting seldom has to fetch the two below.
+    std::array<unsigned char, 16> start;
     std::string_view merchant_ref;
     std::string_view channel_ref;
     uint32_t number;
