@@ -1,4 +1,4 @@
-"""Times `diff`, or a day's run, on files in which the key matches nothing, so that every record goes through the rules."""
+"""Times `diff`, or a day's run, on files in which the key matches nothing, so that all goes to the rules."""
 
 import argparse
 import collections

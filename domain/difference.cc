@@ -118,7 +118,7 @@ Finding FindingOf(const Group& group) {
   Explain(verdict, finding);
   if (group.shares_reference && verdict.internal == nullptr) {
     finding.rule = kKeyRuleName;
-    finding.explanation = "other entries have this reference too";
+    finding.explanation = "the payer chose this reference, and other records only happen to have it too";
   }
 
   std::vector<const RecordView*> others;

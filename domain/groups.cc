@@ -65,7 +65,8 @@ class GroupFormer {
     std::vector<Group> separated;
     for (Group& whole : groups_) {
       if (whole.key.keyless) continue;
-      const auto parts = SeparatePayments(whole.members);
+      const auto parts = SeparatePayments(
+          whole.members, [this](const RecordView* record) { return FirstOutcome(record) == Outcome::kMatched; });
       for (const auto& part : parts) {
         const auto [first, last] = std::ranges::minmax(part, {}, &RecordView::date);
         Group& group = separated.emplace_back(Group{whole.key, first->date, last->date});

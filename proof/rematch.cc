@@ -31,10 +31,13 @@ ChannelConfig SettingsOf(const Parts& parts, const Manifest& manifest) {
 }
 
 // Covers all that matching looks at. Summed, it tells whether two lists hold the same records in any order.
-uint64_t DigestOf(const RecordView& r) {
+uint64_t DigestOf(const RecordView& r, const Manifest& manifest) {
+  // The first algorithm's records had neither party nor text.
+  const auto for_rules =
+      manifest.algorithm_version == 1 ? decltype(std::pair(r.party, r.text))() : std::pair(r.party, r.text);
   return absl::HashOf(ClaimOf(r), r.settlement_only, r.fee_minor, r.tax_minor, r.net_minor, r.exchange_rate,
                       r.settlement_currency.value_or(r.currency).code(), ToUnixMillis(r.occurred_at), r.order_ref,
-                      r.account, r.method, r.payment_id);
+                      r.account, r.method, r.payment_id, for_rules);
 }
 
 void ForEachOfTheDay(const Parts& parts, const char* part, Side side, ReconDate date,
@@ -109,7 +112,7 @@ class Rematcher {
                                           if (file.is_cut && day_of(record) != date_) return;
                                           record.date = date_;
                                           record.file_id = file.id;
-                                          parsed += DigestOf(record);
+                                          parsed += DigestOf(record, manifest_);
                                           AddOfTheDay(record);
                                         });
       RequireControlTotals(result);
@@ -119,8 +122,16 @@ class Rematcher {
     if (!ListsStatementRecords(manifest_)) return;
     uint64_t listed = 0;
     ForEachOfTheDay(parts_, kStatementRecordsPart, Side::kChannel, date_,
-                    [&](const RecordView& record) { listed += DigestOf(record); });
+                    [&](const RecordView& record) { listed += DigestOf(record, manifest_); });
     if (listed != parsed) Refuse(kStatementRecordsPart, "these are not the records that the statement holds");
+  }
+
+  // The first algorithm took clean pairs on several days for several matches.
+  bool IsCleanOnEachDay(const Group& group) const {
+    return std::ranges::none_of(group.members, [&](const RecordView* member) {
+      return sources_.completeness.statements.contains(member->date) &&
+             engine::FirstLevelOutcomeOf(*member, group, rules_) == Outcome::kLeftOver;
+    });
   }
 
   void MatchAtSecondLevel() {
@@ -136,6 +147,7 @@ class Rematcher {
     });
     const auto roles = FindRolesAgain(parts_, date_, rules_, pool);
     matcher_.ForEachGroup(sources_.completeness, [&](Group& group) {
+      if (manifest_.algorithm_version == 1 && IsCleanOnEachDay(group)) return;
       const RecordView* loose = loose_of_the_day(group);
       const auto role = loose != nullptr ? roles.find(IdentityOf(*loose)) : roles.end();
       if (role != roles.end()) engine::TakeRole(group, role->second);

@@ -134,7 +134,7 @@ void CheckRulesGiveWay(const Expected& by_key, const Expected& with_rules,
                        std::span<const StandingDecision> decisions) {
   for (const StandingDecision& decision : decisions) {
     const auto is_it = [&](const Finding& f) { return IsTheSame(f, decision.difference.finding); };
-    if (!decision.other_id && std::ranges::any_of(by_key.findings, is_it) &&
+    if (decision.members.empty() && std::ranges::any_of(by_key.findings, is_it) &&
         std::ranges::none_of(with_rules.findings, is_it))
       Fail("a rule has overruled a decision", decision.difference.finding);
   }

@@ -34,7 +34,7 @@ class MemoryRuleStore final : public engine::RuleStore {
     std::vector<engine::DatedMark> fingerprints;
     for (const auto& [group_id, chain] : chains) {
       const Difference& d = chain.latest.value();
-      const bool lapsed = tables.matches.contains(d.id) && tables.matches.at(d.id).lapsed_at;
+      const bool lapsed = tables.match_of.contains(d.id) && tables.matches[tables.match_of.at(d.id)].lapsed_at;
       if ((d.closed_by_person || d.decided_as) && !lapsed && dates.Contains(d.finding.date))
         fingerprints.push_back({d.finding.fingerprint, d.finding.date});
     }

@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 
-import { runAddress } from "../../addresses";
+import { runAddress, withQuery } from "../../addresses";
 import { useSession } from "../../api/session";
 import type { Api } from "../../api/types";
 import { t, type Text } from "../../i18n";
@@ -29,6 +29,7 @@ export function Summary({ details: { diff, why, rule: matchedBy, predecessor_id 
       {diff.channel} <span className="nowrap">{diff.date}</span>
     </>
   );
+  const ofMatch = withQuery("/matches", { channel: diff.channel, ref: diff.channel_ref || diff.merchant_ref });
   const rule = preferences.language !== "en" && ["matching", "orders"].includes(diff.run_type) && RULES[diff.type];
   return (
     <Card title={t("Why it is a difference")}>
@@ -45,9 +46,9 @@ export function Summary({ details: { diff, why, rule: matchedBy, predecessor_id 
           </strong>
         </Fact>
         <Fact name={t("Day")}>{sees_runs ? <Link href={runAddress(diff)}>{day}</Link> : day}</Fact>
-        {matchedBy && (
+        {matchedBy && matchedBy !== "key" && (
           <Fact name={t("Rule")}>
-            <Code value={matchedBy} />
+            {sees_runs ? <Link href={ofMatch}>{matchedBy}</Link> : <Code value={matchedBy} />}
           </Fact>
         )}
         <Fact name={t("Owner")}>{diff.owner || t("Nobody")}</Fact>
