@@ -44,6 +44,14 @@ void ReadRules(const Section& section, MatchRules& rules) {
   ReadPasses(section, rules);
 }
 
+int ReadDuplicatePaymentDays(const Section& section) {
+  using std::chrono::days;
+  // Less than a year, so that a yearly renewal under one order is no duplicate.
+  const days within = std::chrono::ceil<days>(section.Length("duplicate_payments_within").value_or(days(360)));
+  if (within > days(3660)) section.Refuse("duplicate_payments_within", "must be at most 3660d");
+  return static_cast<int>(within.count());
+}
+
 std::optional<int> ReadRunAt(const Section& section, const std::string& text) {
   if (text == "never") return std::nullopt;
   absl::CivilMinute minute;
@@ -226,14 +234,6 @@ std::string MatchingSettingsOf(const Section& section) {
   return section.Excerpt(kMatchingKeys);
 }
 
-int ReadDuplicatePaymentDays(const Section& section) {
-  using std::chrono::days;
-  // Less than a year, so that a yearly renewal under one order is no duplicate.
-  const days within = std::chrono::ceil<days>(section.Length("duplicate_payments_within").value_or(days(360)));
-  if (within > days(3660)) section.Refuse("duplicate_payments_within", "must be at most 3660d");
-  return static_cast<int>(within.count());
-}
-
 void ReadRunning(const std::string& name, const Section& section, ChannelConfig& config) {
   RequirePlainName(name, section);
   config.channel.name = name;
@@ -262,6 +262,7 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
   }
 
   if (const auto exports = section.Table("exports")) ReadExports(*exports, config);
+  config.duplicate_payment_days = ReadDuplicatePaymentDays(section);
   Set(config.feed_wait, section.Length("feed_wait"));
   if (const auto repair = section.Table("repair"))
     config.repair = ReadRepair(*repair, config.api && config.api->answers_queries());

@@ -14,8 +14,6 @@ struct CloseSettings {
   std::optional<std::filesystem::path> signing_key_file;
   // For each channel, as TOML: those of its settings that decide how it is read and matched. None is a secret.
   std::map<std::string, std::string> matching_settings;
-  // For each channel: how many days may lie between two payments of an order that count as a duplicate.
-  std::map<std::string, int> duplicate_payment_days;
 };
 
 // Reads such settings back. Throws UsageError, also for any other setting.

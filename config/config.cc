@@ -103,7 +103,6 @@ Config ReadAllBut(const Section& root, const RefusedChannels& refused) {
   if (const auto channels = root.Table("channels")) {
     for (const std::string& name : channels->Keys()) {
       config.channels[name] = ReadChannel(name, *channels->Table(name));
-      close.duplicate_payment_days[name] = ReadDuplicatePaymentDays(*channels->Table(name));
       close.matching_settings[name] = MatchingSettingsOf(*channels->Table(name));
     }
   }

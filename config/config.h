@@ -66,6 +66,8 @@ struct ChannelConfig {
   Duration feed_wait = std::chrono::minutes(10);
   // For how long after its run a statement is looked at again.
   Duration recheck_for = std::chrono::days(7);
+  // How many days may lie between two payments of an order that count as a duplicate.
+  int duplicate_payment_days = 0;
   // Minutes after midnight in the channel's zone. Unset, the channel has no schedule.
   std::optional<int> run_at_minute = 10 * 60 + 30;
   std::optional<RepairConfig> repair;

@@ -12,7 +12,6 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section);
 // How its statements are read and matched, which is all that a proof bundle holds of the configuration.
 ChannelConfig ReadMatching(const Section& section);
 std::string MatchingSettingsOf(const Section& section);
-int ReadDuplicatePaymentDays(const Section& section);
 // Its name, and when and how its days are run.
 void ReadRunning(const std::string& name, const Section& section, ChannelConfig& config);
 ChannelConfig ReadWallets(const std::string& name, const Section& section);

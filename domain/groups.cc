@@ -71,6 +71,8 @@ class GroupFormer {
         const auto [first, last] = std::ranges::minmax(part, {}, &RecordView::date);
         Group& group = separated.emplace_back(Group{whole.key, first->date, last->date});
         group.shares_reference = true;
+        // Each part is stored, since a change in one may move a row out of another.
+        group.left_over = whole.left_over;
         if (&part != &parts.front()) group.key.order = part.front()->channel_ref;
         for (const RecordView* record : part) AddMember(group, record);
       }

@@ -1,6 +1,5 @@
 #include "resources/orders.h"
 
-#include "config/close_settings.h"
 #include "store/duplicate_payments.h"
 #include "store/paid_orders.h"
 #include "store/stored_channels.h"
@@ -19,7 +18,7 @@ store::OrderChannels OrderChannelsOf(Resources& resources) {
     channels[channel->id] = {channel,
                              {.channel = channel->name,
                               .tenant = channel->tenant,
-                              .within_days = resources.config().close->duplicate_payment_days.at(channel->name),
+                              .within_days = resources.config().Channel(channel->name).duplicate_payment_days,
                               .rows_name_orders = !lists_captures}};
   }
   return channels;
