@@ -18,7 +18,7 @@ store::OrderChannels OrderChannelsOf(Resources& resources) {
     channels[channel->id] = {channel,
                              {.channel = channel->name,
                               .tenant = channel->tenant,
-                              .within_days = resources.config().Channel(channel->name).duplicate_payment_days,
+                              .within_days = config.duplicate_payment_days,
                               .rows_name_orders = !lists_captures}};
   }
   return channels;
