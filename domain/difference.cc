@@ -118,7 +118,7 @@ Finding FindingOf(const Group& group) {
   Explain(verdict, finding);
   if (group.shares_reference && verdict.internal == nullptr) {
     finding.rule = kKeyRuleName;
-    finding.explanation = "the payer chose this reference, and other records only happen to have it too";
+    finding.explanation = "other records have this reference too, but the payer chose it, and no rule links them";
   }
 
   std::vector<const RecordView*> others;

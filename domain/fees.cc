@@ -105,7 +105,8 @@ std::optional<int64_t> CorrectedNet(const RecordFigures& billed) {
 
 std::string DescribeFeeRules(const MatchRules& rules, ReconDate date) {
   const ReconDate last = DateOf(SpanOf(date, rules.zone).end + rules.cutoff_window - Duration(1), rules.zone);
-  return fmt::format("check_net={} fees=({})", rules.check_net, rules.fees ? rules.fees->TextUpTo(last) : "");
+  return fmt::format("check_net={}{} fees=({})", rules.check_net, rules.payers_choose_references ? " bank_account" : "",
+                     rules.fees ? rules.fees->TextUpTo(last) : "");
 }
 
 }  // namespace reckon

@@ -17,7 +17,7 @@ class GroupFormer {
 
   std::vector<Group> Run() && {
     ForEachKey(records_, rules_.keys, [this](Members members) { SplitAtLongGaps(members); });
-    if (rules_.payers_choose_references) SeparatePayers();
+    if (PayersChooseTheKey(rules_)) SeparatePayers();
     for (Group& group : groups_) group.left_over = group.left_over || RepeatsACleanPair(group);
     AttachKeyless();
     std::erase_if(groups_, [](const Group& group) { return group.members.empty(); });
@@ -65,8 +65,9 @@ class GroupFormer {
     std::vector<Group> separated;
     for (Group& whole : groups_) {
       if (whole.key.keyless) continue;
-      const auto parts = SeparatePayments(
-          whole.members, [this](const RecordView* record) { return FirstOutcome(record) == Outcome::kMatched; });
+      const auto parts = SeparatePayments(whole.members, rules_, [this](const RecordView* record) {
+        return FirstOutcome(record) == Outcome::kMatched;
+      });
       for (const auto& part : parts) {
         const auto [first, last] = std::ranges::minmax(part, {}, &RecordView::date);
         Group& group = separated.emplace_back(Group{whole.key, first->date, last->date});

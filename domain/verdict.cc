@@ -9,6 +9,7 @@
 
 #include "domain/fees.h"
 #include "domain/linked_verdict.h"
+#include "domain/payers_references.h"
 
 namespace reckon {
 namespace {
@@ -205,7 +206,9 @@ Verdict JudgeAtFirstLevel(Members slice, const MatchRules& rules) {
   // The channel's failure may meet a record of ours that is still processing on another day.
   const bool unpaid = verdict.outcome == Outcome::kNoMatchNeeded &&
                       (verdict.channel == nullptr || verdict.channel->status != Status::kFailed);
-  const bool final = (verdict.outcome == Outcome::kMatched || unpaid) && !KeyOf(*slice.front(), rules.keys).keyless;
+  const bool clean = verdict.outcome == Outcome::kMatched &&
+                     !(PayersChooseTheKey(rules) && IsFromStranger(*verdict.channel, *verdict.internal));
+  const bool final = (clean || unpaid) && !KeyOf(*slice.front(), rules.keys).keyless;
   if (!final) verdict.outcome = Outcome::kLeftOver;
   return verdict;
 }

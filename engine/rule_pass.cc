@@ -84,12 +84,12 @@ std::vector<GroupPlace> RunRulePass(const RuleInputs& in, DateRange changed, IdS
   }
 }
 
-std::map<ReconDate, std::string> RuleStampsOf(const RuleInputs& in) {
+std::map<ReconDate, std::string> RuleStampsOf(RuleStore& store, const MatchRules& rules, const ChannelView& view) {
   std::map<ReconDate, uint64_t> sums;
-  const uint64_t of_rules = HashText(DescribePasses(in.rules));
-  for (const auto& day : in.view.statements) sums[day.first] = of_rules;
-  if (in.rules.payers_choose_references) {
-    for (const ConfirmedPayout& p : in.store.ConfirmedPayouts()) {
+  const uint64_t of_rules = HashText(DescribePasses(rules));
+  for (const auto& day : view.statements) sums[day.first] = of_rules;
+  if (rules.payers_choose_references) {
+    for (const ConfirmedPayout& p : store.ConfirmedPayouts()) {
       // A statement may list the entries of the days before it.
       const auto day = sums.lower_bound(p.booked_on);
       if (day == sums.end()) continue;
@@ -100,6 +100,16 @@ std::map<ReconDate, std::string> RuleStampsOf(const RuleInputs& in) {
   std::map<ReconDate, std::string> stamps;
   for (const auto& [date, sum] : sums) stamps[date] = fmt::format("rules={:016x}", sum);
   return stamps;
+}
+
+std::vector<ReconDate> DaysWithOtherStamp(const ChannelView& view, const std::map<ReconDate, std::string>& stamps) {
+  std::vector<ReconDate> days;
+  for (const auto& [date, statement] : view.statements) {
+    const std::string& judged_by = statement.rule_settings;
+    if (!judged_by.empty() && !view.sealed.Contains(date) && judged_by.find(stamps.at(date)) == std::string::npos)
+      days.push_back(date);
+  }
+  return days;
 }
 
 }  // namespace reckon::engine

@@ -11,6 +11,8 @@ std::vector<GroupPlace> RunRulePass(const RuleInputs& inputs, DateRange changed,
 
 // For each day with a statement, a word that changes whenever its rule matches may have to, although no record has:
 // with the rules, or a confirmed payout.
-std::map<ReconDate, std::string> RuleStampsOf(const RuleInputs& inputs);
+std::map<ReconDate, std::string> RuleStampsOf(RuleStore& store, const MatchRules& rules, const ChannelView& view);
+// Those that were last judged under another stamp, and are not sealed.
+std::vector<ReconDate> DaysWithOtherStamp(const ChannelView& view, const std::map<ReconDate, std::string>& stamps);
 
 }  // namespace reckon::engine

@@ -1,6 +1,5 @@
 #include "engine/second_level.h"
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
@@ -17,13 +16,11 @@
 namespace reckon::engine {
 namespace {
 
-constexpr std::string_view kOfBank = "payers_choose_references ";
-
 std::string Describe(const MatchRules& rules, ReconDate date, std::string_view rule_stamp) {
-  return fmt::format("match_on={} match_account={} timezone={} start_date={} cutoff_window={} lookback={}d {}{} {}",
+  return fmt::format("match_on={} match_account={} timezone={} start_date={} cutoff_window={} lookback={}d {} {}",
                      Name(rules.keys.match_on), rules.keys.by_account, rules.zone.name(), FormatDate(rules.start_date),
-                     FormatDuration(rules.cutoff_window), rules.lookback_days,
-                     rules.payers_choose_references ? kOfBank : "", rule_stamp, DescribeFeeRules(rules, date));
+                     FormatDuration(rules.cutoff_window), rules.lookback_days, rule_stamp,
+                     DescribeFeeRules(rules, date));
 }
 
 // Finds every group that may have changed since the channel was last judged, and judges it again.
@@ -109,14 +106,12 @@ class SecondLevel {
   // Returns whether any day was last judged under another stamp.
   bool NoteChangesForRules() {
     TakeDueDays();
-    rule_stamps_ = RuleStampsOf(rule_inputs_);
-    for (const auto& [date, statement] : view_.statements) {
-      const std::string& judged_by = statement.rule_settings;
-      if (judged_by.empty() || view_.sealed.Contains(date) || absl::StrContains(judged_by, rule_stamps_.at(date)))
-        continue;
+    rule_stamps_ = RuleStampsOf(rule_matches_, rules_, view_);
+    for (const ReconDate date : DaysWithOtherStamp(view_, rule_stamps_)) {
       days_for_rules_.Include(date);
       days_to_conclude_.insert(date);
-      if ((judged_by.find(kOfBank) != std::string::npos) != rules_.payers_choose_references) TouchGroupsOn(date);
+      // Which rows stay under their key depends on whether there are rules.
+      if (rules_.payers_choose_references) TouchGroupsOn(date);
     }
     return !days_to_conclude_.empty();
   }

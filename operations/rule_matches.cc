@@ -4,8 +4,11 @@
 #include <fmt/core.h>
 
 #include "domain/lists.h"
+#include "engine/rule_pass.h"
 #include "store/batches.h"
 #include "store/closes.h"
+#include "store/feed.h"
+#include "store/rule_store.h"
 #include "store/sealed_days.h"
 #include "store/second_level.h"
 
@@ -70,6 +73,11 @@ BrokenMatch BreakRuleMatch(Resources& resources, const Caller& caller, int64_t i
   broken.match.broken_by = caller.name;
   broken.match.broken_because = reason;
   return broken;
+}
+
+bool IsJudgedByItsRules(store::Connection& db, const store::Channel& channel) {
+  const engine::ChannelView view = store::ReadChannelView(db, channel);
+  return DaysWithOtherStamp(view, RuleStampsOf(*store::OpenRuleStore(db, channel), channel.rules, view)).empty();
 }
 
 }  // namespace reckon::operations

@@ -14,4 +14,7 @@ struct BrokenMatch {
 // hands their differences to people. Throws DiffConflict if it is broken already.
 BrokenMatch BreakRuleMatch(Resources& resources, const Caller& caller, int64_t id, const std::string& reason);
 
+// Whether every day that is not sealed was last judged by the rules that this process has.
+bool IsJudgedByItsRules(store::Connection& db, const store::Channel& channel);
+
 }  // namespace reckon::operations

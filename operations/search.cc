@@ -25,12 +25,12 @@ class ChannelSearch {
   ChannelSearch(Connection& db, const store::Channel& channel, const std::string& reference)
       : db_(db),
         channel_(channel),
-        reference_(reference),
+        sought_{reference},
         completeness_(store::ReadChannelView(db, channel).completeness) {}
 
   std::vector<FoundRecord> Run(const Caller& caller) {
     // Each record that is found may name others, by references that have not been looked up yet.
-    for (std::set<std::string> references{reference_}; !references.empty(); references = NewReferences()) {
+    for (std::set<std::string> references = sought_; !references.empty(); references = NewReferences()) {
       LookUp(references);
       FormFamily();
     }
@@ -63,13 +63,30 @@ class ChannelSearch {
       return Pluck(group.members, [](const RecordView* member) { return *member; });
     });
     family_.clear();
-    for (const size_t i : OrderFamilyOf(reference_, members, channel_.rules.keys))
-      family_.push_back(std::move(groups[i]));
+    std::set<size_t> places;
+    for (size_t known = 0; std::exchange(known, sought_.size()) < sought_.size();) {
+      for (const std::string& reference : sought_)
+        std::ranges::copy(OrderFamilyOf(reference, members, channel_.rules.keys), std::inserter(places, places.end()));
+      for (const size_t i : places) FollowRuleMatch(groups[i]);
+    }
+    for (const size_t i : places) family_.push_back(std::move(groups[i]));
+  }
+
+  void FollowRuleMatch(const Group& group) {
+    const RecordView* loose = group.LooseRecord();
+    if (loose == nullptr || !match_differences_.try_emplace(IdentityOf(*loose)).second) return;
+    const auto match = store::RuleMatchWith(db_, channel_, *loose);
+    if (!match) return;
+    for (const store::ListedRecord& record : match->records) {
+      match_differences_[record.identity] = match->diff_id;
+      if (sought_.size() < kMostRecords) sought_.insert(record.reference());
+    }
   }
 
   std::set<std::string> NewReferences() const {
     std::set<std::string> references;
     if (read_.size() >= kMostRecords) return references;
+    references = sought_;
     for (const Group& group : family_) {
       for (const RecordView* member : group.members) {
         references.emplace(member->channel_ref);
@@ -94,8 +111,8 @@ class ChannelSearch {
         stored, [&](const store::StoredOutcome& s) { return s.date == member.date && s.side == member.side; });
     if (moved != stored.end()) {
       found.outcome = moved->outcome;
-      const auto of_match = store::DifferenceOfRuleMatchWith(db_, channel_, member);
-      found.diff_id = of_match ? of_match : moved->diff_id;
+      const auto match = match_differences_.find(IdentityOf(member));
+      found.diff_id = match != match_differences_.end() && match->second ? match->second : moved->diff_id;
     } else if (const Outcome first = engine::FirstLevelOutcomeOf(member, group, channel_.rules);
                first != Outcome::kLeftOver) {
       found.outcome = first;
@@ -120,7 +137,10 @@ class ChannelSearch {
 
   Connection& db_;
   const store::Channel& channel_;
-  const std::string& reference_;
+  // The reference that was asked for, and those of the records that a rule has matched with what it leads to.
+  std::set<std::string> sought_;
+  // By the identity of each loose record that was looked up: the difference of its rule match, if any.
+  std::map<uint64_t, std::optional<int64_t>> match_differences_;
   const Completeness completeness_;
   std::set<std::string> asked_;
   std::set<RefHash> hashes_;

@@ -87,12 +87,15 @@ std::optional<int> ChannelIdOfRuleMatch(Connection& db, int64_t id) {
   return db.Scalar<int>({"SELECT channel_id FROM recon_rule_match WHERE id = ?", id});
 }
 
-std::optional<int64_t> DifferenceOfRuleMatchWith(Connection& db, const Channel& channel, const RecordView& record) {
-  return db.Scalar<int64_t>(
-      {"SELECT STRAIGHT_JOIN ? FROM recon_rule_match_record own FORCE INDEX (by_hash) JOIN recon_rule_match m"
-       " ON m.id = own.match_id WHERE own.channel_id = ? AND own.ref_hash = ? AND own.identity = ? AND m.state = ?",
-       OfItsDifference("d.id"), channel.id, HashOf(record, channel.rules.keys), IdentityOf(record),
-       RuleMatchState::kApplied});
+std::optional<ListedRuleMatch> RuleMatchWith(Connection& db, const Channel& channel, const RecordView& record) {
+  const auto ids =
+      db.Column<int64_t>({"SELECT match_id FROM recon_rule_match_record FORCE INDEX (by_hash) WHERE channel_id = ? AND "
+                          "ref_hash = ? AND identity = ?",
+                          channel.id, HashOf(record, channel.rules.keys), IdentityOf(record)});
+  if (ids.empty()) return std::nullopt;
+  auto matches = RuleMatchesWithIds(db, channel, ids);
+  const auto applied = std::ranges::find(matches, RuleMatchState::kApplied, &ListedRuleMatch::state);
+  return applied != matches.end() ? std::optional(std::move(*applied)) : std::nullopt;
 }
 
 std::vector<int64_t> DifferencesOfRuleMatches(Connection& db, const Channel& channel, ReconDate date) {
@@ -130,10 +133,10 @@ std::vector<StandingDecision> StandingDecisionsWithin(Connection& db, const Chan
       {"SELECT STRAIGHT_JOIN d.id, d.fingerprint, d.recon_date, IF(d.channel_amount_minor IS NULL, ?, ?), d.status, "
        "d.handled_by,"
        " h.id FROM recon_diff d FORCE INDEX (by_date) LEFT JOIN recon_hand_match_member k ON k.diff_id = d.id"
-" LEFT JOIN recon_hand_match h ON h.id = k.match_id WHERE d.channel_id = ? AND d.recon_date BETWEEN ? AND ?"
-" AND d.status NOT IN (?) AND (d.closed_by_person OR d.decided_as IS NOT NULL) AND NOT h.state <=> 'LAPSED'"
-" AND d.id = ?",
-Side::kInternal, Side::kChannel, channel.id, dates.first, dates.last, OpenStatuses(),
+       " LEFT JOIN recon_hand_match h ON h.id = k.match_id WHERE d.channel_id = ? AND d.recon_date BETWEEN ? AND ?"
+       " AND d.status NOT IN (?) AND (d.closed_by_person OR d.decided_as IS NOT NULL) AND NOT h.state <=> 'LAPSED'"
+       " AND d.id = ?",
+       Side::kInternal, Side::kChannel, channel.id, dates.first, dates.last, OpenStatuses(),
        LatestDifferenceOf("d.group_id")},
       [&](Row& row) {
         StandingDecision& d = decisions.emplace_back();

@@ -63,8 +63,8 @@ void ForEachRuleMatch(Connection& db, const Channel& channel, const RuleMatchFil
                       const std::function<void(const ListedRuleMatch&)>& visit);
 std::vector<ListedRuleMatch> RuleMatchesWithIds(Connection& db, const Channel& channel, std::span<const int64_t> ids);
 std::optional<int> ChannelIdOfRuleMatch(Connection& db, int64_t id);
-// Empty unless the record is in an applied match that is a difference.
-std::optional<int64_t> DifferenceOfRuleMatchWith(Connection& db, const Channel& channel, const RecordView& record);
+// The applied one that has this record, if any.
+std::optional<ListedRuleMatch> RuleMatchWith(Connection& db, const Channel& channel, const RecordView& record);
 // The differences that applied matches with a record of that day show.
 std::vector<int64_t> DifferencesOfRuleMatches(Connection& db, const Channel& channel, ReconDate date);
 

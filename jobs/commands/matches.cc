@@ -1,3 +1,7 @@
+#include <absl/strings/str_join.h>
+
+#include "domain/lists.h"
+#include "domain/rules/rule.h"
 #include "jobs/commands/commands.h"
 #include "jobs/identity.h"
 #include "jobs/interruption.h"
@@ -40,7 +44,11 @@ Exit List(const Invocation& call) {
       AddRows(listing, match);
     });
   });
-  listing.Finish("No rule matches.");
+  const auto names =
+      channel.rules.passes ? Pluck(channel.rules.passes->rules, &Rule::name) : std::vector<std::string>();
+  const bool is_unknown = filter.rule && filter.rule != kPayoutRuleName && std::ranges::count(names, *filter.rule) == 0;
+  listing.Finish(is_unknown ? "No rule matches. The channel's rules are: " + absl::StrJoin(names, ", ")
+                            : "No rule matches.");
   return Exit::kDone;
 }
 

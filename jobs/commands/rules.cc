@@ -6,6 +6,7 @@
 #include "jobs/interruption.h"
 #include "jobs/judge_again.h"
 #include "jobs/session.h"
+#include "operations/rule_matches.h"
 #include "operations/rule_trial.h"
 
 namespace reckon::jobs {
@@ -84,7 +85,20 @@ Exit Test(const Invocation& call) {
 
 Exit Apply(const Invocation& call) {
   const auto resources = OpenDatabase(call);
-  JudgeAgain(call, *resources, *call.Text("--channel"));
+  const store::Channel& channel = resources->Channel(*call.Text("--channel"));
+  const auto count_matches = [&] {
+    int64_t matches = 0;
+    for (const auto& [rule, counts] :
+         store::CountByRule(*resources->pool().Get(), channel, {kAllDays.from, kAllDays.to}))
+      matches += counts.matches;
+    return matches;
+  };
+  const int64_t before = count_matches();
+  JudgeAgain(call, *resources, channel.name);
+  if (!operations::IsJudgedByItsRules(*resources->pool().Get(), channel))
+    throw UsageError(
+        "a worker with other rules took the work; restart `reckon up` and all workers, and apply them again");
+  PrintDocument(call.output, {{"channel", channel.name}, {"matches_before", before}, {"matches", count_matches()}});
   return Exit::kDone;
 }
 
@@ -98,7 +112,7 @@ Commands RulesCommand() {
        Test},
       {"rules apply",
        "Judge the reconciled days by the rules of the configuration now, instead of at the next run",
-       {kChannelOption, kNoWorkerOption},
+       {kChannelOption},
        Apply}};
 }
 

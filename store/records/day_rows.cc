@@ -112,6 +112,7 @@ void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRul
   Sql columns(
       "kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, account, order_ref");
   if (rules.fees) columns.Add(", method");
+  if (rules.payers_choose_references) columns.Add(", party");
   if (billed) columns.Add(", settlement_only, settlement_currency, part_id");
   const bool with_net = billed && (rules.check_net || rules.fees);
   if (with_net) columns.Add(", exchange_rate, tax_minor, net_minor");
@@ -123,6 +124,7 @@ void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRul
     r.occurred_at = FromUnixMillis(row.Next<int64_t>());
     row.Read(r.merchant_ref, r.channel_ref, r.account, r.order_ref);
     if (rules.fees) row.Read(r.method);
+    if (rules.payers_choose_references) row.Read(r.party);
     if (billed) row.Read(r.settlement_only, r.settlement_currency, r.payment_id);
     if (with_net) row.Read(r.exchange_rate, r.tax_minor, r.net_minor);
     into.Add(r);

@@ -67,7 +67,8 @@ def test_transfers_find_their_invoices_in_any_order_of_days(reckon_on_each_datab
     assert (short["at_risk_minor"], giro.matches()["B5 INV-41005"]["diff_id"]) == (250, short["id"])
     assert giro("suspensions") == []
     assert list(giro.matches("--ref", "INV-41003")) == ["B2 INV-41002 INV-41003"]
-    assert [found["difference"] for found in giro("search", "INV-41005")] == [short["id"]]
+    assert [found["difference"] for found in giro("search", "INV-41005")] == [short["id"]] * 2
+    assert sorted(found["amount_minor"] for found in giro("search", "B2")) == [3000, 4000, 7000]
 
     rates = giro("report", "--by-rule", "--from", day(0), "--to", day(3))
     assert [(r["rule"], r["rows"]) for r in (rates[0], rates[-1])] == [("key", 0), ("by hand", 0)]
@@ -86,6 +87,62 @@ def test_diff_agrees_with_the_run(reckon):
         rows = [row for row in csv.DictReader(lines) if row["state"] != "SUGGESTED" and row["channel_ref"] != "B7"]
     fields = ("rule", "merchant_ref", "channel_ref", "evidence")
     assert {tuple(r[f] for f in fields) for r in rows} == {tuple(r[f] for f in fields) for r in giro("matches")}
+
+
+@pytest.mark.parametrize("paid_on", [0, 1])
+def test_a_payers_own_reference_gives_way_to_the_name_and_the_text(reckon, paid_on):
+    giro = Invoices(reckon)
+    for number, customer in ((41001, "Amber Mills"), (41002, "Birch Works"), (41003, "Cedar Foods")):
+        giro.bill(0, number, 9900, customer)
+    giro.pay(paid_on, "B1", 9900, "Birch Works", "Invoice 41002", end_to_end_id="INV-41001")
+    giro.pay(paid_on, "B2", 9900, "Amber Mills", "Invoice 41001")
+    # A template that keeps its first reference.
+    giro.bill(1, 41004, 9900, "Cedar Foods")
+    giro.pay(paid_on, "B3", 9900, "Cedar Foods", "Invoice 41003", end_to_end_id="INV-41003")
+    giro.pay(2, "B4", 9900, "Cedar Foods", "Invoice 41004", end_to_end_id="INV-41003")
+    # Only one of several invoices, or of several instalments, has the reference.
+    giro.bill(0, 41005, 7000, "Dune Studio")
+    giro.bill(0, 41006, 8000, "Dune Studio")
+    giro.pay(paid_on, "B5", 15_000, "Dune Studio", "41005 and 41006", end_to_end_id="INV-41005")
+    giro.bill(0, 41007, 5000, "Elm Logistik")
+    giro.pay(paid_on, "B6", 2000, "Elm Logistik", "first part", end_to_end_id="INV-41007")
+    giro.pay(2, "B7", 3000, "Elm Logistik", "rest of INV-41007")
+    giro.bill(0, 41008, 1234, "Fir Handel")
+    giro.pay(paid_on, "B8", 1234, "Parent Holding", "", end_to_end_id="INV-41008")
+    giro.export()
+    giro.run(2, 0, 1)
+    groups = [
+        "B1 INV-41002",
+        "B2 INV-41001",
+        "B4 INV-41004",
+        "B5 INV-41005 INV-41006",
+        "B6 B7 INV-41007",
+        "B8 INV-41008",
+    ]
+    assert (giro.outcomes(), giro.open()) == (dict.fromkeys(groups, "MATCHED"), {})
+
+
+def test_the_same_transfer_twice_is_still_a_duplicate(reckon):
+    giro = Invoices(reckon)
+    giro.bill(0, 41001, 9900, "Amber Mills")
+    for on in (0, 1):
+        giro.pay(on, f"B{on}", 9900, "Amber Mills", "Invoice 41001", end_to_end_id="INV-41001")
+    giro.export()
+    giro.run(0, 1)
+    assert giro.open_types() == {"B1": "DUPLICATE_RECORD"}
+
+
+def test_applying_rules_fails_while_a_worker_has_the_old_ones(reckon):
+    giro = one_transfer(reckon)
+    giro.run(0)
+    worker = reckon.serve("worker")
+    giro.configure(**NO_RULES)
+    # The command's own worker may win the task instead.
+    done = reckon("rules", "apply", "--channel", "giro", status=None)
+    assert (done.returncode, "other rules" in done.stderr) == ((2, True) if giro.outcomes() else (0, False))
+    worker.terminate()
+    worker.wait()
+    assert giro("rules", "apply")["matches"] == 0
 
 
 def test_a_rival_that_comes_later_ends_a_match_and_an_undo_brings_it_back(reckon):
