@@ -59,8 +59,13 @@ class ChannelSearch {
   void FormFamily() {
     views_ = Pluck(read_, [](const store::StoredRecord& stored) { return View(stored.record); });
     std::vector<Group> groups = JudgeGroups(views_, channel_.rules, completeness_);
-    const auto members = Pluck(groups, [](const Group& group) {
-      return Pluck(group.members, [](const RecordView* member) { return *member; });
+    const auto members = Pluck(groups, [this](const Group& group) {
+      return Pluck(group.members, [&](const RecordView* member) {
+        RecordView record = *member;
+        // A reference that payers share by chance makes no family.
+        if (group.shares_reference && !sought_.contains(std::string(record.merchant_ref))) record.merchant_ref = {};
+        return record;
+      });
     });
     family_.clear();
     std::set<size_t> places;
