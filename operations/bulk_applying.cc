@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "operations/bulk_doubts.h"
 #include "operations/bulk_journals.h"
 #include "operations/journals.h"
 #include "operations/runs.h"
@@ -25,17 +26,19 @@ constexpr int64_t kMembersInSlice = 500;
 constexpr int kSlicesInActivity = 20;
 
 MemberOutcome OutcomeFor(const BulkDecision& bulk, const BulkMember& member, const Difference& difference,
-                         const RepairsByGroup& repairs) {
+                         const RepairsByGroup& repairs, const Doubts& doubts) {
   const auto obstacle = ObstacleTo(FromName<Decision>(bulk.action), difference, repairs);
   if (obstacle && obstacle->outcome == MemberOutcome::kClosed) return obstacle->outcome;
   // A repair that was sent meanwhile changes the case before any record shows it.
   const bool repaired_since = std::ranges::any_of(
       repairs.Of(difference), [&](const engine::Repair& repair) { return repair.created_at > bulk.requested_at; });
   if (difference.finding.fingerprint != member.evidence || repaired_since) return MemberOutcome::kChanged;
-  return obstacle ? obstacle->outcome : MemberOutcome::kDecided;
+  if (obstacle) return obstacle->outcome;
+  return doubts.contains(difference.id) ? doubts.at(difference.id).outcome : MemberOutcome::kDecided;
 }
 
-void DecideMembers(Resources& resources, Connection& db, const BulkDecision& bulk, std::span<BulkMember> members) {
+void DecideMembers(Resources& resources, Connection& db, const BulkDecision& bulk, std::span<BulkMember> members,
+                   const Doubts& doubts) {
   const auto ids = Pluck(members, &BulkMember::diff_id);
   store::LockDifferences(db, ids);
   const auto differences = store::DifferencesWithIds(db, ids);
@@ -49,7 +52,7 @@ void DecideMembers(Resources& resources, Connection& db, const BulkDecision& bul
   for (BulkMember& member : members) {
     const auto difference = std::ranges::lower_bound(differences, member.diff_id, {}, &Difference::id);
     const bool exists = difference != differences.end() && difference->id == member.diff_id;
-    member.outcome = exists ? OutcomeFor(bulk, member, *difference, repairs) : MemberOutcome::kClosed;
+    member.outcome = exists ? OutcomeFor(bulk, member, *difference, repairs, doubts) : MemberOutcome::kClosed;
     if (member.outcome == MemberOutcome::kDecided)
       changes.push_back(StepOf(resolution, *difference, repairs.Of(*difference), bulk.requested_by, {}, remark));
   }
@@ -100,12 +103,22 @@ std::optional<Obstacle> ObstacleTo(Decision decision, const Difference& differen
 }
 
 BulkDecision ApplyNextSlice(Resources& resources, Connection& db, const store::Channel& channel, int64_t id) {
+  BulkDecision before = store::ReadBulkDecision(db, channel, id);
+  if (before.State() != BulkState::kApplying) return before;
+  auto members = store::MembersOf(db, id, before.last_diff_id, kMembersInSlice);
+  const Doubts doubts = MovesMoney(before) ? FindDoubts(resources, db, channel, FromName<Decision>(before.action),
+                                                        Pluck(members, &BulkMember::diff_id))
+                                           : Doubts();
   store::Transact(db, [&] {
     const BulkDecision bulk = store::LockBulkDecision(db, channel, id);
-    if (bulk.State() != BulkState::kApplying) return;
-    auto members = store::MembersOf(db, id, bulk.last_diff_id, kMembersInSlice);
+    // Another process may have taken this slice meanwhile.
+    if (bulk.State() != BulkState::kApplying || bulk.last_diff_id != before.last_diff_id) return;
     if (members.empty()) throw PermanentFailure(fmt::format("members of bulk decision {} are missing", id));
-    (bulk.action == kPublishJournals ? PublishMembers : DecideMembers)(resources, db, bulk, members);
+    if (bulk.action == kPublishJournals) {
+      PublishMembers(resources, db, bulk, members);
+    } else {
+      DecideMembers(resources, db, bulk, members, doubts);
+    }
     store::RecordOutcomes(db, id, members);
     const BulkDecision after = store::ReadBulkDecision(db, channel, id);
     if (after.State() == BulkState::kDone) Finish(resources, db, after);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "operations/bulk_applying.h"
+#include "operations/bulk_doubts.h"
 #include "operations/bulk_requests.h"
 #include "operations/runs.h"
 #include "operations/write_offs.h"
@@ -45,8 +46,9 @@ void RequireMayDecide(const Caller& caller, const Resolution& resolution) {
 }
 
 std::optional<Obstacle> ObstacleToJoining(const ListedDifference& listed, Decision decision,
-                                          const RepairsByGroup& repairs) {
+                                          const RepairsByGroup& repairs, const Doubts& doubts) {
   if (auto obstacle = ObstacleTo(decision, listed.difference, repairs)) return obstacle;
+  if (doubts.contains(listed.difference.id)) return doubts.at(listed.difference.id);
   if (!listed.awaits_approval || decision == Decision::kTicket) return std::nullopt;
   return Obstacle{
       MemberOutcome::kAwaitsApproval,
@@ -55,14 +57,15 @@ std::optional<Obstacle> ObstacleToJoining(const ListedDifference& listed, Decisi
 
 // In order of id, and without those that are not visible.
 void ForEachCandidate(Connection& db, const store::Visibility& visible, const std::vector<int64_t>& ids,
-                      Decision decision, Locking locking,
+                      Decision decision, const Doubts& doubts, Locking locking,
                       const std::function<void(const ListedDifference&, const std::optional<Obstacle>&)>& visit) {
   InSlices(Distinct(ids), [&](auto slice) {
     if (locking == Locking::kUntilCommit) store::LockDifferences(db, slice);
     const auto candidates = store::LoadDifferences(db, visible, slice);
     const RepairsByGroup repairs(db,
                                  Pluck(candidates, [](const ListedDifference& c) { return c.difference.group_id; }));
-    for (const ListedDifference& listed : candidates) visit(listed, ObstacleToJoining(listed, decision, repairs));
+    for (const ListedDifference& listed : candidates)
+      visit(listed, ObstacleToJoining(listed, decision, repairs, doubts));
   });
 }
 
@@ -74,6 +77,7 @@ void MarkStaleRequests(Resources& resources) {
 struct Candidates {
   store::Visibility visible;
   Selected selected;
+  Doubts doubts;
 };
 
 Candidates FindCandidates(Resources& resources, const Caller& caller, Selection selection, Decision decision) {
@@ -82,12 +86,24 @@ Candidates FindCandidates(Resources& resources, const Caller& caller, Selection 
   RequirePaymentService(resources.config(), *visible.channels.front(), decision);
   if (selection.filter.statuses.empty()) selection.filter.statuses = store::OpenStatuses();
   MarkStaleRequests(resources);
-  return {visible, Select(resources, caller, selection)};
+  Selected selected = Select(resources, caller, selection);
+  Doubts doubts = FindDoubts(resources, *resources.pool().Get(), *visible.channels.front(), decision, selected.ids);
+  return {visible, std::move(selected), std::move(doubts)};
+}
+
+Doubts FindDoubtsAmongChosen(Resources& resources, Connection& db, const store::Visibility& visible,
+                             const std::vector<Seen>& chosen, Decision decision) {
+  std::map<const store::Channel*, std::vector<int64_t>> ids_by_channel;
+  for (const ListedDifference& listed : store::LoadDifferences(db, visible, Pluck(chosen, &Seen::id)))
+    ids_by_channel[listed.channel].push_back(listed.difference.id);
+  Doubts doubts;
+  for (const auto& [channel, ids] : ids_by_channel) doubts.merge(FindDoubts(resources, db, *channel, decision, ids));
+  return doubts;
 }
 
 Draft MakeDraft(Connection& db, const Candidates& candidates, Decision decision, Locking locking) {
   Draft draft{.channel = candidates.visible.channels.front()};
-  ForEachCandidate(db, candidates.visible, candidates.selected.ids, decision, locking,
+  ForEachCandidate(db, candidates.visible, candidates.selected.ids, decision, candidates.doubts, locking,
                    [&](const ListedDifference& listed, const std::optional<Obstacle>& obstacle) {
                      if (!obstacle) return draft.Add(listed.difference, decision);
                      ++draft.left_out[obstacle->outcome];
@@ -141,7 +157,8 @@ BulkPreview PreviewBulkDecision(Resources& resources, const Caller& caller, cons
           .digest = store::DigestOf(draft.members),
           .needs_approval = WritesOff(decision) ? !MayWriteOffAlone(resources.config(), *db, caller, draft.total_minor)
                                                 : MovesMoney(decision),
-          .left_out = draft.left_out};
+          .left_out = draft.left_out,
+          .cause = candidates.selected.cause};
 }
 
 BulkOutcome DecideAll(Resources& resources, const Runs& runs, const Caller& caller, const Selection& selection,
@@ -166,6 +183,7 @@ std::map<int64_t, ChosenOutcome> DecideChosen(Resources& resources, const Caller
   MarkStaleRequests(resources);
   const store::Visibility visible = VisibilityOf(resources, caller);
   const auto db = resources.pool().Get();
+  const Doubts doubts = FindDoubtsAmongChosen(resources, *db, visible, chosen, resolution.decision);
   std::map<int64_t, ChosenOutcome> outcomes;
   std::vector<BulkDecision> bulks;
   store::Transact(*db, [&] {
@@ -185,7 +203,8 @@ std::map<int64_t, ChosenOutcome> DecideChosen(Resources& resources, const Caller
       drafts.try_emplace(listed.channel->id, Draft{listed.channel})
           .first->second.Add(listed.difference, resolution.decision);
     };
-    ForEachCandidate(*db, visible, Pluck(chosen, &Seen::id), resolution.decision, Locking::kUntilCommit, consider);
+    ForEachCandidate(*db, visible, Pluck(chosen, &Seen::id), resolution.decision, doubts, Locking::kUntilCommit,
+                     consider);
     bulks = StoreDrafts(resources, *db, caller, Pluck(drafts, [](const auto& entry) { return entry.second; }),
                         resolution, "chosen one by one");
     // The members are still locked, so none is skipped.
@@ -215,9 +234,11 @@ BulkDecision GetBulkDecision(Resources& resources, const Caller& caller, int64_t
 
 MemberPage ListMembers(Resources& resources, const Caller& caller, const BulkDecision& bulk, WhichMembers which,
                        int64_t after_diff_id, int64_t limit) {
-  using enum MemberOutcome;
-  const auto outcomes =
-      which == WhichMembers::kSkipped ? std::vector{kClosed, kChanged, kNotAllowed} : std::vector<MemberOutcome>();
+  std::vector<MemberOutcome> outcomes;
+  for (const auto name : NamesOf(MemberOutcome{})) {
+    const auto outcome = FromName<MemberOutcome>(name);
+    if (which == WhichMembers::kSkipped && outcome > MemberOutcome::kDecided) outcomes.push_back(outcome);
+  }
   auto members = store::MembersOf(*resources.pool().Get(), bulk.id, after_diff_id, limit + 1, outcomes);
   MemberPage page;
   if (std::ssize(members) > limit) {

@@ -24,6 +24,8 @@ struct BulkPreview {
   bool needs_approval = false;
   // Those that the selection has, and that would be no members.
   std::map<MemberOutcome, int64_t> left_out;
+  // The selection's, as it was when they were counted.
+  std::optional<ListedCause> cause;
 };
 
 // The selection needs a channel. Unless it names statuses, it has only open differences.

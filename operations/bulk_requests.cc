@@ -110,6 +110,11 @@ std::string DescribeOutcomes(const std::map<MemberOutcome, int64_t>& counts) {
   add(MemberOutcome::kChanged, "has changed", "have changed");
   add(MemberOutcome::kAwaitsApproval, "awaits approval of another request", "await approval of another request");
   add(MemberOutcome::kNotAllowed, "does not allow the action", "do not allow the action");
+  add(MemberOutcome::kMayBeBooked, "may be booked already", "may be booked already");
+  add(MemberOutcome::kOrderPaid, "is of an order that is paid already", "are of orders that are paid already");
+  add(MemberOutcome::kReturned, "has a refund, reversal or chargeback", "have a refund, reversal or chargeback");
+  add(MemberOutcome::kRuleMatch, "was matched or parted by a rule", "were matched or parted by a rule");
+  add(MemberOutcome::kHandledBefore, "was repaired or decided before", "were repaired or decided before");
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -57,7 +57,7 @@ Selected Select(Resources& resources, const Caller& caller, const Selection& sel
   auto ids = SelectDifferences(resources, caller, filter, after);
   std::erase_if(ids, [&](int64_t id) { return !std::ranges::binary_search(found->cause.diff_ids, id); });
   ids.resize(std::min(std::ssize(ids), limit));
-  return {std::move(ids), Describe(filter, found->cause.Sentence())};
+  return {std::move(ids), Describe(filter, found->cause.Sentence()), *found};
 }
 
 }  // namespace reckon::operations

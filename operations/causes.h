@@ -27,6 +27,8 @@ struct Selected {
   std::vector<int64_t> ids;
   // In English, how they were chosen.
   std::string words;
+  // If the selection names one, and it is still found.
+  std::optional<ListedCause> cause;
 };
 
 // A cause that is no longer found has no differences.

@@ -14,9 +14,22 @@ enum class BulkState : uint8_t { kAwaitsApproval, kApplying, kDone, kDropped };
 constexpr auto NamesOf(BulkState) { return Names("AWAITS_APPROVAL", "APPLYING", "DONE", "DROPPED"); }
 
 // Those after kDecided say why a difference was left out, or skipped.
-enum class MemberOutcome : uint8_t { kWaiting, kDecided, kClosed, kChanged, kAwaitsApproval, kNotAllowed };
+enum class MemberOutcome : uint8_t {
+  kWaiting,
+  kDecided,
+  kClosed,
+  kChanged,
+  kAwaitsApproval,
+  kNotAllowed,
+  kMayBeBooked,
+  kOrderPaid,
+  kReturned,
+  kRuleMatch,
+  kHandledBefore
+};
 constexpr auto NamesOf(MemberOutcome) {
-  return Names("WAITING", "DECIDED", "CLOSED", "CHANGED", "AWAITS_APPROVAL", "NOT_ALLOWED");
+  return Names("WAITING", "DECIDED", "CLOSED", "CHANGED", "AWAITS_APPROVAL", "NOT_ALLOWED", "MAY_BE_BOOKED",
+               "ORDER_PAID", "RETURNED", "RULE_MATCH", "HANDLED_BEFORE");
 }
 
 struct BulkMember {

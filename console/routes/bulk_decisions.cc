@@ -62,7 +62,8 @@ Response Preview(const Call& call) {
                           {"totals", ShowAmounts(preview.total_minor)},
                           {"digest", preview.digest},
                           {"needs_approval", preview.needs_approval},
-                          {"left_out", Json::List(preview.left_out, show)}}));
+                          {"left_out", Json::List(preview.left_out, show)},
+                          {"cause", preview.cause ? ShowCause(*preview.cause) : Json()}}));
 }
 
 Response Decide(const Call& call) {

@@ -49,6 +49,8 @@ decltype(Clue::detail) DetailOf(const Finding& finding) {
   TraitKeys keys{};
   size_t next = 0;
   for (const Pattern& trait : TraitsOf(finding)) keys.at(next++) = trait.Key();
+  if (finding.type == DiffType::kStatusMismatch && next == 1 && lead.settled() && !finding.internal->settled())
+    return UnpaidClue{lead.occurred_at, keys.front()};
   return keys;
 }
 

@@ -28,6 +28,13 @@ struct LoneClue {
   uint64_t around_number = 0;
 };
 
+// A payment that the statement has as paid, and our record has not.
+struct UnpaidClue {
+  Instant time;
+  // The key of its only trait.
+  uint64_t status_pair = 0;
+};
+
 // The little that is kept of a difference while its cause is sought.
 struct Clue {
   int64_t diff_id = 0;
@@ -40,7 +47,7 @@ struct Clue {
   int64_t second_at_risk_minor = 0;
   // The key of PartyOf, or zero.
   uint64_t party = 0;
-  std::variant<TraitKeys, FeeClue, LoneClue> detail;
+  std::variant<TraitKeys, FeeClue, LoneClue, UnpaidClue> detail;
 };
 
 Clue ClueOf(int64_t diff_id, const Finding& finding);

@@ -73,9 +73,28 @@ size_t SupportOf(const RateChange& change, std::span<const FeePoint> sample) {
   return proven ? fitting : 0;
 }
 
+bool IsOneRate(const RateChange& change) {
+  return change.theirs.percent == change.ours.percent && change.theirs.fixed_minor == change.ours.fixed_minor;
+}
+
+// Two ways of rounding differ only at some amounts, and there they look like fixed parts that are one minor unit apart.
+std::vector<RateChange> ReadingsOf(const RateChange& change) {
+  std::vector<RateChange> readings = {change};
+  if (change.theirs.percent != change.ours.percent ||
+      std::abs(change.theirs.fixed_minor - change.ours.fixed_minor) != 1)
+    return readings;
+  for (const Rate& rate : {change.ours, change.theirs}) {
+    for (const Rounding theirs : kRoundings) {
+      for (const Rounding ours : kRoundings)
+        readings.push_back({{rate.percent, rate.fixed_minor, theirs}, {rate.percent, rate.fixed_minor, ours}});
+    }
+  }
+  return readings;
+}
+
 // Lower is simpler.
 int ComplexityOf(const RateChange& change) {
-  int complexity = 0;
+  int complexity = IsOneRate(change) ? 0 : 1;
   for (const Rate& rate : {change.theirs, change.ours}) {
     complexity += rate.fixed_minor != 0 ? std::ssize(kPercentSteps) : 0;
     complexity +=
@@ -94,8 +113,7 @@ std::string TextOf(const Rate& rate, Currency currency) {
 }  // namespace
 
 Pattern RateChange::Describe(Currency currency) const {
-  if (theirs.percent == ours.percent && theirs.fixed_minor == ours.fixed_minor)
-    return {Code::kFeeRounding, {{"rate", TextOf(ours, currency)}}};
+  if (IsOneRate(*this)) return {Code::kFeeRounding, {{"rate", TextOf(ours, currency)}}};
   return {Code::kFeeRate, {{"theirs", TextOf(theirs, currency)}, {"ours", TextOf(ours, currency)}}};
 }
 
@@ -111,9 +129,10 @@ std::optional<RateChange> FindRateChange(std::span<const FeePoint> points) {
     const auto theirs = BestRateThrough(small, large, &FeePoint::their_fee_minor, sample);
     const auto ours = theirs ? BestRateThrough(small, large, &FeePoint::our_fee_minor, sample) : std::nullopt;
     if (!theirs || !ours) return;
-    const RateChange change{*theirs, *ours};
-    const std::pair rank(SupportOf(change, sample), -ComplexityOf(change));
-    if (rank.first > 0 && rank > best_rank) std::tie(best, best_rank) = std::pair(change, rank);
+    for (const RateChange& change : ReadingsOf({*theirs, *ours})) {
+      const std::pair rank(SupportOf(change, sample), -ComplexityOf(change));
+      if (rank.first > 0 && rank > best_rank) std::tie(best, best_rank) = std::pair(change, rank);
+    }
   };
   // Amounts that lie far apart tell a rate most exactly.
   const size_t seeds = std::min(kSeeds, sample.size());

@@ -19,6 +19,7 @@ using Places = std::vector<Place>;
 // unexplained ones of its type.
 constexpr size_t kRarestShare = 50;
 constexpr int kMostRatesOfOneMethod = 12;
+constexpr size_t kMostDelaysOfOneDay = 500;
 
 // That a difference shows what `key` stands for.
 struct Sighting {
@@ -50,12 +51,14 @@ class Finder {
     evidence_.ForEachOpenDifference([&](int64_t id, const Finding& finding) {
       clues_.push_back(ClueOf(id, finding));
       ++unexplained_of_type_[finding.type];
+      if (finding.type == DiffType::kAmbiguousMatch && finding.channel && finding.internal)
+        NoteDelay(finding.date, finding.internal->occurred_at - finding.channel->occurred_at);
     });
     explained_.resize(clues_.size());
     ExplainByFeeRates();
-    ExplainByTraits();
     ExplainBySpelling();
     ExplainByTimes();
+    ExplainByTraits();
     ExplainByParty();
     ExplainByType();
 
@@ -86,6 +89,10 @@ class Finder {
 
   Finding FindingAt(Place place) { return evidence_.FindingWithId(clues_[place].diff_id); }
   const LoneClue& LoneAt(Place place) const { return std::get<LoneClue>(clues_[place].detail); }
+  bool IsUnpaid(Place place) const { return std::holds_alternative<UnpaidClue>(clues_[place].detail); }
+  Instant TimeAt(Place place) const {
+    return IsUnpaid(place) ? std::get<UnpaidClue>(clues_[place].detail).time : LoneAt(place).time;
+  }
   const FeePoint& FeesAt(Place place) const { return std::get<FeeClue>(clues_[place].detail).point; }
 
   // Adds to the cause with that key, which the first call makes.
@@ -157,6 +164,8 @@ class Finder {
       for (uint32_t rank = 0; rank < keys.size() && keys.at(rank) != 0; ++rank)
         sightings.push_back({keys.at(rank), place, rank});
     });
+    ForEachUnexplainedWith<UnpaidClue>(
+        [&](Place place, const UnpaidClue& unpaid) { sightings.push_back({unpaid.status_pair, place}); });
     ExplainByShared(std::move(sightings), kFewestMembers,
                     [&](const Sighting& seen) { return TraitsOf(FindingAt(seen.place)).at(seen.rank); });
   }
@@ -195,7 +204,22 @@ class Finder {
         const auto [ours, theirs] = pairs[seen.rank];
         return CompareReferences(ReferenceOf(FindingAt(ours)), ReferenceOf(FindingAt(theirs)));
       });
+      for (const auto& [ours, theirs] : pairs) {
+        if (explained_[theirs]) NoteDelay(clues_[theirs].date, TimeAt(ours) - TimeAt(theirs));
+      }
     }
+  }
+
+  // Of two records whose references differ. The evidence's sample has only those with equal ones.
+  void NoteDelay(ReconDate date, Duration delay) {
+    std::vector<Duration>& delays = delays_of_misspelled_[date];
+    if (delays.size() < kMostDelaysOfOneDay) delays.push_back(delay);
+  }
+
+  std::optional<Duration> ShiftOn(ReconDate date) {
+    std::vector<Duration> delays = evidence_.DelaysOf(date);
+    std::ranges::copy(delays_of_misspelled_[date], std::back_inserter(delays));
+    return FindShift(delays);
   }
 
   std::vector<Instant> TimesOfOtherSide(Side side, ReconDate first, ReconDate last) {
@@ -212,16 +236,18 @@ class Finder {
     std::map<ReconDate, std::map<Side, Places>> days;
     ForEachUnexplainedWith<LoneClue>(
         [&](Place place, const LoneClue& lone) { days[clues_[place].date][lone.side].push_back(place); });
+    ForEachUnexplainedWith<UnpaidClue>(
+        [&](Place place, const UnpaidClue&) { days[clues_[place].date][Side::kChannel].push_back(place); });
     for (auto& [date, sides] : days) {
       std::erase_if(sides, [](const auto& side) { return side.second.size() < kFewestMembers; });
-      const auto shift = sides.empty() ? std::nullopt : FindShift(evidence_.DelaysOf(date));
+      const auto shift = sides.empty() ? std::nullopt : ShiftOn(date);
       for (auto& [side, places] : sides) {
-        std::ranges::stable_sort(places, {}, [&](Place place) { return LoneAt(place).time; });
+        std::ranges::stable_sort(places, {}, [&](Place place) { return TimeAt(place); });
         // If the two sides' times do not agree, neither says where the other has a gap.
         if (shift) {
           ExplainByShift(side, date, places, *shift);
         } else {
-          ExplainByGaps(side, date, places);
+          ExplainByGaps(side, date, std::move(places));
         }
       }
     }
@@ -233,7 +259,8 @@ class Finder {
     const auto time_there = [&](Place place) { return LoneAt(place).time + (side == Side::kChannel ? shift : -shift); };
     const Span day = SpanOf(date, zone_);
     Places outside;
-    std::ranges::copy_if(places, std::back_inserter(outside), [&](Place p) { return !day.Contains(time_there(p)); });
+    std::ranges::copy_if(places, std::back_inserter(outside),
+                         [&](Place p) { return !IsUnpaid(p) && !day.Contains(time_there(p)); });
     if (outside.empty()) return;
     const auto lost = Pluck(outside, time_there);
     const auto present = TimesOfOtherSide(side, DateOf(lost.front(), zone_), DateOf(lost.back(), zone_));
@@ -244,20 +271,27 @@ class Finder {
       Explain(pattern.Key(), pattern, std::span(outside).subspan(gap.first, gap.count));
   }
 
-  void ExplainByGaps(Side side, ReconDate date, const Places& places) {
-    const auto lost = Pluck(places, [&](Place place) { return LoneAt(place).time; });
+  void ExplainByGaps(Side side, ReconDate date, Places places) {
+    const auto present = TimesOfOtherSide(side, date, date);
+    // If nothing is paid all day, the status says more than the time.
+    if (present.empty()) std::erase_if(places, [&](Place place) { return IsUnpaid(place); });
+    const auto lost = Pluck(places, [&](Place place) { return TimeAt(place); });
     const auto clock = [&](Instant at) {
       return absl::FormatTime("%H:%M", absl::FromUnixMillis(ToUnixMillis(at)), zone_);
     };
     const Code code = side == Side::kChannel ? Code::kNoRecords : Code::kNoRows;
-    for (const Gap& gap : FindGaps(lost, TimesOfOtherSide(side, date, date))) {
-      // The key rests on where the gap begins, which stays the same while its differences are decided.
-      const Pattern start{code, {{"date", FormatDate(date)}, {"after", gap.after ? FormatInstant(*gap.after) : ""}}};
-      const Pattern pattern{code,
-                            {{"date", FormatDate(date)},
-                             {"from", clock(lost[gap.first])},
-                             {"to", clock(lost[gap.first + gap.count - 1])}}};
-      Explain(start.Key(), pattern, std::span(places).subspan(gap.first, gap.count));
+    for (const Gap& gap : FindOutages(lost, present)) {
+      const Instant first = lost[gap.first];
+      const Instant last = lost[gap.first + gap.count - 1];
+      Pattern pattern{code, {{"date", FormatDate(date)}, {"from", clock(first)}, {"to", clock(last)}}};
+      if (gap.present > 0) {
+        pattern.code = side == Side::kChannel ? Code::kFewRecords : Code::kFewRows;
+        pattern.values["paid"] = std::to_string(gap.present);
+      }
+      // The key rests on one minute, so that it outlasts records that arrive and differences that are decided.
+      const uint64_t key = Pattern{code, {{"minute", std::to_string(RoundestMinute(first, last))}}}.Key();
+      // One gap may end in the minute in which the next begins.
+      Explain(causes_.contains(key) ? pattern.Key() : key, pattern, std::span(places).subspan(gap.first, gap.count));
     }
   }
 
@@ -284,6 +318,7 @@ class Finder {
   std::deque<Clue> clues_;
   std::vector<bool> explained_;
   std::map<DiffType, size_t> unexplained_of_type_;
+  std::map<ReconDate, std::vector<Duration>> delays_of_misspelled_;
   std::map<uint64_t, Cause> causes_;
 };
 

@@ -10,7 +10,7 @@
 namespace reckon::causes {
 
 struct Cause {
-  // The same for as long as the cause is found, whichever differences it has.
+  // The same for as long as the cause is found, whichever differences it has. That of a gap may change with its times.
   uint64_t key = 0;
   Pattern pattern;
   // In order, and at least one.
@@ -30,7 +30,7 @@ class Evidence {
   // In order of id.
   virtual void ForEachOpenDifference(const std::function<void(int64_t id, const Finding&)>& visit) = 0;
   virtual Finding FindingWithId(int64_t id) = 0;
-  // Of all that side's records of the day, whatever their status, in any order.
+  // Of that side's settled records of the day, in any order.
   virtual std::vector<Instant> TimesOf(Side side, ReconDate date) = 0;
   // For a sample of the day's rows that have a record of ours: how much later ours is.
   virtual std::vector<Duration> DelaysOf(ReconDate date) = 0;

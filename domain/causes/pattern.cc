@@ -39,10 +39,12 @@ std::string_view WordsOf(const Pattern& pattern) {
     case Code::kOursEarlier:
       return pattern.values.at("hours") == "1" ? "times are 1 hour apart: yours are earlier"
                                                : "times are {hours} hours apart: yours are earlier";
-    case Code::kNoRecords: return "no records of yours from {from} to {to} on {date}";
-    case Code::kNoRows: return "no rows of the statement from {from} to {to} on {date}";
+    case Code::kNoRecords: return "no paid records of yours from {from} to {to} on {date}";
+    case Code::kNoRows: return "no paid rows of the statement from {from} to {to} on {date}";
+    case Code::kFewRecords: return "few paid records of yours ({paid}) from {from} to {to} on {date}";
+    case Code::kFewRows: return "few paid rows of the statement ({paid}) from {from} to {to} on {date}";
     case Code::kParty: return "{count} {type} are with {party}";
-    default: return "{count} {type} with no cause found";
+    default: return "{count} {type}, grouped by type alone";
   }
 }
 

@@ -30,6 +30,8 @@ enum class Code : uint8_t {
   kOursEarlier,
   kNoRecords,
   kNoRows,
+  kFewRecords,
+  kFewRows,
   kParty,
   kType,
 };
@@ -37,7 +39,7 @@ constexpr auto NamesOf(Code) {
   return Names("fee_rate", "fee_rounding", "net_booked", "fee_added", "our_multiple", "their_multiple", "ours_higher",
                "ours_lower", "status_pair", "currency_pair", "account_pair", "ours_repeated", "theirs_repeated",
                "reference_case", "reference_prefix", "reference_suffix", "ours_later", "ours_earlier", "no_records",
-               "no_rows", "party", "type");
+               "no_rows", "few_records", "few_rows", "party", "type");
 }
 
 // Fewer differences than this share nothing but their type.

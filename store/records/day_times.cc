@@ -23,7 +23,8 @@ std::optional<DayRows> CurrentRows(Connection& db, const Channel& channel, Side 
 std::vector<Instant> TimesOfDay(Connection& db, const Channel& channel, Side side, ReconDate date) {
   const auto rows = CurrentRows(db, channel, side, date);
   if (!rows) return {};
-  return Pluck(db.Column<int64_t>({"SELECT occurred_ms FROM ?", rows->from_where()}), FromUnixMillis);
+  return Pluck(db.Column<int64_t>({"SELECT occurred_ms FROM ? AND status = ?", rows->from_where(), Status::kSuccess}),
+               FromUnixMillis);
 }
 
 std::vector<Duration> SampleDelaysOfDay(Connection& db, const Channel& channel, ReconDate date) {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "domain/causes/finder.h"
+#include "domain/causes/stretches.h"
 #include "domain/lists.h"
 #include "domain/rounding.h"
 
@@ -67,7 +68,7 @@ class MadeUpDay : public Evidence {
   std::vector<Instant> TimesOf(Side side, ReconDate date) override {
     std::vector<Instant> times;
     for (const Record& record : records_) {
-      if (record.side == side && record.date == date) times.push_back(record.occurred_at);
+      if (record.side == side && record.date == date && record.settled()) times.push_back(record.occurred_at);
     }
     return times;
   }
@@ -108,9 +109,11 @@ class MadeUpDay : public Evidence {
     if (text.find('%') == std::string::npos) return Minor(text);
     const std::pair<std::string, std::string> parts = absl::StrSplit(text, '%');
     const auto& [percent, rest] = parts;
-    const Rounding rounding = rest.starts_with('/') ? FromName<Rounding>(rest.substr(1)) : Rounding::kHalfUp;
+    const std::pair<std::string, std::string> after_percent = absl::StrSplit(rest, '+');
+    const auto& [way, fixed] = after_percent;
+    const Rounding rounding = way.empty() ? Rounding::kHalfUp : FromName<Rounding>(way.substr(1));
     return PercentOf(amount_minor, ParseDecimal(percent, kSettingExponent).value(), rounding) +
-           (rest.starts_with('+') ? Minor(rest.substr(1)) : 0);
+           (fixed.empty() ? 0 : Minor(fixed));
   }
 
   // Returns its fee.
@@ -201,6 +204,34 @@ TEST(Causes, AnIdStaysWhileDifferencesAreDecided) {
     day.open.erase(largest.diff_ids.back());
     EXPECT_EQ(std::ranges::count(FindCauses(day, kRules.zone), largest.key, &Cause::key), 1);
     EXPECT_EQ(ParseKey(FormatKey(largest.key)), largest.key);
+  }
+}
+
+TEST(Causes, AGapKeepsItsIdWhileRecordsArrive) {
+  const auto gap_of = [](std::vector<std::string> payments) {
+    payments.insert(payments.end(), {"500 | at=00:00..14:01 | ok", "500 | at=14:38..20:00 | ok"});
+    MadeUpDay day = Case{.payments = payments}.Judged();
+    return FindCauses(day, kRules.zone).front();
+  };
+  const Cause before = gap_of({"1 | at=14:02..14:02 | -", "1 | at=14:20..14:20 | -", "40 | at=14:03..14:37 | -"});
+  const Cause after = gap_of({"1 | at=14:02..14:02 | ok", "1 | at=14:20..14:20 | ok", "40 | at=14:03..14:37 | -"});
+  EXPECT_EQ(after.Sentence(), "few paid records of yours (1) from 14:03 to 14:37 on 2026-03-02");
+  EXPECT_EQ(after.key, before.key);
+}
+
+TEST(Causes, RecordsThatAreLostAtRandomMakeNoOutage) {
+  std::mt19937_64 random(7);
+  for (const unsigned percent_lost : {1, 5, 20, 40, 50, 60, 70, 90}) {
+    for (const int records : {30, 300, 3000}) {
+      for (int day = 0; day < 20; ++day) {
+        std::vector<Instant> lost;
+        std::vector<Instant> present;
+        for (int i = 0; i < records; ++i)
+          (random() % 100 < percent_lost ? lost : present).push_back(FromUnixMillis(86'400'000LL * i / records));
+        for (const Gap& gap : FindOutages(lost, present))
+          EXPECT_EQ(gap.present, 0) << percent_lost << "% of " << records;
+      }
+    }
   }
 }
 

@@ -17,12 +17,13 @@ def test_a_cause_is_a_filter_that_outlasts_its_differences(reckon_on_each_databa
     books.booked = [row for row in books.booked if not 14 * HOUR <= row.at < 15 * HOUR]
     for n in range(36):
         books.bill(f"outage{n}", at=14 * HOUR + 120 + 60 * n)
+    books.book("abandoned", at=14 * HOUR + 1230, status="INIT")
     reconcile(reckon, books)
     fees, outage, _ = found = causes(reckon)
     assert [(cause["count"], cause["cause"]) for cause in found] == [
         (57, "57 fees are 1.00% instead of 0.60%"),
-        (36, f"no records of yours from 14:02 to 14:37 on {DAYS[0]}"),
-        (1, "1 CHANNEL_ONLY with no cause found"),
+        (36, f"no paid records of yours from 14:02 to 14:37 on {DAYS[0]}"),
+        (1, "1 CHANNEL_ONLY, grouped by type alone"),
     ]
     assert (fees["at_risk"], fees["first_date"], fees["code"]) == ({"CNY": excess_fen(books)}, DAYS[0], "fee_rate")
     members = [[d["id"] for d in reckon.diffs("--cause", cause["id"])] for cause in found]

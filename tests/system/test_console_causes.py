@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from books import yuan
+from books import Books, yuan
 from browser import Visitors, button, card, confirm, heading
 from console import Console
 from many import excess_fen, overcharged, reconcile
@@ -56,6 +56,24 @@ def test_a_decision_is_refused_if_the_list_has_changed_since_it_was_counted(reck
     assert len(reckon.diffs("--open")) == 5
     confirm(page, "Ignore")
     expect(card(page, "Ignore")).to_contain_text("4 decided, 0 skipped")
+
+
+def test_after_a_refusal_the_dialog_names_what_it_would_now_decide(reckon, visitors):
+    books = Books()
+    for minute in range(600, 1000):
+        books.bill(f"P{minute}", at=60 * minute)
+        if not 842 <= minute <= 877:
+            books.book(f"P{minute}", at=60 * minute)
+    reconcile(reckon, books, "--no-worker")
+    page = visitors.user("operator", "/causes")
+    button(page, "Decide all 36").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("No paid records of yours from 14:02 to 14:37")
+    reckon("resolve", reckon.diff("P877")["id"], "--action", "fixed", "--reason", "booked")
+    dialog.get_by_label("Reason").fill("an outage")
+    dialog.locator("button.primary").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("there are now 35 differences")
+    expect(dialog).to_contain_text("No paid records of yours from 14:02 to 14:36")
 
 
 def test_a_viewer_reads_causes_in_chinese_and_decides_nothing(reckon, visitors):

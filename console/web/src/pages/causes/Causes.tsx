@@ -116,11 +116,7 @@ export function Causes() {
       </Loaded>
       <BulkDecisions channel={filters.channel} />
       {chosen && (
-        <DecisionDialog
-          selection={{ channel: chosen.channel, cause: chosen.id }}
-          subject={sentenceOf(chosen)}
-          close={() => setChosen(undefined)}
-        />
+        <DecisionDialog selection={{ channel: chosen.channel, cause: chosen.id }} close={() => setChosen(undefined)} />
       )}
     </Page>
   );

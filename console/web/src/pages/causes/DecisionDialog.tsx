@@ -13,6 +13,7 @@ import { Fact, Facts } from "../../ui/layout";
 import { Loaded, Notice } from "../../ui/states";
 import { Count } from "../../ui/values";
 import { ActionFields, argumentsOf } from "../difference/ActionFields";
+import { sentenceOf } from "./sentences";
 import { memberOutcomes } from "./terms";
 import { Totals } from "./Totals";
 
@@ -30,12 +31,11 @@ const ACTIONS: Api["BulkAction"][] = [
 
 interface DecisionProps {
   selection: Selection;
-  subject?: string;
   close: () => void;
 }
 
 /** One decision about all that a cause or a filter has. */
-export function DecisionDialog({ selection, subject, close }: DecisionProps) {
+export function DecisionDialog({ selection, close }: DecisionProps) {
   const [, navigate] = useLocation();
   const [action, setAction] = useState<Api["BulkAction"]>("ignore");
   // The figures change only when the server refuses them, and never while someone is reading them.
@@ -58,7 +58,9 @@ export function DecisionDialog({ selection, subject, close }: DecisionProps) {
       done={({ id }) => navigate(`/bulk/${id}`)}
       close={close}
     >
-      {subject && <p>{subject}</p>}
+      {selection.cause && preview.data && (
+        <p>{preview.data.cause ? sentenceOf(preview.data.cause) : t("This cause is no longer found.")}</p>
+      )}
       <Select
         label={t("Action")}
         value={action}

@@ -21,10 +21,12 @@ const SENTENCES: Record<Api["Cause"]["code"], Text> = {
   reference_suffix: "Your references end in “{ours}” instead of “{theirs}”",
   ours_later: "Times are {hours} h apart: yours are later",
   ours_earlier: "Times are {hours} h apart: yours are earlier",
-  no_records: "No records of yours from {from} to {to} on {date}",
-  no_rows: "No rows of the statement from {from} to {to} on {date}",
+  no_records: "No paid records of yours from {from} to {to} on {date}",
+  no_rows: "No paid rows of the statement from {from} to {to} on {date}",
+  few_records: "Few paid records of yours ({paid}) from {from} to {to} on {date}",
+  few_rows: "Few paid rows of the statement ({paid}) from {from} to {to} on {date}",
   party: "{type}, with {party}",
-  type: "{type}, with no cause found",
+  type: "{type}, grouped by type alone",
 };
 
 export function sentenceOf({ code, values, count }: Api["Cause"]) {

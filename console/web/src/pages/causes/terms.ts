@@ -17,6 +17,11 @@ export const memberOutcomes = vocabulary<Api["MemberOutcome"]>({
   CHANGED: ["Changed meanwhile", "warn"],
   AWAITS_APPROVAL: ["Awaits another approval", "warn"],
   NOT_ALLOWED: ["Does not allow the action", "warn"],
+  MAY_BE_BOOKED: ["May be booked already", "warn"],
+  ORDER_PAID: ["Its order is paid already", "warn"],
+  RETURNED: ["Has a refund, reversal or chargeback", "warn"],
+  RULE_MATCH: ["Matched or parted by a rule", "warn"],
+  HANDLED_BEFORE: ["Repaired or decided before", "warn"],
 });
 
 export const bulkActionName = (action: string) =>
