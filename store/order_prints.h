@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <map>
 #include <set>
 
@@ -24,7 +25,7 @@ struct OrderPlace {
   ReconDate date;
   RefHash hash = 0;
 
-  auto operator<=>(const OrderPlace&) const = default;
+  std::strong_ordering operator<=>(const OrderPlace&) const = default;
 };
 
 using PlacesByPrint = std::map<Print, std::vector<OrderPlace>>;
