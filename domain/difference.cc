@@ -54,6 +54,64 @@ int64_t InOwnCurrency(int64_t settlement_minor, const Record& record) {
   return Scale(settlement_minor, std::abs(record.amount_minor), std::max<int64_t>(gross, 1), Rounding::kUp);
 }
 
+bool Differs(const Finding& finding, Field field) { return finding.differing[static_cast<size_t>(field)]; }
+
+// Only a FEE_MISMATCH keeps what a schedule expected. Under another type, the whole fee is then in doubt.
+int64_t SurplusOfFee(const Finding& pair) {
+  if (!Differs(pair, Field::kFee)) return 0;
+  if (pair.surplus_minor && pair.type != DiffType::kDuplicateRecord) return *pair.surplus_minor;
+  const bool comparable = FeeCurrencyOf(*pair.internal) == FeeCurrencyOf(*pair.channel);
+  return CheckedAdd(comparable ? pair.internal->fee_minor.value_or(0) : 0, -pair.channel->fee_minor.value_or(0));
+}
+
+int64_t SurplusOfNet(const Finding& pair) {
+  const auto corrected = Differs(pair, Field::kNet) ? CorrectedNet(*pair.channel) : std::nullopt;
+  return corrected ? CheckedAdd(*pair.channel->net_minor, -*corrected) : 0;
+}
+
+// A pair is named after the first field in which it differs, but all its gaps are at risk. Those in the merchant's
+// favour and those at its cost are added up apart, so that none hides another, and the greater sum counts.
+int64_t GapsOfPair(const Finding& finding) {
+  if (finding.run_type != RunType::kMatching || !finding.channel || !finding.internal) return 0;
+  const Record& theirs = *finding.channel;
+  int64_t gained = 0;
+  int64_t lost = 0;
+  const auto add = [&](int64_t surplus, int64_t size) {
+    int64_t& sum = surplus > 0 ? gained : lost;
+    sum = CheckedAdd(sum, size);
+  };
+  if (finding.type == DiffType::kAmountMismatch) {
+    const int64_t gap = CheckedAdd(theirs.amount_minor, -finding.internal->amount_minor);
+    add(DirectionOf(theirs.kind) * gap, std::abs(gap));
+  }
+  for (const int64_t gap : {SurplusOfFee(finding), SurplusOfNet(finding)})
+    add(gap, InOwnCurrency(std::abs(gap), theirs));
+  return std::max(gained, lost);
+}
+
+int64_t AtRiskByType(const Finding& f) {
+  if (f.run_type == RunType::kOrders) return f.surplus_minor.value();
+  const bool repeated = f.type == DiffType::kDuplicateRecord;
+  if (f.surplus_minor && !repeated) return InOwnCurrency(std::abs(*f.surplus_minor), f.lead());
+  if (f.type == DiffType::kAmountMismatch && f.channel->settled() && f.internal->settled())
+    return std::abs(CheckedAdd(f.channel->amount_minor, -f.internal->amount_minor));
+  int64_t largest = std::abs(f.lead().amount_minor);
+  if (f.run_type != RunType::kMatching) return largest;
+  int64_t gap = 0;
+  const auto weigh = [&](const Record& record) {
+    if (record.currency != f.lead().currency) return;
+    largest = std::max(largest, std::abs(record.amount_minor));
+    gap = CheckedAdd(gap, SurplusFrom(record));
+  };
+  if (f.channel) weigh(*f.channel);
+  if (f.internal) weigh(*f.internal);
+  if (!repeated) return largest;
+  for (const Record& other : f.others) {
+    if (other.settled()) weigh(other);
+  }
+  return std::max(largest, f.surplus_minor ? InOwnCurrency(std::abs(*f.surplus_minor), f.lead()) : std::abs(gap));
+}
+
 }  // namespace
 
 int64_t SurplusFrom(const RecordFigures& record) {
@@ -67,28 +125,8 @@ std::string_view Finding::Either(std::string Record::* text) const {
 }
 
 int64_t Finding::AmountAtRiskMinor() const {
-  const auto distance = [](int64_t a, int64_t b) { return std::abs(CheckedAdd(a, -b)); };
-  if (run_type == RunType::kOrders) return surplus_minor.value();
-  const bool repeated = type == DiffType::kDuplicateRecord;
-  if (surplus_minor && !repeated) return InOwnCurrency(std::abs(*surplus_minor), lead());
-  if (type == DiffType::kAmountMismatch && channel->settled() && internal->settled()) {
-    return distance(channel->amount_minor, internal->amount_minor);
-  }
-  int64_t largest = std::abs(lead().amount_minor);
-  if (run_type != RunType::kMatching) return largest;
-  int64_t gap = 0;
-  const auto weigh = [&](const Record& record) {
-    if (record.currency != lead().currency) return;
-    largest = std::max(largest, std::abs(record.amount_minor));
-    gap = CheckedAdd(gap, SurplusFrom(record));
-  };
-  if (channel) weigh(*channel);
-  if (internal) weigh(*internal);
-  if (!repeated) return largest;
-  for (const Record& other : others) {
-    if (other.settled()) weigh(other);
-  }
-  return std::max(largest, surplus_minor ? InOwnCurrency(std::abs(*surplus_minor), lead()) : std::abs(gap));
+  const bool charges_differ = Differs(*this, Field::kFee) || Differs(*this, Field::kNet);
+  return std::max(AtRiskByType(*this), charges_differ ? GapsOfPair(*this) : 0);
 }
 
 uint64_t ClaimOf(const RecordView& record) {
@@ -200,6 +238,9 @@ std::optional<DiffChange> Rejudge(const Difference* latest, const Finding* findi
   if (!material && SameProvenance(latest->finding, *finding)) return std::nullopt;
   // A person's request was for the records that they saw.
   if (material) updated.requested_action.reset();
+  // Nothing else would replace a note that was written for the old type.
+  if (updated.status == DiffStatus::kWaitManualReview && finding->type != latest->finding.type)
+    updated.note = fmt::format("it became {} after {}", Name(finding->type), cause);
   return Advance(
       std::move(updated), material ? DiffEvent::kNewEvidence : DiffEvent::kAnnotate,
       fmt::format("{} after {}", material ? "the records changed" : "the same evidence was read again", cause));

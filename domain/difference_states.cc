@@ -42,7 +42,7 @@ constexpr std::array kTransitions = {
     Transition{kRequestRepair, kAtRest, kManualRepairing},
     Transition{kRefundApplied, AnyOf(kManualRepairing), kFixed},
     Transition{kSettleByHand, kAnyOpen & ~kRepairing, kFixed},
-    Transition{kTakeBack, AnyOf(kFixed), kWaitManualReview},
+    Transition{kTakeBack, AnyOf(kFixed, kIgnored), kWaitManualReview},
     Transition{kIgnore, kAnyOpen & ~kRepairing, kIgnored},
     Transition{kAnnotate, kAnyOpen | AnyOf(kFixed, kIgnored, kVoid), kUnchanged},
     Transition{kMakeVoid, kAnyOpen | AnyOf(kFixed, kIgnored), kVoid},

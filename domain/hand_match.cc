@@ -7,6 +7,7 @@
 #include <map>
 
 #include "domain/one_sided.h"
+#include "domain/rules/rule.h"
 
 namespace reckon {
 namespace {
@@ -34,17 +35,24 @@ std::optional<std::string> ObjectionToMatch(std::span<const Difference> members)
   const Record& first = members.front().finding.lead();
   for (const Difference& member : members) {
     if (!IsOneSided(member.finding)) {
-      return fmt::format("a match takes only CHANNEL_ONLY and INTERNAL_ONLY differences, and {} is {}", member.id,
-                         Name(member.finding.type));
+      const bool by_rule = !member.finding.rule.empty() && member.finding.rule != kKeyRuleName;
+      return fmt::format("a match takes only CHANNEL_ONLY and INTERNAL_ONLY differences, and {} is {}{}", member.id,
+                         Name(member.finding.type),
+                         by_rule ? "; a rule matched its records, so part them first with `reckon matches break`" : "");
     }
     if (const Currency currency = member.finding.lead().currency; currency != first.currency) {
       return fmt::format("a match takes one currency, and difference {} is in {}, not {}", member.id, currency.code(),
                          first.currency.code());
     }
   }
-  if (std::ranges::all_of(members, [&](const Difference& member) { return member.finding.lead().side == first.side; }))
-    return "a match takes at least one CHANNEL_ONLY and one INTERNAL_ONLY difference";
   const MatchSums sums = SumsOf(members);
+  const auto is_on_first_side = [&](const Difference& member) { return member.finding.lead().side == first.side; };
+  if (std::ranges::all_of(members, is_on_first_side) && sums.RemainderMinor() != 0) {
+    return fmt::format(
+        "a match takes at least one CHANNEL_ONLY and one INTERNAL_ONLY difference, or differences of one side that "
+        "sum to zero; these sum to {}",
+        FormatMoney(CheckedAdd(sums.channel_minor, sums.internal_minor), sums.currency));
+  }
   if (const auto [less, more] = std::minmax(sums.channel_minor, sums.internal_minor); less < 0 && more > 0) {
     return fmt::format("money in cannot be matched with money out: the statement has {}, and your records {}",
                        FormatMoney(sums.channel_minor, sums.currency), FormatMoney(sums.internal_minor, sums.currency));

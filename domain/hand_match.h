@@ -4,7 +4,7 @@
 
 #include "domain/difference.h"
 
-// A match by hand: one-sided differences of both sides that a person closes together.
+// A match by hand: one-sided differences that a person closes together.
 namespace reckon {
 
 inline constexpr size_t kMostInHandMatch = 1000;

@@ -45,11 +45,12 @@ std::vector<BulkResult> ActOnMany(Resources& resources, const Caller& caller, co
                                   const Action& action) {
   if (differences.empty() || differences.size() > kMostAtOnce)
     throw UsageError(fmt::format("items must hold 1 to {} differences", kMostAtOnce));
-  if (action.name == Name(Decision::kMatch) || action.name == Name(Decision::kUnmatch) || action.name == kAskChannel)
+  const auto decision = FindByName<Decision>(action.name);
+  if (decision == Decision::kMatch || (decision && TakesBack(*decision)) || action.name == kAskChannel)
     throw UsageError(action.name + " takes one difference at a time");
   RequireText("a reason", action.reason);
 
-  if (const auto decision = FindByName<Decision>(action.name)) {
+  if (decision) {
     const auto outcomes = DecideChosen(resources, caller, differences,
                                        {.decision = *decision, .reason = action.reason, .ticket = action.ticket});
     return Pluck(differences, [&](Seen difference) {

@@ -10,6 +10,7 @@
 #include "operations/journals.h"
 #include "operations/requested_channel.h"
 #include "operations/runs.h"
+#include "operations/taking_back.h"
 #include "operations/write_offs.h"
 #include "store/batches.h"
 #include "store/differences.h"
@@ -32,7 +33,8 @@ DiffEvent EventOf(Decision decision) {
     case Decision::kIgnore: return DiffEvent::kIgnore;
     case Decision::kMatch:
     case Decision::kFixed: return DiffEvent::kSettleByHand;
-    case Decision::kUnmatch: return DiffEvent::kTakeBack;
+    case Decision::kUnmatch:
+    case Decision::kReopen: return DiffEvent::kTakeBack;
     case Decision::kTicket: return DiffEvent::kAnnotate;
     default: return DiffEvent::kRequestRepair;
   }
@@ -40,7 +42,7 @@ DiffEvent EventOf(Decision decision) {
 
 std::optional<std::string> ObjectionTo(Decision decision, const Difference& difference,
                                        const std::vector<engine::Repair>& repairs) {
-  if (decision == Decision::kTicket || decision == Decision::kUnmatch) return std::nullopt;
+  if (decision == Decision::kTicket || TakesBack(decision)) return std::nullopt;
   const auto action = ActionOf(decision);
   for (const engine::Repair& repair : repairs) {
     if (repair.state == engine::RepairState::kPending)
@@ -63,10 +65,6 @@ std::vector<Approval> PendingRequests(Resources& resources, Connection& db, int6
 
 int64_t AmountOf(Decision decision, const Finding& finding) {
   return MovesMoney(decision) && finding.channel ? finding.channel->amount_minor : finding.AmountAtRiskMinor();
-}
-
-bool OverLimit(const Config& config, int64_t amount_minor, Currency currency) {
-  return amount_minor > config.console->write_off_limit.MinorUnits(currency);
 }
 
 Amounts WrittenOffBy(Decision decision, std::span<const Difference> subjects) {
@@ -98,12 +96,12 @@ std::string OthersIn(const Resolution& resolution) {
 // `may_write_off` is MayWriteOffAlone or TryWriteOffAlone.
 bool NeedsApproval(const Config& config, Connection& db, const Caller& caller, Decision decision,
                    std::span<const Difference> subjects, decltype(MayWriteOffAlone)& may_write_off) {
+  if (MovesMoney(decision)) return true;
+  if (!WritesOff(decision) && decision != Decision::kMatch) return false;
   // A wrong match hides all the money in it, though it writes off only its remainder.
-  const bool is_large_match = decision == Decision::kMatch &&
-                              OverLimit(config, AmountOf(decision, subjects), subjects.front().finding.lead().currency);
-  if (MovesMoney(decision) || is_large_match) return true;
-  const Amounts written_off = WrittenOffBy(decision, subjects);
-  return !written_off.empty() && !may_write_off(config, db, caller, written_off);
+  Amounts matched;
+  if (decision == Decision::kMatch) matched[subjects.front().finding.lead().currency] = AmountOf(decision, subjects);
+  return !may_write_off(config, db, caller, WrittenOffBy(decision, subjects), matched);
 }
 
 // Throws DiffConflict unless every subject allows the decision.
@@ -248,8 +246,8 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   RequireActor(caller.name);
   Validate(resolution);
   const store::Channel& channel = ChannelOfDifference(resources, caller, resolution.difference.id);
-  if (resolution.decision == Decision::kUnmatch) {
-    TakeMatchBack(resources, channel, caller, resolution.difference, resolution.reason);
+  if (TakesBack(resolution.decision)) {
+    TakeDecisionBack(resources, channel, caller, resolution);
     return std::nullopt;
   }
   for (const Seen other : resolution.others) {
@@ -264,6 +262,7 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
   store::Transact(*db, [&] {
     request.reset();
     const Subjects subjects = LockSubjects(*db, channel, caller, resolution);
+    if (resolution.decision == Decision::kMatch) RequireOpenForMatch(*db, subjects);
     const auto changes = ChangesFor(*db, resolution, subjects, caller.name);
     for (const Difference& difference : subjects) {
       const auto pending = PendingRequests(resources, *db, difference.id);
@@ -294,7 +293,8 @@ void Validate(const Resolution& resolution) {
   const bool matches = resolution.decision == Decision::kMatch;
   if (resolution.others.empty() == matches) throw UsageError("a match, and nothing else, names a second difference");
   if (resolution.write_off && !matches) throw UsageError("only a match names an amount to write off");
-  if (resolution.ticket && resolution.decision == Decision::kUnmatch) throw UsageError("unmatch takes no ticket");
+  if (resolution.ticket && TakesBack(resolution.decision))
+    throw UsageError(fmt::format("{} takes no ticket", Name(resolution.decision)));
   std::vector<int64_t> ids = Pluck(resolution.others, &Seen::id);
   ids.push_back(resolution.difference.id);
   RequireMatchableIds(ids);
@@ -333,10 +333,12 @@ std::vector<Choice> ChoicesFor(Resources& resources, const Caller& caller, const
   std::vector<Choice> choices;
   for (const auto name : NamesOf(Decision{})) {
     const auto decision = FromName<Decision>(name);
-    if ((awaits_approval && decision != Decision::kTicket) || !NextStatus(difference.status, EventOf(decision)) ||
+    if ((awaits_approval && decision != Decision::kTicket && !TakesBack(decision)) ||
+        !NextStatus(difference.status, EventOf(decision)) ||
         (MovesMoney(decision) && !resources.config().Channel(channel.name).repair) ||
         (decision == Decision::kMatch && !IsOneSided(difference.finding)) ||
         (decision == Decision::kUnmatch && !store::StandingMatchOf(*db, difference.id)) ||
+        (decision == Decision::kReopen && ObjectionToReopening(*db, difference)) ||
         ObjectionTo(decision, difference, repairs)) {
       continue;
     }

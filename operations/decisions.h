@@ -17,14 +17,16 @@ enum class Decision : uint8_t {
   kUnmatch,
   kIgnore,
   kFixed,
+  kReopen,
   kTicket
 };
 constexpr auto NamesOf(Decision) {
   return Names("record-payment", "confirm-success", "release-funds", "refund", "match", "unmatch", "ignore", "fixed",
-               "ticket");
+               "reopen", "ticket");
 }
 constexpr bool MovesMoney(Decision decision) { return decision <= Decision::kRefund; }
 constexpr bool WritesOff(Decision decision) { return decision == Decision::kIgnore || decision == Decision::kFixed; }
+constexpr bool TakesBack(Decision decision) { return decision == Decision::kUnmatch || decision == Decision::kReopen; }
 
 // A difference, and the version of it that the person saw.
 struct Seen {
@@ -44,6 +46,7 @@ struct Resolution {
 
 // Stores a person's decision or, if it needs a second person, the request for that, which it returns.
 // Throws StaleVersion if the difference has changed, and DiffConflict if it does not allow the decision.
+// Follow kReopen with a refresh of the channel, which gives the rules their turn.
 std::optional<Approval> Resolve(Resources& resources, const Caller& caller, const Resolution& resolution);
 
 // As things stand. `subjects` is the difference that is decided or, for a match, all its members.

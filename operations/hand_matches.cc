@@ -7,11 +7,8 @@
 #include <cstdlib>
 
 #include "operations/journals.h"
-#include "store/batches.h"
-#include "store/closes.h"
-#include "store/differences.h"
+#include "operations/taking_back.h"
 #include "store/manual_matches.h"
-#include "store/sealed_days.h"
 
 namespace reckon::operations {
 
@@ -29,6 +26,15 @@ void RequireMatchableIds(const std::vector<int64_t>& ids) {
   if (ids.size() > kMostInHandMatch)
     throw UsageError(fmt::format("a match takes at most {} differences", kMostInHandMatch));
   if (Distinct(ids).size() != ids.size()) throw DiffConflict("a match names each difference once");
+}
+
+void RequireOpenForMatch(store::Connection& db, std::span<const Difference> members) {
+  for (const Difference& member : members) {
+    if (NextStatus(member.status, DiffEvent::kSettleByHand)) continue;
+    const bool can_reopen = IsOneSided(member.finding) && !ObjectionToReopening(db, member);
+    throw DiffConflict(fmt::format("difference {} is {}, so it cannot be matched{}", member.id, Name(member.status),
+                                   can_reopen ? "; reopen it first, with the action `reopen`" : ""));
+  }
 }
 
 std::string DescribeRemainder(const MatchSums& sums) {
@@ -61,29 +67,6 @@ void StoreMatch(Resources& resources, store::Connection& db, const store::Channe
   ProposeCorrection(resources, db, channel, caller, bearer, "the remainder of a match by hand: " + reason);
 }
 
-void TakeMatchBack(Resources& resources, const store::Channel& channel, const Caller& caller, Seen seen,
-                   const std::string& reason) {
-  const auto db = resources.pool().Get();
-  store::Transact(*db, [&] {
-    // Under these locks no day is sealed or closed, and no match ends.
-    store::HoldSealedDays(*db);
-    store::LockChannel(*db, channel);
-    const auto match = store::StandingMatchOf(*db, seen.id);
-    const auto members = Pluck(match ? match->members : std::vector<int64_t>(),
-                               [&](int64_t id) { return store::LockDifference(*db, id); });
-    LockAsSeen(*db, channel, caller, seen);
-    if (!match) {
-      throw DiffConflict(fmt::format(
-          "difference {} is in no match by hand; if it was, that has lapsed or was taken back already", seen.id));
-    }
-    if (!std::ranges::all_of(members,
-                             [&](const auto& d) { return caller.SeesTenant(d.finding.TenantOr(channel.tenant)); }))
-      throw Forbidden("the match also has differences of tenants that you cannot see");
-    store::TakeBackManualMatch(*db, channel, *match, members, reason, caller.name);
-  });
-  store::RefreshBatchStates(*db, channel);
-}
-
 std::optional<ShownMatch> MatchOf(Resources& resources, const Caller& caller, int64_t id) {
   const auto match = store::StandingMatchOf(*resources.pool().Get(), id);
   if (!match) return std::nullopt;
@@ -98,17 +81,11 @@ PossibleMatch TryMatch(Resources& resources, const Caller& caller, const std::ve
   auto members = LoadDifferences(resources, caller, ids);
   const auto found = Pluck(members, [](const ListedDifference& member) { return member.difference.id; });
   if (found != ids) throw UnknownDifference(*std::ranges::mismatch(ids, found).in1);
-  return TryMatch(resources, caller, std::move(members));
-}
-
-PossibleMatch TryMatch(Resources& resources, const Caller& caller, std::vector<ListedDifference> members) {
   for (const ListedDifference& member : members) {
-    const Difference& d = member.difference;
     if (member.channel != members.front().channel) throw DiffConflict("differences of two channels cannot be matched");
-    if (!NextStatus(d.status, DiffEvent::kSettleByHand))
-      throw DiffConflict(fmt::format("difference {} is {}, so it cannot be matched", d.id, Name(d.status)));
   }
   const auto differences = Pluck(members, &ListedDifference::difference);
+  RequireOpenForMatch(*resources.pool().Get(), differences);
   return {std::move(members), SumUpMatch(differences),
           WouldNeedApproval(resources, caller, Decision::kMatch, differences)};
 }

@@ -4,13 +4,15 @@
 #include "operations/decisions.h"
 #include "operations/difference_list.h"
 
-// What is special to a match by hand among decisions, and taking one back.
+// What is special to a match by hand among decisions.
 namespace reckon::operations {
 
 // Reads "7,9". Throws UsageError, which names `what`.
 std::vector<int64_t> ParseIds(std::string_view what, const std::string& list);
 // Throws unless the ids differ, and are few enough for one match.
 void RequireMatchableIds(const std::vector<int64_t>& ids);
+// Throws DiffConflict if a member is closed or being repaired.
+void RequireOpenForMatch(store::Connection& db, std::span<const Difference> members);
 // Throws DiffConflict unless `named` is the size of the remainder. Without a remainder it may be left out.
 void RequireRemainderIsNamed(const MatchSums& sums, const std::optional<std::string>& named);
 // "1.50 EUR at your cost"
@@ -19,11 +21,6 @@ std::string DescribeRemainder(const MatchSums& sums);
 // Inside the transaction that closes the members. It proposes the journal for any remainder.
 void StoreMatch(Resources& resources, store::Connection& db, const store::Channel& channel, const Caller& caller,
                 std::span<const Difference> members, const std::string& reason);
-
-// Opens all differences of this one's match again. Throws DiffConflict if it is in none that stands, and InputRefused
-// if a member's day is closed.
-void TakeMatchBack(Resources& resources, const store::Channel& channel, const Caller& caller, Seen seen,
-                   const std::string& reason);
 
 struct ShownMatch {
   // Those that the caller can see.
@@ -43,8 +40,7 @@ struct PossibleMatch {
   bool needs_approval = false;
 };
 
-// These two change nothing, and throw DiffConflict unless the differences are open and can be matched.
+// It changes nothing, and throws DiffConflict unless the differences are open and can be matched.
 PossibleMatch TryMatch(Resources& resources, const Caller& caller, const std::vector<int64_t>& ids);
-PossibleMatch TryMatch(Resources& resources, const Caller& caller, std::vector<ListedDifference> members);
 
 }  // namespace reckon::operations

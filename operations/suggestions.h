@@ -8,10 +8,12 @@ struct SuggestedMatch {
   std::string rule;
   std::string reasons;
   PossibleMatch match;
+  // The members that a person has closed, and that must be reopened first.
+  std::vector<int64_t> closed_ids;
 };
 
 struct Suggestions {
-  // The likeliest comes first.
+  // The likeliest comes first, and those with closed members come last.
   std::vector<SuggestedMatch> matches;
   // False if so many differences are open that only the nearest were looked at.
   bool saw_all = true;

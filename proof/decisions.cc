@@ -17,9 +17,17 @@ std::string ReferencesOf(const Finding& finding) {
   return fmt::format("{}\n{}", finding.Either(&Record::merchant_ref), finding.Either(&Record::channel_ref));
 }
 
+// Days of earlier formats were closed when only the field that names a difference counted as at risk.
+OpenMoney MoneyAsClosed(const Finding& finding, const Manifest& manifest) {
+  if (manifest.format_version >= 4) return OpenMoney::Of(finding);
+  Finding by_type = finding;
+  by_type.differing.reset();
+  return OpenMoney::Of(by_type);
+}
+
 // An open difference's money is taken from the records where that is possible, and else from its own evidence.
-OpenMoney MoneyOfOpen(const Finding& stated, const FoundDifferences* found) {
-  if (found == nullptr || stated.run_type != RunType::kMatching) return OpenMoney::Of(stated);
+OpenMoney MoneyOfOpen(const Finding& stated, const Manifest& manifest, const FoundDifferences* found) {
+  if (found == nullptr || stated.run_type != RunType::kMatching) return MoneyAsClosed(stated, manifest);
   const auto same = found->find(stated.fingerprint);
   if (same == found->end()) Refuse(kDecisionsPart, "matching does not find " + Describe(stated));
   return same->second.money;
@@ -27,8 +35,8 @@ OpenMoney MoneyOfOpen(const Finding& stated, const FoundDifferences* found) {
 
 }  // namespace
 
-Found::Found(const Finding& finding)
-    : description(Describe(finding)), references(ReferencesOf(finding)), money(OpenMoney::Of(finding)) {}
+Found::Found(const Finding& finding, const Manifest& manifest)
+    : description(Describe(finding)), references(ReferencesOf(finding)), money(MoneyAsClosed(finding, manifest)) {}
 
 // What matching finds must be open, or closed by a person who saw these very records. And the reverse.
 void CheckDecisions(const Parts& parts, const Manifest& manifest, const FoundDifferences* found, Rematched& result) {
@@ -47,7 +55,7 @@ void CheckDecisions(const Parts& parts, const Manifest& manifest, const FoundDif
     ++result.differences;
     if (!open) return;
     if (RiskOf(finding.type) == Risk::kP0) Refuse(kDecisionsPart, Describe(finding) + " is an open P0");
-    result.open += MoneyOfOpen(finding, found);
+    result.open += MoneyOfOpen(finding, manifest, found);
     if (manifest.acceptance && !accepted.contains({difference.id, finding.fingerprint}))
       Refuse(kAcceptedPart, Describe(finding) + " is open, and not among those that were accepted");
   });

@@ -8,7 +8,7 @@ namespace reckon::proof {
 
 // What is needed of a difference that matching finds. On a bad day there is one for every record.
 struct Found {
-  explicit Found(const Finding& finding);
+  Found(const Finding& finding, const Manifest& manifest);
 
   std::string description;
   std::string references;

@@ -157,7 +157,7 @@ class Rematcher {
       const bool is_of_other_day = loose == nullptr && group.LooseRecord() != nullptr;
       if (ShowsDifference(group) && !is_of_other_day && std::ranges::any_of(group.members, of_the_day)) {
         const Finding finding = FindingOf(group);
-        found_.emplace(finding.fingerprint, Found(finding));
+        found_.emplace(finding.fingerprint, Found(finding, manifest_));
       }
     });
     std::erase_if(result_.outcomes, [](const auto& entry) { return entry.second == Tally{}; });

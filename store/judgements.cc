@@ -5,7 +5,7 @@
 #include "adapters/mysql/connection.h"
 #include "store/differences.h"
 #include "store/journals.h"
-#include "store/manual_matches.h"
+#include "store/taking_back.h"
 
 namespace reckon::store {
 namespace {
@@ -27,16 +27,17 @@ void KeepJournalsInStep(Connection& db, std::span<const engine::JudgedDifference
     histories[journal.group_id].push_back(std::move(journal));
   }
   if (histories.empty()) return;
-  const auto ended = Distinct(GroupsOfEndedRemainders(db, Pluck(histories, [](const auto& h) { return h.first; })));
+  const auto ended = Distinct(GroupsOfEndedDecisions(db, Pluck(histories, [](const auto& h) { return h.first; })));
   for (engine::JudgedDifference judged : standings) {
     const auto history = histories.find(judged.group_id);
     if (history == histories.end()) continue;
-    // A remainder goes with its match, even if the records that bore it still differ.
-    const bool remainder_is_gone = std::ranges::binary_search(ended, judged.group_id);
-    if (remainder_is_gone) judged.standing = engine::Standing::kGone;
+    // What was booked goes with its decision, even if the records still differ.
+    const bool decision_has_ended = std::ranges::binary_search(ended, judged.group_id);
+    if (decision_has_ended) judged.standing = engine::Standing::kGone;
     engine::JournalChanges changes = engine::KeepJournalsInStep(history->second, judged, cause);
-    if (remainder_is_gone && changes.proposal)
-      changes.proposal->memo = fmt::format("Reversal for difference {}: its match by hand has ended", judged.diff_id);
+    if (decision_has_ended && changes.proposal)
+      changes.proposal->memo =
+          fmt::format("Reversal for difference {}: the decision that it was booked for has ended", judged.diff_id);
     if (changes.void_because) {
       VoidJournal(db, *std::ranges::find(history->second, engine::JournalState::kProposed, &engine::Journal::state),
                   *changes.void_because);

@@ -1,15 +1,10 @@
 #include "store/manual_matches.h"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "adapters/mysql/connection.h"
-#include "domain/hand_match.h"
-#include "store/closes.h"
-#include "store/judgements.h"
-#include "store/sealed_days.h"
 #include "store/sql/delete_by_key.h"
+#include "store/taking_back.h"
 
 namespace reckon::store {
 namespace {
@@ -35,13 +30,6 @@ std::vector<int64_t> MembersOf(Connection& db, const std::vector<int64_t>& match
              [&](mysql::Row& row) { members.push_back(row.Next<int64_t>()); });
   });
   return Distinct(std::move(members));
-}
-
-std::vector<ReconDate> DaysOfRecords(Connection& db, const Difference& member) {
-  return db.Column<ReconDate>(
-      {"SELECT recon_date FROM recon_group_move FORCE INDEX (PRIMARY) WHERE group_id = ? AND side = ? AND to_outcome = "
-       "?",
-       member.group_id, member.finding.lead().side, Outcome::kDifference});
 }
 
 }  // namespace
@@ -74,16 +62,6 @@ std::map<int64_t, engine::ManualMatch> FindManualMatches(Connection& db, std::sp
   return matches;
 }
 
-std::vector<int64_t> GroupsOfEndedRemainders(Connection& db, std::span<const int64_t> group_ids) {
-  // A difference that was accepted after the last such match has taken the group's journals over.
-  return db.Column<int64_t>(
-      {"SELECT d.group_id FROM recon_diff d FORCE INDEX (group_id)"
-       " LEFT JOIN recon_hand_match m ON m.bearer_diff_id = d.id WHERE d.group_id IN (?) GROUP BY d.group_id"
-       " HAVING SUM(m.state = 'STANDS') = 0"
-       " AND MAX(m.bearer_diff_id) > MAX(IF(? IN (d.status, d.decided_as), d.id, 0))",
-       group_ids, DiffStatus::kIgnored});
-}
-
 void AddManualMatch(Connection& db, const Channel& channel, const HandMatch& match) {
   const int64_t id =
       db.Insert({"INSERT INTO recon_hand_match (channel_id, state, member_count, remainder_minor, bearer_diff_id)"
@@ -96,26 +74,9 @@ void AddManualMatch(Connection& db, const Channel& channel, const HandMatch& mat
 
 void TakeBackManualMatch(Connection& db, const Channel& channel, const HandMatch& match,
                          std::span<const Difference> members, const std::string& reason, std::string_view actor) {
-  engine::Judgements changes{.cause = "its match by hand was taken back"};
-  changes.steps.reserve(members.size());
-  std::set<ReconDate> days;
-  for (const Difference& member : members) {
-    const auto its_days = DaysOfRecords(db, member);
-    const Difference& open = changes.steps.emplace_back(TakeBack(member, its_days, reason, actor)).after;
-    days.insert(its_days.begin(), its_days.end());
-    days.insert(member.finding.date);
-    if (open.id == match.bearer_id)
-      changes.standings.push_back({open.group_id, open.id, open.finding.date, engine::Standing::kUndecided});
-  }
-  const engine::SealedDays sealed = ReadSealedDays(db);
-  for (const ReconDate day : days) {
-    if (sealed.Contains(day))
-      throw InputRefused(fmt::format("{} is sealed by pruning, so its differences cannot open again", FormatDate(day)));
-  }
-  RequireNoneClosed(db, channel, days);
   db.Execute({"UPDATE recon_hand_match SET state = 'TAKEN_BACK' WHERE id = ?", match.id});
   ForgetManualMatches(db, match.members);
-  StoreJudgements(db, channel, changes);
+  OpenAgain(db, channel, members, match.bearer_id, "its match by hand was taken back", reason, actor);
 }
 
 std::vector<engine::GroupPlace> LapseManualMatches(Connection& db, std::span<const int64_t> diff_ids) {

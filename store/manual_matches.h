@@ -23,8 +23,6 @@ struct HandMatch {
 std::optional<HandMatch> StandingMatchOf(Connection& db, int64_t diff_id);
 // For those of the differences that were closed by a match.
 std::map<int64_t, engine::ManualMatch> FindManualMatches(Connection& db, std::span<const int64_t> diff_ids);
-// Those of the groups whose journals last booked the remainder of a match that no longer stands.
-std::vector<int64_t> GroupsOfEndedRemainders(Connection& db, std::span<const int64_t> group_ids);
 
 // The rest are for inside a transaction that holds the locks of the differences named.
 

@@ -21,12 +21,18 @@ std::vector<DiffType> TypesOn(bool statement) {
 
 }  // namespace
 
-NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const Difference& one, int days) {
+NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const Difference& one, int days,
+                               Among among) {
   const Finding& f = one.finding;
   const Record& record = f.lead();
-  const Sql is_near("? AND status IN (?) AND risk = ? AND recon_date BETWEEN ? AND ? AND currency = ? AND id <> ?",
-                    Within(visible), OpenStatuses(), RiskOf(f.type), f.date - days, f.date + days, record.currency,
-                    one.id);
+  const Sql is_among =
+      among == Among::kOpen
+          ? Sql("status IN (?)", OpenStatuses())
+          : Sql("status IN (?) AND closed_by_person"
+                " AND NOT EXISTS(SELECT 1 FROM recon_hand_match_member h WHERE h.diff_id = recon_diff.id)",
+                std::vector{DiffStatus::kFixed, DiffStatus::kIgnored});
+  const Sql is_near("? AND ? AND risk = ? AND recon_date BETWEEN ? AND ? AND currency = ? AND id <> ?", Within(visible),
+                    is_among, RiskOf(f.type), f.date - days, f.date + days, record.currency, one.id);
   NearbyDifferences nearby;
   const auto take = [&](std::string_view index, const Sql& selection, size_t most) {
     const auto ids = db.Column<int64_t>({"SELECT id FROM recon_diff FORCE INDEX (?) WHERE ? AND ? LIMIT ?",
@@ -51,7 +57,7 @@ NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const 
     }
   }
   // Those of its own side are never suggested, so any of them will do.
-  take("by_state", {"type IN (?)", TypesOn(on_statement)}, kMostOfOwnSide);
+  if (among == Among::kOpen) take("by_state", {"type IN (?)", TypesOn(on_statement)}, kMostOfOwnSide);
   nearby.ids = Distinct(std::move(nearby.ids));
   return nearby;
 }

@@ -12,8 +12,11 @@ struct NearbyDifferences {
   bool are_all = true;
 };
 
-// The other open one-sided differences within `days` of this one. Of very many it takes only some: those that
+// kClosed: by a person, but not with a match, and only of the other side.
+enum class Among : uint8_t { kOpen, kClosed };
+
+// The other one-sided differences within `days` of this one. Of very many it takes only some: those that
 // share a reference with it, and those of the other side that are nearest in amount and day.
-NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const Difference& one, int days);
+NearbyDifferences OneSidedNear(Connection& db, const Visibility& visible, const Difference& one, int days, Among among);
 
 }  // namespace reckon::store

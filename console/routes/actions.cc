@@ -53,7 +53,10 @@ Response ActOnOne(const Call& call) {
   operations::Action action = ActionOf(call.body);
   if (action.name == Name(operations::Decision::kMatch)) action.others = OthersOf(call.body);
   action.write_off = call.body.Text("write_off");
-  return ShowResult(call, operations::Act(call.resources, call.caller, seen, action));
+  const ActionResult result = operations::Act(call.resources, call.caller, seen, action);
+  if (action.name == Name(operations::Decision::kReopen))
+    call.Runs().Refresh(operations::ChannelOfDifference(call.resources, call.caller, seen.id).name);
+  return ShowResult(call, result);
 }
 
 Json ShowBulkResult(const operations::BulkResult& one) {

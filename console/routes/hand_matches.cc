@@ -15,6 +15,7 @@ Response Suggest(const Call& call) {
   const auto show = [&](const operations::SuggestedMatch& suggested) {
     return Json::Object({{"rule", suggested.rule},
                          {"reasons", suggested.reasons},
+                         {"closed_ids", Json::List(suggested.closed_ids)},
                          {"match", ShowPossibleMatch(call.resources.config(), suggested.match)}});
   };
   return Ok(Json::Object({{"items", Json::List(suggestions.matches, show)}, {"saw_all", suggestions.saw_all}}));

@@ -99,7 +99,10 @@ Fields SuggestionFields(const operations::SuggestedMatch& suggested) {
   return {{"with", fmt::format("{}", fmt::join(ids, ","))},
           {"rule", suggested.rule},
           {"remainder_minor", RemainderOf(suggested.match.sums)},
-          {"reasons", suggested.reasons}};
+          {"reasons", suggested.reasons},
+          {"closed", suggested.closed_ids.empty()
+                         ? std::string()
+                         : fmt::format("{}: reopen it first", fmt::join(suggested.closed_ids, ","))}};
 }
 
 Exit Show(const Invocation& call) {

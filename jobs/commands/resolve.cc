@@ -4,6 +4,7 @@
 #include "jobs/commands/commands.h"
 #include "jobs/difference_filters.h"
 #include "jobs/identity.h"
+#include "jobs/judge_again.h"
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "operations/hand_matches.h"
@@ -39,8 +40,11 @@ Exit Resolve(const Invocation& call) {
     resolution.others = Pluck(operations::ParseIds("--with", *with), [](int64_t id) { return operations::Seen{id}; });
   if (call.Has("--all")) return ResolveAll(call, resolution);
   const auto resources = OpenDatabase(call);
-  const auto request = operations::Resolve(*resources, CallerOf(call, *resources), resolution);
+  const auto caller = CallerOf(call, *resources);
+  const auto request = operations::Resolve(*resources, caller, resolution);
   PrintOutcome(call, *resources, resolution.difference.id, request);
+  if (resolution.decision == Decision::kReopen)
+    JudgeAgain(call, *resources, operations::ChannelOfDifference(*resources, caller, resolution.difference.id).name);
   if (request) {
     PrintProgress(
         fmt::format("Nothing is done until a second person approves, in the console or after: reckon approvals show {}",
@@ -54,7 +58,8 @@ Exit Resolve(const Invocation& call) {
 Commands ResolveCommand() {
   return {
       {"resolve",
-       "Decide a difference by hand: have it repaired or refunded, match, unmatch or close it, or attach a ticket",
+       "Decide a difference by hand: have it repaired or refunded, match, unmatch, close or reopen it, or attach a "
+       "ticket",
        WithFilterOptions(
            {{"id", "ID", "The difference"},
             {"--action", "ACTION", ListNames<Decision>()},

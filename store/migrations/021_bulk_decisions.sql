@@ -1,7 +1,10 @@
--- What people have lately written off without a second person. It names no channel, so that it outlives a removal.
+-- What people have lately written off or matched without a second person. It names no channel, so that it outlives a
+-- removal.
 CREATE TABLE IF NOT EXISTS recon_write_off (
   id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  -- In small letters.
   person VARBINARY(255) NOT NULL,
+  allowance VARCHAR(16) NOT NULL,
   at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
   currency BINARY(3) NOT NULL,
   amount_minor BIGINT NOT NULL,

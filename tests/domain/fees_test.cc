@@ -57,6 +57,38 @@ TEST(Fees, AChargeAboveTheScheduleIsAMismatchOfTheExcess) {
   EXPECT_FALSE(FindingAmong({billed, with_own_fee}, RulesWith({rate})));
 }
 
+TEST(Fees, AllThatDiffersInAPairIsAtRisk) {
+  const auto at_risk = [](const RecordView& billed, const RecordView& ours, DiffType type) {
+    const Finding finding = FindingAmong({billed, ours}, RulesWith({{.percent = Setting("0.6")}})).value();
+    EXPECT_EQ(finding.type, type);
+    for (const auto& [currency, minor] : SurplusOf(finding)) EXPECT_GE(finding.AmountAtRiskMinor(), std::abs(minor));
+    return finding.AmountAtRiskMinor();
+  };
+  RecordView billed = Billed(900'000);
+  billed.fee_minor = 500'000;
+  RecordView ours = BookedAs(Billed(899'999));
+  EXPECT_EQ(at_risk(billed, ours, DiffType::kAmountMismatch), 500'000) << "the schedule's figure is not kept";
+  ours.fee_minor = 5'400;
+  EXPECT_EQ(at_risk(billed, ours, DiffType::kAmountMismatch), 494'600);
+  ours.amount_minor = 900'001;
+  EXPECT_EQ(at_risk(billed, ours, DiffType::kAmountMismatch), 494'601);
+
+  billed.fee_minor = 5'400;
+  billed.net_minor = 394'600;
+  EXPECT_EQ(at_risk(billed, ours, DiffType::kAmountMismatch), 500'001);
+  ours.amount_minor = 900'000;
+  ours.fee_minor = 5'399;
+  EXPECT_EQ(at_risk(billed, ours, DiffType::kFeeMismatch), 500'001);
+
+  billed = Billed(100);
+  billed.fee_minor = 500'000;
+  billed.account = "one";
+  ours.amount_minor = 100;
+  ours.fee_minor = 1;
+  ours.account = "another";
+  EXPECT_EQ(at_risk(billed, ours, DiffType::kMerchantMismatch), 499'999);
+}
+
 TEST(Fees, RoundingMinimumAndCap) {
   const auto fee = [](int64_t amount_minor, Rounding rounding) {
     const FeeRate rate{.percent = Setting("1"), .minimum = Setting("0.05"), .cap = Setting("2"), .rounding = rounding};

@@ -79,6 +79,11 @@ TEST(DifferenceStates, NobodyDecidesWhileARepairIsUnderWay) {
 
 TEST(DifferenceStates, OnlyReopeningLeavesAClosedStatus) {
   for (const auto event : All<DiffEvent>()) {
+    if (event == DiffEvent::kTakeBack) {
+      for (const auto closed : {DiffStatus::kIgnored, DiffStatus::kFixed})
+        EXPECT_EQ(NextStatus(closed, event), DiffStatus::kWaitManualReview);
+      continue;
+    }
     EXPECT_EQ(NextStatus(DiffStatus::kIgnored, event).value_or(DiffStatus::kIgnored),
               event == DiffEvent::kMakeVoid ? DiffStatus::kVoid : DiffStatus::kIgnored);
     EXPECT_EQ(IsOpen(NextStatus(DiffStatus::kFixed, event).value_or(DiffStatus::kFixed)), event == DiffEvent::kReopen);
@@ -97,6 +102,15 @@ TEST(DifferenceStates, NoRerunUndoesWhatAPersonClosed) {
   finding.fingerprint = 2;
   const Difference successor = Rejudge(&closed, &finding, "a revision").value().after;
   EXPECT_EQ(std::pair(successor.id, successor.predecessor_id), std::pair(int64_t{0}, std::optional<int64_t>(7)));
+}
+
+TEST(DifferenceStates, ANoteDoesNotOutliveTheTypeThatItWasWrittenFor) {
+  Finding finding{.type = DiffType::kInternalOnly, .internal = Record(), .fingerprint = 1};
+  const Difference waiting{.status = DiffStatus::kWaitManualReview, .finding = finding, .note = "no repair suits it"};
+  finding.fingerprint = 2;
+  EXPECT_EQ(Rejudge(&waiting, &finding, "a run").value().after.note, waiting.note);
+  finding.type = DiffType::kAmountMismatch;
+  EXPECT_EQ(Rejudge(&waiting, &finding, "a run").value().after.note, "it became AMOUNT_MISMATCH after a run");
 }
 
 TEST(DifferenceStates, ARequestDoesNotCarryOverToOtherRecords) {

@@ -63,6 +63,7 @@ TEST(DifferenceStates, AVoidOneIsClosedUntilItsRecordsDifferAgain) {
       {kVoid, kRequestRepair, std::nullopt},
       {kVoid, kIgnore, std::nullopt},
       {kFixed, kRestoreDecision, std::nullopt},
+      {kIgnored, kTakeBack, kWaitManualReview},
       {kVoid, kTakeBack, std::nullopt}};
   for (const auto& [from, event, to] : cases)
     EXPECT_EQ(NextStatus(from, event), to) << Name(from) << " " << Name(event);

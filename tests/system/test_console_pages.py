@@ -183,7 +183,7 @@ def test_a_remainder_is_written_off_only_with_a_tick_and_the_match_is_taken_back
     assert len(reckon.open_findings()) == 1
 
     act(page, "Take the match back", "another payer")
-    expect(card(page, "Audit trail")).to_contain_text("Match taken back")
+    expect(card(page, "Audit trail")).to_contain_text("Decision taken back")
     expect(card(page, "Matched by hand")).to_be_hidden()
     assert len(reckon.open_findings()) == 4
 

@@ -42,9 +42,9 @@ def arguments(reckon, first, *others):
     )
 
 
-def match(reckon, *references, write_off=None, status=0):
+def match(reckon, *references, write_off=None, by="kim", status=0):
     named = ("--write-off", write_off) if write_off else ()
-    return reckon(*arguments(reckon, *references), *named, status=status).stderr
+    return reckon(*arguments(reckon, *references), *named, "--by", by, status=status).stderr
 
 
 def unmatch(reckon, reference, status=0):
@@ -115,6 +115,20 @@ def test_what_cannot_be_matched_is_refused_with_its_cause(reckon):
     assert reckon.diffs() == before
 
 
+def test_a_payment_and_its_return_on_one_side_are_matched(reckon):
+    books = Books(clean=2)
+    books.bill("paid", 4000)
+    books.bill("back", 4000, order_ref="paid")
+    books.bill("part", 3999, order_ref="paid")
+    reconcile(reckon, books)
+    assert "these sum to 0.01 CNY" in match(reckon, "paid", "part", write_off="0.01", status=3)
+    match(reckon, "paid", "back")
+    judge_again(reckon)
+    assert still_open(reckon) == ["part"]
+    unmatch(reckon, "back")
+    assert still_open(reckon) == ["back", "paid", "part"]
+
+
 def test_a_thousand_differences_are_matched_and_taken_back(reckon_on_each_database):
     reckon, books = reckon_on_each_database, Books()
     books.bill("T", 999)
@@ -167,7 +181,7 @@ def test_remainders_count_towards_what_a_person_writes_off_in_a_day(reckon):
     books.bill("gift", 4001)
     reconcile(reckon, books)
     match(reckon, "T", "A", "B", write_off="60.00")
-    ignoring = ("resolve", reckon.diff("gift")["id"], "--action", "ignore", "--reason", "x")
+    ignoring = ("resolve", reckon.diff("gift")["id"], "--action", "ignore", "--reason", "x", "--by", "kim")
     assert "with the 60.00 CNY" in reckon(*ignoring, status=2).stderr
     every = ("resolve", "--all", "--open", "--channel", "wechat", "--action", "unmatch", "--reason", "x")
     assert "one difference at a time" in reckon(*every, status=2).stderr
@@ -207,7 +221,7 @@ def test_a_closed_day_keeps_its_match_until_it_is_reopened(reckon):
     reckon("reopen", *day, "--reason", "a wrong match")
     unmatch(reckon, "T")
     assert "P0 differences are open" in reckon("close", *day, status=3).stderr
-    match(reckon, "B", "A", "T", write_off="0.10")
+    match(reckon, "B", "A", "T", write_off="0.10", by="lee")
     reckon("close", *day, "--bundle", "bundle.zip")
     reckon("verify", "bundle.zip")
 
@@ -238,6 +252,7 @@ def test_a_record_that_moved_while_it_was_matched_opens_on_its_new_day(reckon):
 def test_of_two_people_at_once_only_one_matches_and_only_one_takes_it_back(reckon_on_each_database):
     reckon, books = reckon_on_each_database, one_transfer()
     books.bill("U", 7000)
+    reckon.configure({"approval": {"write_off_limit": "1000"}})
     reconcile(reckon, books)
 
     def at_once(*commands):
@@ -377,6 +392,6 @@ def test_a_remainder_is_reversed_when_the_match_lapses_and_booked_again_after_an
 def test_a_new_match_books_only_what_the_old_remainder_lacks(reckon, short_paid):
     publish_last(reckon)
     change(reckon, short_paid, fen=4010)
-    match(reckon, "T", "A", "B", write_off="1.60")
+    match(reckon, "T", "A", "B", write_off="1.60", by="lee")
     judge_again(reckon)
     assert journals(reckon) == [("PUBLISHED", "6300", 150), ("REPLACED", "1360", 150), ("PROPOSED", "6300", 10)]

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from books import DAY, NOON, Books
 from browser import Visitors, button, card, confirm, heading
 from console import Console, load_with_tenants
+from invoices import Invoices
 from money_trail import MONDAY, Entry, camt053
 from statement_files import put
 
@@ -37,8 +38,10 @@ def test_only_what_is_open_near_and_visible_is_suggested(reckon):
     acme = console.user("acme", "viewer", tenants=["acme"])
     shown = acme.get(f"/api/diffs/{acme.diff('paid')['id']}/suggestions")
     assert [[m["diff"]["merchant_ref"] for m in s["match"]["members"]] for s in shown["items"]] == [
-        ["paid", "next-day"]
+        ["paid", "next-day"],
+        ["paid", "near"],
     ]
+    assert [s["closed_ids"] for s in shown["items"]] == [[], [reckon.diff("near")["id"]]]
     assert shown["saw_all"]
 
 
@@ -93,3 +96,20 @@ def test_a_suggestion_is_matched_with_one_click_and_its_remainder_only_with_a_ti
         button(page, "Match with these").click()
         expect(card(page, "Suggestions").get_by_role("alert")).to_contain_text("Someone changed this first")
         expect(heading(page)).to_contain_text("Needs review")
+
+
+def test_the_sum_of_instalments_is_named_so_and_a_match_by_hand_needs_a_break_first(browser, reckon):
+    giro = Invoices(reckon)
+    giro.bill(0, 41001, 12_000, "Amber Mills GmbH")
+    for name in ("B1", "B2"):
+        giro.pay(0, name, 5900, "Amber Mills GmbH", f"INV-41001 part {name}")
+    giro.pay(0, "B3", 200, "Someone Else", "a gift")
+    giro.export()
+    giro.run(0)
+    ids = {d["type"]: d["id"] for d in giro.open().values()}
+    by_hand = ("resolve", ids["CHANNEL_ONLY"], "--action", "match", "--with", ids["AMOUNT_MISMATCH"], "--reason", "x")
+    assert "first with `reckon matches break`" in reckon(*by_hand, status=3).stderr
+    with Visitors(browser, Console(reckon)) as visitors:
+        page = visitors.user("operator", f"/diffs/{ids['AMOUNT_MISMATCH']}")
+        expect(card(page, "Both records")).to_contain_text(re.compile(r"118\.00\D*Sum of several records"))
+        expect(page.get_by_text("Sum of several records")).to_have_count(1)

@@ -72,3 +72,48 @@ def test_commands_that_run_at_once_share_it(reckon_on_each_database):
         done = pool.map(lambda d: reckon(*write_off(d["id"]), "--by", "clerk", status=None), reckon.diffs())
         assert sorted(command.returncode for command in done) == [0] * 2 + [2] * 6
     assert len(reckon.diffs("--open")) == 6
+
+
+def test_a_cent_in_the_amount_does_not_hide_a_fee_even_where_it_was_stored_so(reckon):
+    books = Books()
+    books.bill("big", 900_000, fee_error=494_600)
+    books.book("big", 899_999, fee_error=1)
+    reconcile(reckon, books)
+    reckon.sql("UPDATE recon_diff SET at_risk_minor = 1")
+    refused = reckon(*write_off(reckon.diff("big")["id"]), status=2)
+    assert "4946.00 CNY is over the write-off limit" in refused.stderr
+
+
+def test_a_name_counts_without_case_and_outer_spaces(reckon):
+    reconcile(reckon, lost(a=6000, b=6000))
+    reckon(*write_off(reckon.diff("a")["id"]), "--by", "Özlem")
+    for name in ("özlem", "ÖZLEM", " Özlem "):
+        assert "with the 60.00 CNY" in reckon(*write_off(reckon.diff("b")["id"]), "--by", name, status=2).stderr
+
+
+def test_matches_add_up_in_a_sum_of_their_own(reckon_on_each_database):
+    reckon, books = reckon_on_each_database, lost(a=9900, b=9900, c=9900)
+    books.book("x", 9900)
+    books.book("y", 9900)
+    reconcile(reckon, books)
+    add_two_people(reckon)
+
+    def match(one, other):
+        return (
+            "resolve",
+            reckon.diff(one)["id"],
+            "--action",
+            "match",
+            "--with",
+            reckon.diff(other)["id"],
+            "--reason",
+            "x",
+        )
+
+    reckon(*match("a", "x"), "--by", "clerk")
+    refused = reckon(*match("b", "y"), "--by", "Clerk", status=2)
+    assert "with the 99.00 CNY that Clerk has matched in the last 24 hours" in refused.stderr
+    reckon(*write_off(reckon.diff("c")["id"]), "--by", "clerk")
+    asked = json.loads(reckon.signed_in("clerk", *match("b", "y")).stdout)
+    reckon.signed_in("checker", *approval_of(asked))
+    assert reckon.diffs("--open") == []

@@ -12,7 +12,14 @@ interface Line {
   differs?: boolean;
 }
 
-function linesOf({ diff, differing, channel_record, internal_record }: Api["DiffDetails"]): Line[] {
+/** Several paid records of one side are added up, unless they are repeats. */
+function isSum({ diff, other_records }: Api["DiffDetails"], { side }: Api["Record"]) {
+  if (diff.run_type !== "matching" || ["DUPLICATE_RECORD", "REPAIR_EVIDENCE_GONE"].includes(diff.type)) return false;
+  return other_records.filter(({ record }) => record.side === side && record.status === "SUCCESS").length > 1;
+}
+
+function linesOf(details: Api["DiffDetails"]): Line[] {
+  const { diff, differing, channel_record, internal_record } = details;
   const [theirs, ours] = [channel_record?.record, internal_record?.record];
   const differs = (field: string) => differing.includes(field);
   const reference = (name: string, key: "merchant_ref" | "channel_ref"): Line => ({
@@ -26,7 +33,12 @@ function linesOf({ diff, differing, channel_record, internal_record }: Api["Diff
       : [];
   const amount: Line = {
     name: t("Amount"),
-    show: (record) => <Money value={record.amount} />,
+    show: (record) => (
+      <>
+        <Money value={record.amount} />
+        {isSum(details, record) && <small> {t("Sum of several records")}</small>}
+      </>
+    ),
     differs:
       differs("amount") ||
       differs("currency") ||
@@ -60,7 +72,10 @@ export function Comparison({ details }: { details: Api["DiffDetails"] }) {
   const lines = linesOf(details);
   const sides = sidesOf[details.diff.run_type];
   return (
-    <Card title={t("Both records")}>
+    <Card
+      title={t("Both records")}
+      note={records.some((record) => record && isSum(details, record)) && t("The figures are sums. References, text and time are those of the latest record; see Further records.")}
+    >
       <div className="table fixed">
         <table className="comparison">
           <thead>

@@ -7,7 +7,7 @@ import { t } from "../../i18n";
 import { FormButton } from "../../ui/dialogs";
 import { Reason, type Entered } from "../../ui/fields";
 import { Card } from "../../ui/layout";
-import { Problem } from "../../ui/states";
+import { Notice, Problem } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { Code } from "../../ui/values";
 import { hasRemainder, matchArguments, Members, Sums, WriteOff } from "./MatchParts";
@@ -64,8 +64,13 @@ export function Suggestions({ details: { diff, actions } }: { details: Api["Diff
               <p lang="en" className="typed">
                 <Code value={suggestion.rule} /> · {suggestion.reasons}
               </p>
-              {mayMatch && offer(suggestion)}
+              {mayMatch && suggestion.closed_ids.length === 0 && offer(suggestion)}
             </div>
+            {suggestion.closed_ids.map((id) => (
+              <Notice key={id} tone="warn">
+                {t("Difference {id} is closed: reopen it first.", { id: String(id) })}
+              </Notice>
+            ))}
             <Members members={suggestion.match.members.slice(1)} />
             {hasRemainder(suggestion.match.sums) && <Sums sums={suggestion.match.sums} />}
           </li>
