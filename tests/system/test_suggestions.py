@@ -60,7 +60,8 @@ def test_among_very_many_the_same_amount_is_still_found(reckon):
 def test_a_suggestion_is_matched_with_one_click_and_its_remainder_only_with_a_tick(browser, reckon):
     rules = [{"name": "quoted", "action": "suggest", "reference": "in_text", "party": "any", "amount": "any"}]
     giro = {"format": "camt053", "source": "{date}.xml", "start_date": MONDAY, "shards": 1, "run_at": "never"}
-    reckon.configure({"channels": {"giro": giro | {"rules": rules, "cutoff_window": "10m"}}}, run_at="never")
+    giro |= {"rules": rules, "default_rules": False, "cutoff_window": "10m"}
+    reckon.configure({"channels": {"giro": giro}}, run_at="never")
     paid = {"WHOLE": (3000, "Invoice INV-10417"), "SHORT": (3850, "INV-20583 less charges"), "LATE": (500, "INV-30958")}
     entries = [Entry(cents, text, bank_ref=name) for name, (cents, text) in paid.items()]
     put(reckon.folder / f"{MONDAY}.xml", camt053(MONDAY, 0, entries))

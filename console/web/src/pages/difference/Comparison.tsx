@@ -74,7 +74,10 @@ export function Comparison({ details }: { details: Api["DiffDetails"] }) {
   return (
     <Card
       title={t("Both records")}
-      note={records.some((record) => record && isSum(details, record)) && t("The figures are sums. References, text and time are those of the latest record; see Further records.")}
+      note={
+        records.some((record) => record && isSum(details, record)) &&
+        t("The figures are sums. References, text and time are those of the latest record; see Further records.")
+      }
     >
       <div className="table fixed">
         <table className="comparison">
