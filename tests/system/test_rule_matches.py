@@ -135,6 +135,7 @@ def test_a_mistyped_order_is_one_difference_and_nothing_is_repaired_even_after_a
     parted = [("CHANNEL_ONLY", "PAYMENT", "M100"), ("INTERNAL_ONLY", "PAYMENT", "M1OO")]
     assert reckon.open_findings() == sorted(parted + LOST_AND_STRAY)
     assert reckon.diff("M100")["status"] == "WAIT_MANUAL_REVIEW"
+    assert [d for d in reckon.diffs("--open") if "AMBIGUOUS_MATCH" in d["note"]] == []
     reckon("repair", "--channel", "wechat", "--date", DAYS[0])
     assert merchant.applied == [("RECORD_PAYMENT", "lost")]
 
