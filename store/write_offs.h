@@ -5,7 +5,7 @@
 #include "domain/surplus.h"
 #include "store/connection.h"
 
-// What people have written off without a second person.
+// What people have written off without a second person. Names are compared without case and outer spaces.
 namespace reckon::store {
 
 Amounts WrittenOffWithin(Connection& db, const std::string& person, Duration last);

@@ -1,6 +1,7 @@
 -- What people have lately written off without a second person. It names no channel, so that it outlives a removal.
 CREATE TABLE IF NOT EXISTS recon_write_off (
   id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  -- In small letters.
   person VARBINARY(255) NOT NULL,
   at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
   currency BINARY(3) NOT NULL,

@@ -44,7 +44,7 @@ def arguments(reckon, first, *others):
 
 def match(reckon, *references, write_off=None, status=0):
     named = ("--write-off", write_off) if write_off else ()
-    return reckon(*arguments(reckon, *references), *named, status=status).stderr
+    return reckon(*arguments(reckon, *references), *named, "--by", "kim", status=status).stderr
 
 
 def unmatch(reckon, reference, status=0):
@@ -115,6 +115,20 @@ def test_what_cannot_be_matched_is_refused_with_its_cause(reckon):
     assert reckon.diffs() == before
 
 
+def test_a_payment_and_its_return_on_one_side_are_matched(reckon):
+    books = Books(clean=2)
+    books.bill("paid", 4000)
+    books.bill("back", 4000, order_ref="paid")
+    books.bill("part", 3999, order_ref="paid")
+    reconcile(reckon, books)
+    assert "these sum to 0.01 CNY" in match(reckon, "paid", "part", write_off="0.01", status=3)
+    match(reckon, "paid", "back")
+    judge_again(reckon)
+    assert still_open(reckon) == ["part"]
+    unmatch(reckon, "back")
+    assert still_open(reckon) == ["back", "paid", "part"]
+
+
 def test_a_thousand_differences_are_matched_and_taken_back(reckon_on_each_database):
     reckon, books = reckon_on_each_database, Books()
     books.bill("T", 999)
@@ -167,7 +181,7 @@ def test_remainders_count_towards_what_a_person_writes_off_in_a_day(reckon):
     books.bill("gift", 4001)
     reconcile(reckon, books)
     match(reckon, "T", "A", "B", write_off="60.00")
-    ignoring = ("resolve", reckon.diff("gift")["id"], "--action", "ignore", "--reason", "x")
+    ignoring = ("resolve", reckon.diff("gift")["id"], "--action", "ignore", "--reason", "x", "--by", "kim")
     assert "with the 60.00 CNY" in reckon(*ignoring, status=2).stderr
     every = ("resolve", "--all", "--open", "--channel", "wechat", "--action", "unmatch", "--reason", "x")
     assert "one difference at a time" in reckon(*every, status=2).stderr
