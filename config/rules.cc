@@ -9,6 +9,7 @@
 #include "config/money_readers.h"
 #include "config/readers.h"
 #include "domain/rules/rule.h"
+#include "domain/rules/slip.h"
 
 namespace reckon {
 namespace {
@@ -18,6 +19,28 @@ constexpr int kMostDays = 400;
 
 std::vector<Rule> DefaultRulesOf(const MatchRules& rules) {
   return rules.payers_choose_references ? DefaultRulesOfBank() : DefaultRulesOfPaymentChannel(rules.lookback_days);
+}
+
+// At once, since a misspelt setting makes the others look wrong.
+void RefuseUnknownSettings(const Section& section) {
+  constexpr auto kSettings =
+      Names("name", "enabled", "action", "reference", "party", "amount", "tolerance", "tolerance_percent", "within",
+            "one_to_many", "many_to_one", "side", "kind", "currency", "min_amount", "max_amount", "party_pattern",
+            "text_pattern", "reference_pattern");
+  for (const std::string& key : section.Keys()) {
+    if (std::ranges::count(kSettings, key) == 0) section.Refuse(key, "is not a known setting");
+  }
+}
+
+// It would run beside the default that it was meant to change.
+void RefuseMisspeltDefault(const Section& section, const std::string& name, const std::vector<Rule>& defaults) {
+  if (section.Has("reference") || section.Has("party") || section.Choice<RuleAction>("action") == RuleAction::kSetAside)
+    return;
+  const std::string lower = absl::AsciiStrToLower(name);
+  for (const Rule& standard : defaults) {
+    if (lower == standard.name || rules::SlipBetween(lower, standard.name))
+      section.Refuse("name", fmt::format(R"(is not that of a default rule; is "{}" meant?)", standard.name));
+  }
 }
 
 std::string ReadName(const Section& section) {
@@ -57,6 +80,13 @@ void ReadFilter(const Section& section, RuleFilter& only) {
   ReadPattern(section, "reference_pattern", only.reference);
 }
 
+bool FitsNearlyAnything(const TextPattern& pattern) {
+  constexpr auto kUnrelated = Names("Anna Weber", "QUILL & FOX LTD", "Okt 7/35 Bjørn", "INV-2026-0418", "x9_k3",
+                                    "pedido 5590, muchas gracias", "84120937", "Zahlung vom 3.8.");
+  const auto fitting = std::ranges::count_if(kUnrelated, [&](std::string_view text) { return pattern.IsIn(text); });
+  return static_cast<size_t>(fitting) * 2 >= kUnrelated.size();
+}
+
 void CheckSettingAside(const Section& section, const RuleFilter& only) {
   for (const auto key : Names("reference", "party", "amount", "tolerance", "tolerance_percent", "within", "one_to_many",
                               "many_to_one")) {
@@ -65,7 +95,14 @@ void CheckSettingAside(const Section& section, const RuleFilter& only) {
                    "compares two records, and this rule sets one aside; choose it with party_pattern, text_pattern, "
                    "reference_pattern, min_amount or max_amount");
   }
-  if (only.party || only.text || only.reference || !only.kinds[static_cast<size_t>(Kind::kPayment)]) return;
+  if (section.Has("kind") && !only.kinds[static_cast<size_t>(Kind::kPayment)]) return;
+  const auto narrows = [](const std::optional<TextPattern>& pattern) {
+    return pattern && !FitsNearlyAnything(*pattern);
+  };
+  if (narrows(only.party) || narrows(only.text) || narrows(only.reference)) return;
+  for (const auto key : Names("party_pattern", "text_pattern", "reference_pattern")) {
+    if (section.Has(key)) section.Refuse(key, "fits nearly any text, so nearly any record would be set aside");
+  }
   section.Refuse("action",
                  "needs party_pattern, text_pattern, reference_pattern or a kind other than PAYMENT, "
                  "or lost orders would be set aside too");
@@ -115,6 +152,8 @@ void ReadRule(const Section& section, Rule& rule) {
   ReadFilter(section, rule.only);
   if (rule.action == RuleAction::kSetAside) {
     rule.reference = ReferenceTest::kNone;
+    // A customer's text may hold any word, so money in is set aside only where its kind is named.
+    if (!section.Has("kind")) rule.only.kinds = ~KindsOfMoneyIn();
     return CheckSettingAside(section, rule.only);
   }
   ReadTests(section, rule);
@@ -132,11 +171,13 @@ void ReadPasses(const Section& channel, MatchRules& rules) {
   std::set<std::string> names;
   std::set<std::string> disabled;
   for (const Section& section : channel.Tables("rules")) {
+    RefuseUnknownSettings(section);
     const std::string name = ReadName(section);
     if (!names.insert(name).second) section.Refuse("name", "is that of an earlier rule");
     const auto standard = std::ranges::find(defaults, name, &Rule::name);
     const bool is_default = standard != defaults.end();
     const bool enabled = section.Flag("enabled").value_or(true);
+    if (!is_default) RefuseMisspeltDefault(section, name, defaults);
     if (!is_default && section.Keys().size() == (section.Has("enabled") ? 2 : 1))
       section.Refuse("name", "is not that of a default rule of this channel, and the rule has no settings");
     if (!enabled) disabled.insert(name);

@@ -4,6 +4,9 @@
 namespace reckon {
 namespace {
 
+// A sure reference still tells which invoice a late payment is for.
+constexpr int kDaysWithReference = 120;
+
 Rule OtherReference(int days) {
   return {.name = "other reference",
           .reference = ReferenceTest::kOther,
@@ -17,8 +20,16 @@ Rule InText(std::string name, PartyTest party, AmountTest amount) {
           .reference = ReferenceTest::kInText,
           .party = party,
           .amount = amount,
+          .days = kDaysWithReference,
           .one_to_many = true,
           .many_to_one = true};
+}
+
+// Money goes out to one party for many reasons, such as a salary and a refund.
+Rule PartyAndAmount() {
+  Rule rule = {.name = "party and amount", .party = PartyTest::kSame};
+  rule.only.kinds = KindsOfMoneyIn();
+  return rule;
 }
 
 Rule Suggesting(Rule rule, int days) {
@@ -38,20 +49,21 @@ Rule SameAmount(int days) { return Suggesting({.name = "same amount", .party = P
 // The better the evidence, the earlier the rule.
 std::vector<Rule> DefaultRulesOfBank() {
   constexpr int kDaysForAmountAlone = 14;
+  constexpr int kDaysForSimilarReference = 180;
   const Rule near_amount = {.name = "same party",
                             .party = PartyTest::kSame,
                             .tolerance_percent = 5 * PowerOfTen(kSettingExponent),
                             .one_to_many = true,
                             .many_to_one = true};
-  return {OtherReference(kDefaultRuleDays),
+  return {OtherReference(kDaysWithReference),
           InText("reference and party", PartyTest::kSame, AmountTest::kEqual),
           InText("reference", PartyTest::kNotDifferent, AmountTest::kEqual),
           {.name = "mistyped reference", .reference = ReferenceTest::kMistyped, .party = PartyTest::kSame},
           InText("other amount", PartyTest::kNotDifferent, AmountTest::kAny),
-          {.name = "party and amount", .party = PartyTest::kSame},
+          PartyAndAmount(),
           InText("third party", PartyTest::kAny, AmountTest::kEqual),
           Suggesting(near_amount, kDefaultRuleDays),
-          SimilarReference(kDefaultRuleDays),
+          SimilarReference(kDaysForSimilarReference),
           SameAmount(kDaysForAmountAlone)};
 }
 

@@ -18,8 +18,23 @@ std::string ListOfReferences(const PlaceList& ours, const LooseRecords& loose) {
   return ours.size() > kMostListed ? absl::StrCat(list, " and ", ours.size() - kMostListed, " more") : list;
 }
 
-std::string OfReference(const Link& link, const Rule& rule, const LooseRecords& loose, Written& written,
-                        const RecordView& ours) {
+std::string InWords(const Remittance& written, size_t first, size_t last) {
+  return absl::StrCat(" in \"", std::string(written.Excerpt(first, last)), "\"");
+}
+
+// Where the first row names the first of the linked records.
+std::string WhereNamed(const Link& link, Search& search, const Remittance& written) {
+  const Quote* earliest = nullptr;
+  for (const Place ours : link.ours) {
+    const Quote* quote = search.quotes().Find(link.theirs.front(), ours);
+    if (quote != nullptr && (earliest == nullptr || quote->first < earliest->first)) earliest = quote;
+  }
+  if (earliest == nullptr || earliest->last >= written.words().size()) return {};
+  return InWords(written, earliest->first, earliest->last);
+}
+
+std::string OfReference(const Link& link, const Rule& rule, Search& search, Written& written, const RecordView& ours) {
+  const LooseRecords& loose = search.loose();
   const KeyRules& keys = loose.rules().keys;
   switch (rule.reference) {
     case ReferenceTest::kNone: return "no reference links them";
@@ -27,14 +42,15 @@ std::string OfReference(const Link& link, const Rule& rule, const LooseRecords& 
       return absl::StrCat("both have the ", keys.match_on == MatchOn::kMerchantRef ? "channel_ref " : "merchant_ref ",
                           std::string(OtherReference(ours, keys)));
     case ReferenceTest::kNormalised: return "the reference is a spelling of " + ListOfReferences(link.ours, loose);
-    case ReferenceTest::kInText: return "the statement names " + ListOfReferences(link.ours, loose);
+    case ReferenceTest::kInText:
+      return absl::StrCat("the statement names ", ListOfReferences(link.ours, loose),
+                          WhereNamed(link, search, written.remittance()));
     case ReferenceTest::kMistyped: break;
   }
-  for (const std::string_view reference : ReferencesOf(ours, keys)) {
-    if (const auto slip = Reference(reference).MistypedIn(written.remittance()))
-      return absl::StrCat("\"", std::string(*slip), "\" is one slip away from ", std::string(reference));
-  }
-  return "the reference is mistyped";
+  const auto mistyping = MistypingOf(ours, keys, written.remittance());
+  if (!mistyping) return "the reference is mistyped";
+  return absl::StrCat("the statement is one slip away from ", ListOfReferences(link.ours, loose),
+                      InWords(written.remittance(), mistyping->first, mistyping->last));
 }
 
 std::string OfParty(Written& written, const RecordView& ours) {
@@ -49,25 +65,48 @@ std::string OfParty(Written& written, const RecordView& ours) {
 }
 
 std::string OfAmounts(const Link& link, const LooseRecords& loose) {
-  const auto sum = [&](const PlaceList& places) {
-    const std::string money = FormatMoney(loose.SumOf(places), loose.CurrencyOf(places.front()));
+  const auto sum = [&](const PlaceList& places, int64_t minor) {
+    const std::string money = FormatMoney(minor, loose.CurrencyOf(places.front()));
     return places.size() == 1 ? money : absl::StrCat(money, " in ", places.size(), " records");
   };
-  if (link.theirs.size() + link.ours.size() == 2 && loose.SumOf(link.theirs) == loose.SumOf(link.ours))
-    return "; both are of " + sum(link.ours);
-  return absl::StrCat("; the statement has ", sum(link.theirs), ", and we have ", sum(link.ours));
+  const int64_t theirs = loose.SumOf(link.theirs);
+  const int64_t ours = SumOfOurs(link, loose);
+  if (link.theirs.size() + link.ours.size() == 2 && theirs == ours) return "; both are of " + sum(link.ours, ours);
+  return absl::StrCat("; the statement has ", sum(link.theirs, theirs), ", and we have ", sum(link.ours, ours));
+}
+
+std::string_view ReasonFor(Doubt doubt) {
+  switch (doubt) {
+    case Doubt::kRival: return "another record fits as well";
+    case Doubt::kMayMeanAnother: return "the payer may mean another record";
+    case Doubt::kNamedByAnother: return "another row names our record";
+    case Doubt::kPaidBeforeIssued: return "the money came well before our record";
+    case Doubt::kPartyUnsure: return "the names are only alike";
+    case Doubt::kOtherParty: return "the party is another";
+    case Doubt::kOtherReferencesDiffer: return "their other references differ";
+    case Doubt::kTooManyDays: return "they are too many days apart";
+    case Doubt::kCreditNote: return "only a person sets a credit note against an invoice";
+    case Doubt::kNone: break;
+  }
+  return {};
 }
 
 }  // namespace
 
-std::string EvidenceFor(const Link& link, const Rule& rule, const LooseRecords& loose) {
+std::string EvidenceFor(const Link& link, const Rule& rule, Search& search) {
+  const LooseRecords& loose = search.loose();
   Written written(loose[link.theirs.front()], loose.rules().keys);
   const RecordView ours = loose[link.ours.front()];
   const int days = DaysSpannedBy(link, loose);
   const std::string when =
       days == 0 ? "; on the same day" : absl::StrCat("; ", days, days == 1 ? " day" : " days", " apart");
-  return absl::StrCat(OfReference(link, rule, loose, written, ours), OfParty(written, ours), OfAmounts(link, loose),
+  return absl::StrCat(OfReference(link, rule, search, written, ours), OfParty(written, ours), OfAmounts(link, loose),
                       when);
+}
+
+std::string WhyNotMatched(Doubt doubt) {
+  const std::string_view reason = ReasonFor(doubt);
+  return reason.empty() ? "" : "; not matched, since " + std::string(reason);
 }
 
 std::string EvidenceForSettingAside(const RuleFilter& only) {

@@ -87,6 +87,12 @@ RecordView LooseRecords::operator[](Place place) const {
   return record;
 }
 
+uint64_t LooseRecords::ScopeOfRefundsBeside(Place place) const {
+  RecordView record = (*this)[place];
+  record.kind = Kind::kRefund;
+  return ScopeOfRecord(record, rules_);
+}
+
 Places LooseRecords::Around(Place place, int days) const {
   const auto first_from = [this](int32_t day) {
     const auto found = std::ranges::lower_bound(days_, std::pair(day, Place{0}));

@@ -33,7 +33,11 @@ class LooseRecords {
   Currency CurrencyOf(Place place) const { return facts_[place].currency; }
   // Equal for records that may belong together by their kind, currency and account.
   uint64_t ScopeOf(Place place) const { return facts_[place].scope; }
-  int DaysBetween(Place a, Place b) const { return std::abs(facts_[a].day - facts_[b].day); }
+  // That of the refunds which have the currency and account of that record.
+  uint64_t ScopeOfRefundsBeside(Place place) const;
+  // Negative if `to` is the earlier.
+  int DaysFrom(Place from, Place to) const { return facts_[to].day - facts_[from].day; }
+  int DaysBetween(Place a, Place b) const { return std::abs(DaysFrom(a, b)); }
   Duration TimeBetween(Place a, Place b) const { return std::chrono::abs(facts_[a].time - facts_[b].time); }
   Places Around(Place place, int days) const;
   int64_t SumOf(std::span<const Place> places) const;

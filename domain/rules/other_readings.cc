@@ -17,6 +17,7 @@ class Readings {
     }
     const int64_t excess = CheckedAdd(loose_.SumOf(link_.theirs), -loose_.SumOf(link_.ours));
     if (excess == 0 && party >= Likeness::kAlike) return false;
+    if (WithCreditNotes(link_, days_, search_)) return true;
     const auto any = [](const PlaceList& places, auto test) { return std::ranges::any_of(places, test); };
     const auto fits_another = [this](Place place) { return HasPeerOutside(place, {.party = true, .amount = true}); };
     if (any(link_.theirs, fits_another) || (party == Likeness::kDifferent && any(link_.ours, fits_another)))
@@ -98,5 +99,25 @@ class Readings {
 }  // namespace
 
 bool HasOtherReading(const Link& link, int days, Search& search) { return Readings(link, days, search).AnyOther(); }
+
+std::optional<Link> WithCreditNotes(Link link, int days, Search& search) {
+  const LooseRecords& loose = search.loose();
+  const Place theirs = link.theirs.front();
+  const int64_t shortfall = CheckedAdd(loose.SumOf(link.ours), -loose.AmountOf(theirs));
+  if (link.theirs.size() > 1 || shortfall <= 0 || loose[theirs].kind != Kind::kPayment) return std::nullopt;
+  PlaceList notes;
+  for (const Quote& quote : search.quotes().OfRefundsBy(theirs, days)) {
+    const bool is_meant = quote.party >= Likeness::kAlike || quote.is_deliberate;
+    if (is_meant && !loose.IsTaken(quote.ours) && loose[quote.ours].kind == Kind::kRefund) notes.push_back(quote.ours);
+  }
+  if (loose.SumOf(notes) != shortfall) {
+    const auto one = std::ranges::find(notes, shortfall, [&](Place note) { return loose.AmountOf(note); });
+    if (one == notes.end()) return std::nullopt;
+    notes = PlaceList{*one};
+  }
+  link.ours.insert(link.ours.end(), notes.begin(), notes.end());
+  std::ranges::sort(link.ours);
+  return link;
+}
 
 }  // namespace reckon::rules

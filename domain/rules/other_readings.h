@@ -8,4 +8,7 @@ namespace reckon::rules {
 // have been meant for another record that is still loose.
 bool HasOtherReading(const Link& link, int days, Search& search);
 
+// The link with the credit notes that its one row names, if they are just what that row falls short by.
+std::optional<Link> WithCreditNotes(Link link, int days, Search& search);
+
 }  // namespace reckon::rules

@@ -32,7 +32,7 @@ std::vector<Place> Match(const Rule& rule, rules::Search& search, const Visit& v
     if (loose.IsTaken(place)) continue;
     const auto link = pass.MatchAt(place);
     if (!link || !IsWithin(*link, rule, loose)) continue;
-    RuleMatch match{.rule = rule.name, .evidence = EvidenceFor(*link, rule, loose)};
+    RuleMatch match{.rule = rule.name, .evidence = EvidenceFor(*link, rule, search)};
     for (const rules::PlaceList* side : {&link->theirs, &link->ours}) {
       taken.insert(taken.end(), side->begin(), side->end());
       for (const Place member : *side) match.members.push_back(loose.IndexOf(member));

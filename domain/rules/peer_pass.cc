@@ -7,6 +7,8 @@ namespace reckon::rules {
 namespace {
 
 constexpr size_t kAll = std::numeric_limits<size_t>::max();
+// A payment that came more days before our record is rather for an earlier one.
+constexpr int kMostDaysAhead = 7;
 
 }  // namespace
 
@@ -34,6 +36,14 @@ std::vector<Link> PeerPass::OptionsFor(Place place, size_t most) {
   return options;
 }
 
+Doubt PeerPass::DoubtAbout(const Link& link) {
+  const Place theirs = link.theirs.front();
+  Written written(loose_[theirs], loose_.rules().keys);
+  const Doubt doubt = FitOf(written, theirs, link.ours.front()).value_or(Doubt::kNone);
+  if (doubt != Doubt::kNone) return doubt;
+  return MatchAt(link.theirs.size() == 1 ? theirs : link.ours.front()) ? Doubt::kNone : Doubt::kRival;
+}
+
 bool PeerPass::IsOnlyPeerOfAll(Place place, const Fitting& peers, Amounts amounts) {
   return !peers.in_doubt && std::ranges::all_of(peers.places, [&](Place peer) {
     const Fitting back = FittingPeers(peer, amounts, 2, false);
@@ -54,47 +64,56 @@ PeerPass::Fitting PeerPass::FittingPeers(Place place, Amounts amounts, size_t mo
     const auto [theirs, ours] = loose_.IsTheirs(place) ? std::pair(place, peer) : std::pair(peer, place);
     if (amounts == Amounts::kEach && !SumsFit({{theirs}, {ours}})) continue;
     if (!written || theirs != place) written.emplace(loose_[theirs], loose_.rules().keys);
-    const Fit fit = FitOf(*written, theirs, ours);
-    if (fit == Fit::kNo) continue;
-    fitting.in_doubt |= fit == Fit::kOnlyAsRival;
+    const auto doubt = FitOf(*written, theirs, ours);
+    if (!doubt) continue;
+    fitting.in_doubt |= doubt != Doubt::kNone;
     fitting.places.push_back(peer);
     if (fitting.places.size() == most) break;
   }
   return fitting;
 }
 
-PeerPass::Fit PeerPass::FitOf(Written& written, Place theirs, Place ours) {
+std::optional<Doubt> PeerPass::FitOf(Written& written, Place theirs, Place ours) {
   const KeyRules& keys = loose_.rules().keys;
   const RecordView our_record = loose_[ours];
   const Likeness party = rule_.party == PartyTest::kAny ? Likeness::kUnknown : written.LikenessTo(our_record.party);
-  if (!Passes(party, rule_.party)) return Fit::kNo;
+  if (!Passes(party, rule_.party)) return std::nullopt;
   const std::string_view their_other = OtherReference(written.record(), keys);
   const std::string_view our_other = OtherReference(our_record, keys);
-  if (rule_.reference == ReferenceTest::kOther) return their_other == our_other ? Fit::kYes : Fit::kNo;
+  if (rule_.reference == ReferenceTest::kOther)
+    return their_other == our_other ? std::optional(Doubt::kNone) : std::nullopt;
 
-  Fit fit = rule_.reference == ReferenceTest::kMistyped ? FitOfMistyped(written, theirs, our_record)
-                                                        : FitWithoutReference(written, theirs, ours, our_record);
-  if (rule_.reference == ReferenceTest::kNone && party != Likeness::kSame) fit = std::min(fit, Fit::kOnlyAsRival);
-  const bool others_conflict = !their_other.empty() && !our_other.empty() && their_other != our_other;
-  return others_conflict ? std::min(fit, Fit::kOnlyAsRival) : fit;
+  const auto doubt = rule_.reference == ReferenceTest::kMistyped
+                         ? FitOfMistyped(written, theirs, our_record)
+                         : DoubtWithoutReference(written, theirs, ours, our_record);
+  if (doubt != Doubt::kNone) return doubt;
+  if (rule_.reference == ReferenceTest::kNone && party != Likeness::kSame) return Doubt::kPartyUnsure;
+  if (!their_other.empty() && !our_other.empty() && their_other != our_other) return Doubt::kOtherReferencesDiffer;
+  const bool is_early = loose_.rules().payers_choose_references && loose_.DaysFrom(theirs, ours) > kMostDaysAhead;
+  return is_early ? Doubt::kPaidBeforeIssued : Doubt::kNone;
 }
 
-PeerPass::Fit PeerPass::FitOfMistyped(Written& written, Place theirs, const RecordView& ours) {
-  const auto is_mistyped = [&](std::string_view reference) {
-    return !reference.empty() && Reference(reference).MistypedIn(written.remittance()).has_value();
-  };
-  if (std::ranges::none_of(ReferencesOf(ours, loose_.rules().keys), is_mistyped)) return Fit::kNo;
-  if (rule_.action == RuleAction::kSuggest) return Fit::kYes;
+std::optional<Doubt> PeerPass::FitOfMistyped(Written& written, Place theirs, const RecordView& ours) {
+  const auto mistyping = MistypingOf(ours, loose_.rules().keys, written.remittance());
+  if (!mistyping) return std::nullopt;
+  if (rule_.action == RuleAction::kSuggest) return Doubt::kNone;
+  const auto quotes = search_.quotes().By(theirs);
   // What was written may be no slip, if it names a record of the same party that it could be meant for.
-  const bool may_be_meant = std::ranges::any_of(search_.quotes().By(theirs), [&](const Quote& quote) {
+  const auto may_be_meant = [&](const Quote& quote) {
     return quote.party >= Likeness::kAlike && quote.strength > Strength::kFaint &&
            (!loose_.IsTaken(quote.ours) || loose_.AmountOf(quote.ours) == loose_.AmountOf(theirs));
-  });
-  return may_be_meant ? Fit::kOnlyAsRival : Fit::kYes;
+  };
+  // The payer's other invoices may be paid and out of sight. Only a number that is another party's is none of them.
+  const auto is_anothers = [&, words = *mistyping](const Quote& quote) {
+    return quote.party == Likeness::kDifferent && quote.first <= words.first && quote.last >= words.last;
+  };
+  const bool in_doubt = std::ranges::any_of(quotes, may_be_meant) ||
+                        (mistyping->keeps_shape && std::ranges::none_of(quotes, is_anothers));
+  return in_doubt ? Doubt::kMayMeanAnother : Doubt::kNone;
 }
 
-PeerPass::Fit PeerPass::FitWithoutReference(Written& written, Place theirs, Place ours, const RecordView& our_record) {
-  if (rule_.action == RuleAction::kSuggest) return Fit::kYes;
+Doubt PeerPass::DoubtWithoutReference(Written& written, Place theirs, Place ours, const RecordView& our_record) {
+  if (rule_.action == RuleAction::kSuggest) return Doubt::kNone;
   const Quotes& quotes = search_.quotes();
   const auto names_another = [&](const Quote& quote) {
     return quote.ours != ours &&
@@ -108,9 +127,8 @@ PeerPass::Fit PeerPass::FitWithoutReference(Written& written, Place theirs, Plac
     return entry.place != theirs && static_cast<Strength>(entry.tag) == Strength::kClear &&
            !loose_.IsTaken(entry.place) && loose_.AmountOf(entry.place) == loose_.AmountOf(ours);
   };
-  const bool conflicts = std::ranges::any_of(quotes.By(theirs), names_another) || is_contradicted() ||
-                         std::ranges::any_of(quotes.Of(ours, rule_.days), is_better_claim);
-  return conflicts ? Fit::kOnlyAsRival : Fit::kYes;
+  if (std::ranges::any_of(quotes.By(theirs), names_another) || is_contradicted()) return Doubt::kMayMeanAnother;
+  return std::ranges::any_of(quotes.Of(ours, rule_.days), is_better_claim) ? Doubt::kNamedByAnother : Doubt::kNone;
 }
 
 Link PeerPass::LinkOf(Place place, PlaceList others) const {

@@ -13,9 +13,10 @@ class PeerPass {
   std::optional<Link> MatchAt(Place place);
   // What would fit if there were no rivals, the likeliest first.
   std::vector<Link> OptionsFor(Place place, size_t most);
+  // About one of those.
+  Doubt DoubtAbout(const Link& link);
 
  private:
-  enum class Fit : uint8_t { kNo, kOnlyAsRival, kYes };
   enum class Amounts : uint8_t { kEach, kSummed };
   struct Fitting {
     PlaceList places;
@@ -23,9 +24,10 @@ class PeerPass {
   };
 
   Fitting FittingPeers(Place place, Amounts amounts, size_t most, bool even_in_doubt);
-  Fit FitOf(Written& written, Place theirs, Place ours);
-  Fit FitOfMistyped(Written& written, Place theirs, const RecordView& ours);
-  Fit FitWithoutReference(Written& written, Place theirs, Place ours, const RecordView& our_record);
+  // Empty if they do not fit at all. With a doubt, they still are rivals to other pairs.
+  std::optional<Doubt> FitOf(Written& written, Place theirs, Place ours);
+  std::optional<Doubt> FitOfMistyped(Written& written, Place theirs, const RecordView& ours);
+  Doubt DoubtWithoutReference(Written& written, Place theirs, Place ours, const RecordView& our_record);
   bool IsOnlyPeerOfAll(Place place, const Fitting& peers, Amounts amounts);
   bool AllowsSeveralFor(Place place) const { return loose_.IsTheirs(place) ? rule_.one_to_many : rule_.many_to_one; }
   Link LinkOf(Place place, PlaceList others) const;

@@ -37,10 +37,11 @@ bool QuotePass::IsUsable(const Quote& quote, Place theirs) const {
 // The less that the party and the amount bear a quote out, the stronger it must be.
 bool QuotePass::IsEnough(const Quote& quote, bool amounts_agree) const {
   if (rule_.reference == ReferenceTest::kNormalised) return true;
-  if (quote.party >= Likeness::kAlike) return amounts_agree || quote.strength >= Strength::kShort;
+  if (quote.party >= Likeness::kAlike) return amounts_agree || quote.is_reference || quote.strength >= Strength::kShort;
   if (rule_.action == RuleAction::kSuggest) return quote.strength >= Strength::kShort;
-  const bool of_stranger = quote.party == Likeness::kDifferent && quote.extent == Extent::kSerial;
-  return quote.strength >= (amounts_agree && !of_stranger ? Strength::kLong : Strength::kClear);
+  if (amounts_agree && quote.is_deliberate) return true;
+  if (quote.party == Likeness::kDifferent) return quote.is_deliberate && quote.strength == Strength::kClear;
+  return quote.strength >= (amounts_agree ? Strength::kLong : Strength::kClear);
 }
 
 QuotePass::QuoteList QuotePass::UsableQuotes(Place theirs) const {
@@ -132,12 +133,20 @@ std::optional<Link> QuotePass::MatchAt(Place place) {
   return link;
 }
 
+Doubt QuotePass::DoubtAbout(const Link& link) {
+  if (SumOfOurs(link, loose_) != loose_.SumOf(link.ours)) return Doubt::kCreditNote;
+  if (HasOtherReading(link, rule_.days, search_)) return Doubt::kMayMeanAnother;
+  const bool has_rival = UsableQuotes(link.theirs.front()).size() > link.ours.size() ||
+                         search_.quotes().Of(link.ours.front(), rule_.days).size() > link.theirs.size();
+  return has_rival ? Doubt::kRival : Doubt::kNone;
+}
+
 std::vector<Link> QuotePass::OptionsFor(Place place, size_t most) {
   constexpr size_t kMostLookedAt = 50;
   std::vector<Link> options;
   if (loose_.IsTheirs(place) && search_.quotes().By(place).empty()) return options;
   const auto add = [&](Link link) {
-    if (rule_.AmountsFit(loose_.SumOf(link.theirs), loose_.SumOf(link.ours), loose_.CurrencyOf(place)))
+    if (rule_.AmountsFit(loose_.SumOf(link.theirs), SumOfOurs(link, loose_), loose_.CurrencyOf(place)))
       options.push_back(std::move(link));
   };
   const auto add_pair = [&](Place theirs, const Quote& quote) {
@@ -146,6 +155,9 @@ std::vector<Link> QuotePass::OptionsFor(Place place, size_t most) {
   if (loose_.IsTheirs(place)) {
     const Claim claim = ClaimOf(place);
     if (rule_.one_to_many && claim.ours.size() > 1 && claim.sort != Claim::Sort::kOneOf) add({{place}, claim.ours});
+    if (rule_.one_to_many && claim.sort == Claim::Sort::kPartial) {
+      if (auto net = WithCreditNotes({{place}, claim.ours}, rule_.days, search_)) add(*std::move(net));
+    }
     for (const Quote& quote : UsableQuotes(place)) add_pair(place, quote);
   } else {
     const auto naming = search_.quotes().Of(place, rule_.days);
@@ -159,7 +171,7 @@ std::vector<Link> QuotePass::OptionsFor(Place place, size_t most) {
     if (rule_.many_to_one && all.theirs.size() > 1) add(std::move(all));
   }
   std::ranges::stable_sort(options, {}, [&](const Link& link) {
-    return std::pair(std::abs(CheckedAdd(loose_.SumOf(link.theirs), -loose_.SumOf(link.ours))),
+    return std::pair(std::abs(CheckedAdd(loose_.SumOf(link.theirs), -SumOfOurs(link, loose_))),
                      loose_.TimeBetween(link.theirs.front(), link.ours.front()));
   });
   options.resize(std::min(options.size(), most));

@@ -13,6 +13,8 @@ class QuotePass {
   std::optional<Link> MatchAt(Place place);
   // What would fit if there were no rivals, the likeliest first.
   std::vector<Link> OptionsFor(Place place, size_t most);
+  // About one of those.
+  Doubt DoubtAbout(const Link& link);
 
  private:
   // What one record of the statement is taken to be for.

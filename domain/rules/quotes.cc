@@ -35,10 +35,10 @@ bool Outdoes(const Quote& a, const Quote& b) {
 // The quotes of one record of the statement.
 class Quotes::Finder {
  public:
-  Finder(const Quotes& all, Place theirs, int days)
+  Finder(const Quotes& all, Place theirs, uint64_t scope, int days)
       : all_(all),
         loose_(all.loose_),
-        scope_(loose_.ScopeOf(theirs)),
+        scope_(scope),
         window_(loose_.Around(theirs, days)),
         written_(loose_[theirs], loose_.rules().keys),
         remittance_(written_.remittance()),
@@ -46,13 +46,14 @@ class Quotes::Finder {
 
   void AppendTo(std::vector<Quote>& quotes) {
     for (size_t first = 0; first < words_.size(); ++first) ReadFrom(first);
+    if (loose_.rules().payers_choose_references) WeighReferenceAgainstText();
     const auto begin = static_cast<ptrdiff_t>(quotes.size());
     for (const Quote& quote : found_) {
       if (!IsOutdone(quote)) quotes.push_back(quote);
     }
     std::ranges::sort(quotes.begin() + begin, quotes.end(), [](const Quote& a, const Quote& b) {
-      return std::tie(a.ours, b.is_reference, b.strength, a.first, a.last) <
-             std::tie(b.ours, a.is_reference, a.strength, b.first, b.last);
+      return std::tie(a.ours, b.is_deliberate, b.is_reference, b.strength, a.first, a.last) <
+             std::tie(b.ours, a.is_deliberate, a.is_reference, a.strength, b.first, b.last);
     });
     quotes.erase(std::ranges::unique(quotes.begin() + begin, quotes.end(), {}, &Quote::ours).begin(), quotes.end());
   }
@@ -67,9 +68,62 @@ class Quotes::Finder {
       LookUp(as_written, first, last);
       if (without_zeros_.size() != as_written.size()) LookUp(without_zeros_, first, last);
     }
+    if (const auto structured = remittance_.StructuredAt(first)) ReadStructured(first, *structured);
     if (!words_.at(first).is_number) return;
     ReadShortenedAfter(first);
     ReadRangeFrom(first);
+  }
+
+  // Our number is all of a creditor's reference, or the end of a QR reference after some zeros.
+  void ReadStructured(size_t first, const StructuredReference& structured) {
+    const auto add = [&](std::string_view number) {
+      const auto holders = Holders(number);
+      for (const KeyIndex::Entry& entry : holders) {
+        const auto extent = static_cast<Extent>(entry.tag / 2);
+        const bool is_long = number.size() >= kLongDigits;
+        const bool is_clear = is_long && !structured.is_qr && extent != Extent::kSerial;
+        const Strength otherwise = is_long ? Strength::kLong : Strength::kShort;
+        Quote& quote = Add(entry.place, loose_[entry.place], first, structured.last_word, Extent::kSerial,
+                           is_clear ? Strength::kClear : otherwise);
+        quote.is_deliberate = is_clear;
+      }
+      return !holders.empty();
+    };
+    const std::string_view body = structured.body;
+    if (add(WithoutLeadingZeros(body)) || !structured.is_qr) return;
+    for (size_t at = 2; at + kShortDigits <= body.size(); ++at) {
+      if (body[at] != '0' && body.substr(at - 2, 2) == "00" && add(body.substr(at))) return;
+    }
+  }
+
+  // A payer's software may send an old reference, or a number of its own that happens to be ours.
+  void WeighReferenceAgainstText() {
+    const auto in_text = [this](const Quote& quote) { return remittance_.IsInText(quote.first); };
+    if (std::ranges::all_of(found_, in_text)) return;
+    Strength own_in_text = Strength::kImplied;
+    for (const Quote& quote : found_) {
+      if (in_text(quote) && quote.party >= Likeness::kAlike) own_in_text = std::max(own_in_text, quote.strength);
+    }
+    for (Quote& quote : found_) {
+      if (in_text(quote)) continue;
+      const bool overruled = own_in_text >= std::clamp(quote.strength, Strength::kShort, Strength::kLong);
+      // Where the text names this record too, that quote stands for it.
+      const auto is_named_in_text = [&] {
+        return std::ranges::any_of(found_,
+                                   [&](const Quote& other) { return other.ours == quote.ours && in_text(other); });
+      };
+      if (overruled && !is_named_in_text()) {
+        quote.strength = Strength::kImplied;
+        quote.is_reference = quote.is_deliberate = false;
+      } else if (quote.is_deliberate && quote.party == Likeness::kDifferent && TextContradicts(quote)) {
+        quote.is_deliberate = false;
+      }
+    }
+  }
+
+  bool TextContradicts(const Quote& quote) const {
+    const Reference ours(ReferencesOf(loose_[quote.ours], loose_.rules().keys).front());
+    return ours.IsContradictedBy(Remittance({}, written_.record().text));
   }
 
   // "41001/02" also names 41002.
@@ -121,14 +175,28 @@ class Quotes::Finder {
       if (extent != Extent::kWhole &&
           Reference(ReferencesOf(ours, loose_.rules().keys)[entry.tag % 2]).IsOtherAt(remittance_, first, last, extent))
         continue;
-      Add(entry.place, ours, first, last, extent, *strength);
+      Quote& quote = Add(entry.place, ours, first, last, extent, *strength);
+      quote.is_deliberate = (quote.is_reference && spelling.size() >= kShortDigits) || IsDeliberate(quote);
     }
   }
 
-  void Add(Place place, const RecordView& ours, size_t first, size_t last, Extent extent, Strength strength) {
-    found_.push_back({place, static_cast<uint16_t>(first), static_cast<uint16_t>(last), extent, strength,
-                      written_.LikenessTo(ours.party),
-                      extent == Extent::kWhole && remittance_.IsReference(first, last)});
+  Quote& Add(Place place, const RecordView& ours, size_t first, size_t last, Extent extent, Strength strength) {
+    return found_.emplace_back(Quote{place, static_cast<uint16_t>(first), static_cast<uint16_t>(last), extent, strength,
+                                     written_.LikenessTo(ours.party),
+                                     extent == Extent::kWhole && remittance_.IsReference(first, last)});
+  }
+
+  // A bare number among other words may be a postcode, a date or a member's number. A short one may be anybody's
+  // invoice.
+  bool IsDeliberate(const Quote& quote) const {
+    if (quote.strength != Strength::kClear) return false;
+    const std::string_view run = words_.Joined(quote.first, quote.last);
+    if (!std::ranges::all_of(run, absl::ascii_isdigit)) return true;
+    if (quote.extent == Extent::kSerial && WithoutLeadingZeros(run).size() < kLongDigits) return false;
+    if (remittance_.RoleOf(quote.first) == NumberRole::kInvoice || remittance_.IsAllOfText(quote.first, quote.last))
+      return true;
+    return quote.extent != Extent::kSerial && words_.at(quote.last).mark != 0 && quote.last > quote.first &&
+           !IsAttachedToNumber(quote.first) && !IsAttachedToNumber(quote.last + 1);
   }
 
   // Empty if those words are something else.
@@ -198,7 +266,7 @@ Quotes::Quotes(const LooseRecords& loose, int days) : loose_(loose), outlines_((
   starts_.reserve(loose.size() + 1);
   starts_.push_back(0);
   for (Place place = 0; place < loose.size(); ++place) {
-    if (loose.IsTheirs(place)) Finder(*this, place, days).AppendTo(quotes_);
+    if (loose.IsTheirs(place)) Finder(*this, place, loose.ScopeOf(place), days).AppendTo(quotes_);
     starts_.push_back(static_cast<uint32_t>(quotes_.size()));
     for (const Quote& quote : By(place))
       by_ours.push_back({KeyFor(quote.ours, 0), place, static_cast<uint32_t>(quote.strength)});
@@ -220,6 +288,12 @@ void Quotes::IndexSpellings() {
     }
   }
   spellings_ = KeyIndex(std::move(entries));
+}
+
+std::vector<Quote> Quotes::OfRefundsBy(Place theirs, int days) const {
+  std::vector<Quote> quotes;
+  Finder(*this, theirs, loose_.ScopeOfRefundsBeside(theirs), days).AppendTo(quotes);
+  return quotes;
 }
 
 const Quote* Quotes::Find(Place theirs, Place ours) const {

@@ -8,7 +8,7 @@ namespace reckon::rules {
 
 // How unlikely it is that a payer wrote this and meant something else.
 enum class Strength : uint8_t {
-  // Not written out, as 418 is by "417/18" or "417-419". It counts only in a sum that is exact.
+  // Not written out, as 418 is by "417/18" or "417-419", or overruled by the text. It counts only in an exact sum.
   kImplied,
   // One or two digits, or a year.
   kFaint,
@@ -30,6 +30,8 @@ struct Quote {
   Likeness party = Likeness::kUnknown;
   // The statement's reference is ours, but for its spelling.
   bool is_reference = false;
+  // It is more than a number that anybody might write, so it counts even if another party has written it.
+  bool is_deliberate = false;
 };
 
 // Every mention of one of our references in the statement's references and texts, whether a rule has taken it or not.
@@ -41,6 +43,8 @@ class Quotes {
   std::span<const Quote> By(Place theirs) const {
     return {quotes_.begin() + starts_[theirs], quotes_.begin() + starts_[theirs + 1]};
   }
+  // Our refunds that a row names, such as credit notes that its payer has taken off. They are looked for at each call.
+  std::vector<Quote> OfRefundsBy(Place theirs, int days) const;
   // Null if that record is not named.
   const Quote* Find(Place theirs, Place ours) const;
   // The statement's records that name one of ours. The tag of each is its strength.

@@ -19,17 +19,6 @@ bool LooksLikeYearOrDate(std::string_view number) {
   return dated && number.substr(kYearDigits, 2) >= "01" && number.substr(kYearDigits, 2) <= "12";
 }
 
-// Two neighbours swapped, or one character wrong, added or lost. Another last digit is rather the next invoice.
-bool IsOneSlipFrom(std::string_view written, std::string_view meant) {
-  const auto [at_written, at_meant] = std::ranges::mismatch(written, meant);
-  const std::string_view a(at_written, written.end());
-  const std::string_view b(at_meant, meant.end());
-  if (a.size() == b.size() + 1) return a.substr(1) == b;
-  if (b.size() == a.size() + 1) return b.substr(1) == a;
-  if (a.size() != b.size() || a.size() < 2) return false;
-  return a.substr(1) == b.substr(1) || (a[0] == b[1] && a[1] == b[0] && a.substr(2) == b.substr(2));
-}
-
 bool DiffersOnlyInDigits(std::string_view a, std::string_view b) {
   return a != b && std::ranges::equal(a, b, [](char x, char y) { return x == y || (IsDigit(x) && IsDigit(y)); });
 }
@@ -40,7 +29,7 @@ bool MayBeReference(const Remittance& written, size_t word) {
 
 // The first run of words that is about `size` long and that `fits`. Numbers that spaces part are not joined.
 template <class Fits>
-std::optional<std::string_view> FindRun(const Remittance& written, size_t size, Fits fits) {
+std::optional<std::pair<size_t, size_t>> FindRun(const Remittance& written, size_t size, Fits fits) {
   const Words& words = written.words();
   for (size_t first = 0; first < words.size(); ++first) {
     if (!MayBeReference(written, first)) continue;
@@ -48,7 +37,7 @@ std::optional<std::string_view> FindRun(const Remittance& written, size_t size, 
       const bool parted = words.at(first).is_number && words.at(last).after_space;
       const std::string_view run = words.Joined(first, last);
       if (run.size() > size + 1 || (last > first && (parted || !written.MayJoin(last)))) break;
-      if (run.size() + 1 >= size && !LooksLikeYear(run) && fits(run, first)) return run;
+      if (run.size() + 1 >= size && !LooksLikeYear(run) && fits(run, first)) return std::pair(first, last);
     }
   }
   return std::nullopt;
@@ -132,14 +121,42 @@ bool Reference::IsOtherAt(const Remittance& written, size_t first, size_t last, 
          differs_towards(last, serial ? *serial_word_ : last_number_, true);
 }
 
-std::optional<std::string_view> Reference::MistypedIn(const Remittance& written) const {
-  const auto slip_from = [&](std::string_view meant, bool needs_label) -> std::optional<std::string_view> {
+// Another last digit is the next invoice, and another year or month is an earlier one.
+bool Reference::RatherMakesAnother(Slip slip) const {
+  constexpr size_t kMonthDigits = 2;
+  const bool changed = slip.sort == Slip::Sort::kChanged;
+  if (changed && slip.at + 1 == words_.joined().size()) return true;
+  if (!serial_word_) return false;
+  if (changed && slip.at + 1 == words_.at(*serial_word_).end) return true;
+  // Swapped, 01 is still a month and 13 still a day, but 26 is no year that anybody means.
+  const std::string_view pair = words_.joined().substr(slip.at, 2);
+  if (slip.sort == Slip::Sort::kSwapped && std::ranges::max(pair) > '3') return false;
+  size_t word = 0;
+  while (word < words_.size() && words_.at(word).end <= slip.at) ++word;
+  if (word == words_.size() || !words_.at(word).is_number) return false;
+  const std::string_view number = words_[word];
+  if (word != *serial_word_) return LooksLikeYearOrDate(number) || number.size() <= kMonthDigits;
+  if (number.size() < 2 * kYearDigits || !LooksLikeYear(number.substr(0, kYearDigits))) return false;
+  const bool has_month = LooksLikeYearOrDate(number.substr(0, kYearDigits + kMonthDigits));
+  return slip.at - words_.at(word).begin < kYearDigits + (has_month ? kMonthDigits : 0);
+}
+
+std::optional<Mistyping> Reference::MistypedIn(const Remittance& written) const {
+  // `meant` is a part of the joined words.
+  const auto slip_from = [&](std::string_view meant, bool needs_label) -> std::optional<Mistyping> {
     constexpr size_t kShortestUnlabelled = 5;
     if (meant.size() < kShortestMistyped) return std::nullopt;
-    return FindRun(written, meant.size(), [&](std::string_view run, size_t first) {
+    const auto offset = static_cast<size_t>(meant.data() - words_.joined().data());
+    bool keeps_shape = false;
+    const auto found = FindRun(written, meant.size(), [&](std::string_view run, size_t first) {
       const bool telling = written.RoleOf(first) == NumberRole::kInvoice || run.size() >= kShortestUnlabelled;
-      return (telling || (!needs_label && run.size() == meant.size())) && IsOneSlipFrom(run, meant);
+      if (!telling && (needs_label || run.size() != meant.size())) return false;
+      const auto slip = SlipBetween(run, meant);
+      if (!slip || RatherMakesAnother({slip->sort, offset + slip->at})) return false;
+      keeps_shape = slip->sort == Slip::Sort::kChanged && IsDigit(run[slip->at]) == IsDigit(meant[slip->at]);
+      return true;
     });
+    return found ? std::optional(Mistyping{found->first, found->second, keeps_shape}) : std::nullopt;
   };
   if (const auto whole = slip_from(words_.joined(), false); whole || !serial_word_) return whole;
   const std::string_view serial = words_[*serial_word_];
@@ -154,12 +171,16 @@ bool Reference::IsContradictedBy(const Remittance& written) const {
     return telling && DiffersOnlyInDigits(run, whole);
   };
   if (FindRun(written, whole.size(), is_another)) return true;
-  if (!serial_word_) return false;
-  const std::string_view serial = WithoutLeadingZeros(words_[*serial_word_]);
+  const std::string_view padded = serial_word_ ? words_[*serial_word_] : std::string_view();
+  const std::string_view serial = WithoutLeadingZeros(padded);
   for (size_t i = 0; i < written.words().size(); ++i) {
-    const std::string_view number = written.words()[i];
-    if (written.RoleOf(i) != NumberRole::kInvoice || LooksLikeYear(number)) continue;
-    if (DiffersOnlyInDigits(WithoutLeadingZeros(number), serial)) return true;
+    if (written.StructuredAt(i)) return true;
+    if (!written.words().at(i).is_number || LooksLikeYear(written.words()[i])) continue;
+    const std::string_view number = WithoutLeadingZeros(written.words()[i]);
+    // An earlier invoice may have a digit less.
+    if (number == serial || number.size() + 1 < serial.size() || number.size() > padded.size()) continue;
+    if (written.RoleOf(i) == NumberRole::kInvoice) return true;
+    if (number.size() >= kShortestMistyped && written.IsOnlyBareNumberOfText(i)) return true;
   }
   return false;
 }

@@ -3,11 +3,20 @@
 #include <optional>
 
 #include "domain/rules/remittance.h"
+#include "domain/rules/slip.h"
 
 namespace reckon::rules {
 
 // How much of a reference a payer wrote: of "INV-2026-0417" all, "2026-0417", or "417".
 enum class Extent : uint8_t { kSerial, kDigits, kWhole };
+
+// Words of a remittance that are one slip away from a reference.
+struct Mistyping {
+  size_t first = 0;
+  size_t last = 0;
+  // One digit stands for another, or one letter for another, as it does in the payer's other invoices.
+  bool keeps_shape = false;
+};
 
 // One of our references, and what payers make of it.
 class Reference {
@@ -27,13 +36,15 @@ class Reference {
   // The words from `first` to `last` spell part of it. Whether those around them make it another, such as last year's.
   bool IsOtherAt(const Remittance& written, size_t first, size_t last, Extent extent) const;
   // What was written for it with one slip of the finger, if anything was.
-  std::optional<std::string_view> MistypedIn(const Remittance& written) const;
+  std::optional<Mistyping> MistypedIn(const Remittance& written) const;
   // Whether something was written that looks like a reference of this sort, but is not this one.
   bool IsContradictedBy(const Remittance& written) const;
 
  private:
   std::string WithoutZeros(size_t first, size_t last) const;
   void FindSerial();
+  // `slip.at` counts in the joined words.
+  bool RatherMakesAnother(Slip slip) const;
 
   Words words_;
   // The first and last word that is a number, and the one that counts up. A random id has none of them.

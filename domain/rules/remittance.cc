@@ -72,16 +72,46 @@ size_t EndOfIban(const Words& words, size_t first) {
   return last - first >= kFewestGroups && words[first - 1] != "rf" ? last : first;
 }
 
+// Print parts a creditor's reference into groups of four.
+std::optional<StructuredReference> CreditorsReferenceAt(const Words& words, size_t first) {
+  constexpr size_t kGroup = 4;
+  if (first + 1 == words.size() || !words.at(first + 1).is_number) return std::nullopt;
+  size_t last = first;
+  for (; last + 1 < words.size() && words.at(last + 1).mark == 0; ++last) {
+    const bool is_next_group = words.Joined(first, last).size() % kGroup == 0 && words.at(last + 1).is_number &&
+                               words[last + 1].size() <= kGroup;
+    if (words.at(last + 1).after_space && !is_next_group) break;
+  }
+  const std::string_view whole = words.Joined(first, last);
+  return whole.size() > kGroup ? std::optional(StructuredReference{last, whole.substr(kGroup)}) : std::nullopt;
+}
+
+// Print parts a QR reference into two digits and five groups of five.
+std::optional<StructuredReference> QrReferenceAt(const Words& words, size_t first) {
+  constexpr size_t kDigits = 27;
+  constexpr size_t kGroup = 5;
+  size_t last = first;
+  while (words[first].size() == 2 && last - first < kGroup && last + 1 < words.size() && words.at(last + 1).is_number &&
+         words[last + 1].size() == kGroup) {
+    ++last;
+  }
+  const std::string_view whole = words.Joined(first, last);
+  if (whole.size() != kDigits) return std::nullopt;
+  return StructuredReference{last, whole.substr(0, kDigits - 1), true};
+}
+
 }  // namespace
 
 bool LooksLikeYear(std::string_view number) { return number.size() == 4 && number >= "2000" && number < "2100"; }
 
 bool IsLabel(std::string_view word) { return LabelOf(word).has_value(); }
 
-Remittance::Remittance(std::string_view reference, std::string_view text) : words_(reference) {
+Remittance::Remittance(std::string_view reference, std::string_view text)
+    : reference_(reference), text_(text), words_(reference) {
   reference_words_ = words_.size();
   words_.Append(text);
   roles_.resize(words_.size());
+  FindRepeatOfReference();
   MarkFigures();
   MarkLabelled();
 }
@@ -90,6 +120,60 @@ bool Remittance::MayJoin(size_t word) const {
   if (word < reference_words_) return true;
   const char mark = words_.at(word).mark;
   return mark != ',' && mark != ';' && mark != '+' && mark != '&';
+}
+
+bool Remittance::IsOnlyBareNumberOfText(size_t word) const {
+  const auto is_bare = [this](size_t i) {
+    return words_.at(i).is_number && roles_[i] == NumberRole::kBare &&
+           (words_.at(i).after_space || words_.at(i).mark != 0);
+  };
+  if (!IsInText(word) || !is_bare(word)) return false;
+  for (size_t i = reference_words_; i < words_.size(); ++i) {
+    if (i != word && IsInText(i) && is_bare(i)) return false;
+  }
+  return true;
+}
+
+std::optional<StructuredReference> Remittance::StructuredAt(size_t first) const {
+  if (words_.at(first).is_number) return QrReferenceAt(words_, first);
+  return words_[first] == "rf" ? CreditorsReferenceAt(words_, first) : std::nullopt;
+}
+
+std::string_view Remittance::Excerpt(size_t first, size_t last) const {
+  constexpr int kSpacesAround = 2;
+  constexpr size_t kMostBytesAround = 32;
+  const bool in_text = last >= reference_words_;
+  const std::string_view source = in_text ? text_ : reference_;
+  const size_t lowest = in_text ? reference_words_ : 0;
+  const size_t beyond = in_text ? words_.size() : reference_words_;
+  const auto start_of = [&](size_t word) { return word == beyond ? source.size() : words_.at(word).source; };
+  const auto starts_apart = [&](size_t word) { return word == beyond || words_.at(word).after_space; };
+
+  first = std::max(first, lowest);
+  size_t begin = first;
+  for (int spaces = 0; begin > lowest && start_of(first) - start_of(begin - 1) <= kMostBytesAround; --begin) {
+    if (starts_apart(begin) && spaces++ == kSpacesAround) break;
+  }
+  size_t end = last + 1;
+  for (int spaces = 0; end < beyond && start_of(end + 1) - start_of(last + 1) <= kMostBytesAround; ++end) {
+    if (starts_apart(end) && spaces++ == kSpacesAround) break;
+  }
+  constexpr size_t kMostBytes = 160;
+  while (end > begin + 1 && start_of(end) - start_of(begin) > kMostBytes) --end;
+  const std::string_view excerpt = source.substr(start_of(begin), start_of(end) - start_of(begin));
+  return excerpt.substr(0, excerpt.find_last_not_of(" \t\r\n") + 1);
+}
+
+void Remittance::FindRepeatOfReference() {
+  if (reference_words_ == 0) return;
+  const std::string_view reference = words_.Joined(0, reference_words_ - 1);
+  for (size_t i = reference_words_; i + 1 < words_.size(); ++i) {
+    if (words_[i] != "eref" || !words_.Joined(i + 1, words_.size() - 1).starts_with(reference)) continue;
+    repeat_begin_ = repeat_end_ = i + 1;
+    while (words_.at(repeat_end_).end < words_.at(i).end + reference.size()) ++repeat_end_;
+    ++repeat_end_;
+    return;
+  }
 }
 
 void Remittance::MarkFigures() {

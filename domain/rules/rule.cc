@@ -14,7 +14,7 @@ namespace reckon {
 namespace {
 
 // Raised whenever the same rules could match the same records otherwise.
-constexpr int kPassesVersion = 1;
+constexpr int kPassesVersion = 2;
 
 std::string Describe(const RuleFilter& only) {
   const auto pattern = [](const std::optional<TextPattern>& given) {
@@ -38,6 +38,12 @@ TextPattern::TextPattern(const std::string& pattern) {
 bool TextPattern::IsIn(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }
 
 const std::string& TextPattern::text() const { return compiled_->pattern(); }
+
+KindSet KindsOfMoneyIn() {
+  KindSet kinds;
+  for (size_t kind = 0; kind < kinds.size(); ++kind) kinds[kind] = DirectionOf(static_cast<Kind>(kind)) > 0;
+  return kinds;
+}
 
 bool RuleFilter::Admits(const RecordView& record) const {
   if (record.side != side) return true;

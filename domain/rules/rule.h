@@ -39,6 +39,8 @@ class TextPattern {
   std::shared_ptr<const re2::RE2> compiled_;
 };
 
+KindSet KindsOfMoneyIn();
+
 // Which records of one side a rule is for. Amounts are in units of 10^-kSettingExponent.
 struct RuleFilter {
   Side side = Side::kChannel;

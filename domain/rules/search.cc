@@ -14,6 +14,15 @@ constexpr ptrdiff_t kNearestInCrowd = 3;
 
 }  // namespace
 
+int64_t SumOfOurs(const Link& link, const LooseRecords& loose) {
+  int64_t sum = 0;
+  for (const Place ours : link.ours) {
+    const bool is_credit_note = loose.ScopeOf(ours) != loose.ScopeOf(link.theirs.front());
+    sum = CheckedAdd(sum, is_credit_note ? -loose.AmountOf(ours) : loose.AmountOf(ours));
+  }
+  return sum;
+}
+
 bool IsWithin(const Link& link, const Rule& rule, const LooseRecords& loose) {
   return DaysSpannedBy(link, loose) <= rule.days &&
          std::ranges::all_of(rule.only.side == Side::kChannel ? link.theirs : link.ours,
@@ -44,6 +53,8 @@ void Search::ReadParties() {
       const RecordView record = loose_[place];
       const PartyName name(record.party);
       std::ranges::copy(name.keys(), std::back_inserter(party_keys_));
+      if (const auto second = SecondPartyIn(record.text); !second.empty() && record.side == Side::kChannel)
+        std::ranges::copy(PartyName(second).keys(), std::back_inserter(party_keys_));
       if (name.empty() && record.side == Side::kChannel)
         std::ranges::copy_if(PartyName(record.text).KeysAsText(), std::back_inserter(party_keys_), is_ours);
     }

@@ -14,10 +14,27 @@ struct Link {
   PlaceList ours;
 };
 
+// Why a link is only suggested.
+enum class Doubt : uint8_t {
+  kNone,
+  kRival,
+  kMayMeanAnother,
+  kNamedByAnother,
+  kPaidBeforeIssued,
+  kPartyUnsure,
+  kOtherParty,
+  kOtherReferencesDiffer,
+  kTooManyDays,
+  kCreditNote,
+};
+
 inline int DaysSpannedBy(const Link& link, const LooseRecords& loose) {
   return loose.DaysBetween(std::min(link.theirs.front(), link.ours.front()),
                            std::max(link.theirs.back(), link.ours.back()));
 }
+
+// Credit notes, which only a suggestion can hold, count against the invoices.
+int64_t SumOfOurs(const Link& link, const LooseRecords& loose);
 
 // Whether its records are near enough to each other for the rule, and are those that the rule is for.
 bool IsWithin(const Link& link, const Rule& rule, const LooseRecords& loose);

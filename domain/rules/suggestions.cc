@@ -10,6 +10,20 @@ namespace {
 
 using rules::Place;
 
+rules::Doubt DoubtAbout(const rules::Link& link, const Rule& rule, rules::Search& search) {
+  if (rule.action == RuleAction::kMatch) {
+    return rule.FindsQuotes() ? rules::QuotePass(search, rule).DoubtAbout(link)
+                              : rules::PeerPass(search, rule).DoubtAbout(link);
+  }
+  const rules::LooseRecords& loose = search.loose();
+  const RuleReach reach = ReachOf(loose.rules());
+  if (!reach.any || reach.only_by_other_reference) return rules::Doubt::kNone;
+  if (DaysSpannedBy(link, loose) > reach.days) return rules::Doubt::kTooManyDays;
+  rules::Written written(loose[link.theirs.front()], loose.rules().keys);
+  const bool of_stranger = written.LikenessTo(loose[link.ours.front()].party) == rules::Likeness::kDifferent;
+  return of_stranger ? rules::Doubt::kOtherParty : rules::Doubt::kNone;
+}
+
 // What a rule would match but for a doubt is suggested too. The order of the rules is that of the suggestions.
 std::vector<Suggestion> SuggestAt(Place place, rules::Search& search, size_t most) {
   const rules::LooseRecords& loose = search.loose();
@@ -24,7 +38,7 @@ std::vector<Suggestion> SuggestAt(Place place, rules::Search& search, size_t mos
         suggestion.others.push_back(loose.IndexOf(other));
       if (std::ranges::count(suggestions, suggestion.others, &Suggestion::others) > 0) continue;
       if (!IsWithin(link, rule, loose)) continue;
-      suggestion.reasons = EvidenceFor(link, rule, loose);
+      suggestion.reasons = EvidenceFor(link, rule, search) + WhyNotMatched(DoubtAbout(link, rule, search));
       suggestions.push_back(std::move(suggestion));
       if (suggestions.size() == most) return suggestions;
     }

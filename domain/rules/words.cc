@@ -44,6 +44,7 @@ void Words::Append(std::string_view text) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   const auto size = static_cast<int32_t>(text.size());
   for (int32_t at = 0; at < size;) {
+    next_.source = static_cast<uint32_t>(at);
     if (U8_IS_SINGLE(bytes[at])) {
       AddAscii(text[at++]);
       continue;
@@ -90,7 +91,7 @@ void Words::Add(char byte, Script script) {
     next_.begin = next_.end = static_cast<uint32_t>(letters_.size());
     next_.is_number = script == Script::kDigits;
     words_.push_back(next_);
-    next_ = {};
+    next_ = {.source = next_.source};
   }
   letters_.push_back(byte);
   ++words_.back().end;

@@ -15,6 +15,8 @@ class Words {
   struct Word {
     uint32_t begin = 0;
     uint32_t end = 0;
+    // Where it starts in the text that it was read from.
+    uint32_t source = 0;
     bool is_number = false;
     // What stands between it and the word before: a space, and the last mark of punctuation, if any.
     bool after_space = false;

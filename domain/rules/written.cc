@@ -19,6 +19,14 @@ std::array<std::string_view, 2> ReferencesOf(const RecordView& ours, const KeyRu
   return {own, further != own ? further : std::string_view()};
 }
 
+std::optional<Mistyping> MistypingOf(const RecordView& ours, const KeyRules& keys, const Remittance& written) {
+  for (const std::string_view reference : ReferencesOf(ours, keys)) {
+    if (reference.empty()) continue;
+    if (const auto mistyping = Reference(reference).MistypedIn(written)) return mistyping;
+  }
+  return std::nullopt;
+}
+
 bool Passes(Likeness likeness, PartyTest test) {
   if (test == PartyTest::kSame) return likeness >= Likeness::kAlike;
   return test == PartyTest::kAny || likeness != Likeness::kDifferent;
@@ -36,7 +44,10 @@ Likeness Written::LikenessTo(std::string_view our_party) {
     return Likeness::kSame;
   const PartyName ours(our_party);
   const Likeness likeness = party_->CompareWith(ours);
-  if (likeness >= Likeness::kAlike) return likeness;
+  if (likeness == Likeness::kSame) return likeness;
+  const std::string_view second = SecondPartyIn(record_.text);
+  if (!second.empty() && PartyName(second).CompareWith(ours) == Likeness::kSame) return Likeness::kSame;
+  if (likeness == Likeness::kAlike) return likeness;
   if (!text_as_name_) text_as_name_.emplace(record_.text);
   if (!ours.IsIn(*text_as_name_)) return likeness;
   return party_->empty() ? Likeness::kSame : Likeness::kAlike;

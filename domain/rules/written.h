@@ -4,13 +4,17 @@
 
 #include "domain/match_key.h"
 #include "domain/rules/party_name.h"
-#include "domain/rules/remittance.h"
+#include "domain/rules/reference.h"
 #include "domain/rules/rule.h"
+#include "domain/rules/second_party.h"
 
 namespace reckon::rules {
 
 // The references of one of our records that a payer may know. Some may be empty.
 std::array<std::string_view, 2> ReferencesOf(const RecordView& ours, const KeyRules& keys);
+
+// Of the first of them that is mistyped.
+std::optional<Mistyping> MistypingOf(const RecordView& ours, const KeyRules& keys, const Remittance& written);
 
 bool Passes(Likeness likeness, PartyTest test);
 

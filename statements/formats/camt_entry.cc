@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "domain/rules/second_party.h"
 #include "statements/amounts.h"
 #include "statements/formats/bank_codes.h"
 
@@ -61,7 +62,8 @@ void Describe(const CamtFacts& transaction, bool paid_to_merchant, BankEntry& en
   for (const std::string* reference : {&transaction.creditor_ref, &transaction.end_to_end_id}) {
     if (*reference != entry.customer_ref && !IsNoReference(*reference)) AddField(purpose, *reference);
   }
-  if (entry.party != direct) AddField(purpose, direct);
+  if (entry.party != direct && !direct.empty())
+    AddField(purpose, fmt::format("{}{}", rules::kSecondPartyLabel, direct));
 }
 
 std::optional<int64_t> AmountOf(const CamtFacts& transaction) {

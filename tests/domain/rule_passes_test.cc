@@ -101,6 +101,7 @@ struct Case {
   bool of_bank = true;
   std::set<std::string> results;
   std::string suggested;
+  std::string because;
 };
 
 std::vector<Case> ReadCases() {
@@ -114,6 +115,8 @@ std::vector<Case> ReadCases() {
       cases.back().results.insert(line.substr(5));
     } else if (line.starts_with("  suggests ")) {
       cases.back().suggested = line.substr(11);
+    } else if (line.starts_with("  because ")) {
+      cases.back().because = "not matched, since " + line.substr(10);
     } else {
       cases.back().ledger.Add(line);
       cases.back().of_bank &= !line.starts_with("  bill");
@@ -135,6 +138,8 @@ TEST(RulePasses, EveryCaseHoldsInAnyOrder) {
       test.ledger.Fill(pool);
       const auto suggestions = SuggestFor(pool, 0, rules);
       EXPECT_EQ(suggestions.empty() ? "" : NumbersOf(pool, suggestions.front().others), test.suggested);
+      const std::string reasons = suggestions.empty() ? "" : suggestions.front().reasons;
+      EXPECT_TRUE(reasons.ends_with(test.because)) << reasons;
     }
     for (int round = 0; round < 3; ++round) {
       EXPECT_EQ(ResultsOf(test.ledger, rules), test.results);
@@ -190,6 +195,18 @@ TEST(RulePasses, ARuleSetsAsideOnlyWhatFitsAllItsFilters) {
             Results{"1 | rent | NO_MATCH_NEEDED"});
 }
 
+TEST(RulePasses, TheEvidenceQuotesAFewWordsAsThePayerWroteThem) {
+  Ledger ledger;
+  ledger.Add("bank|-|5.00|Acme|Vielen Dank für Ihre Mühe, Nr. 10023 (Büro Süd) und bis bald");
+  ledger.Add("ours|10023|5.00|Acme");
+  RecordPool pool;
+  ledger.Fill(pool);
+  const MatchRules rules = RulesOf(DefaultRulesOfBank());
+  EXPECT_EQ(FindRuleMatches(pool, rules).at(0).evidence,
+            "the statement names 10023 in \"Mühe, Nr. 10023 (Büro Süd)\"; the party is Acme; both are of 5.00 EUR; "
+            "on the same day");
+}
+
 Finding FindingOfInstalments(const std::string& rule_name, const std::string& first_amount, const std::string& text) {
   Ledger ledger;
   for (const std::string& line : {"bank|-|" + first_amount + "|Acme|INV-41001", "bank|-|20.00|Acme|" + text + "|day=3",
@@ -208,7 +225,8 @@ TEST(RulePasses, ADifferenceHoldsAllItsRecordsAndAllowsNoRepair) {
   EXPECT_EQ(finding.channel->amount_minor, 3000);
   EXPECT_EQ(finding.others.size(), 3);
   EXPECT_EQ(finding.explanation,
-            "the statement names INV-41001; the party is Acme; the statement has 30.00 EUR in 2 records, and we have "
+            "the statement names INV-41001 in \"INV-41001\"; the party is Acme; the statement has 30.00 EUR in 2 "
+            "records, and we have "
             "100.00 EUR; 2 days apart");
   EXPECT_EQ(finding.fingerprint, FindingOfInstalments("renamed", "10.00", "invoice 41001").fingerprint);
   EXPECT_NE(finding.fingerprint, FindingOfInstalments("parts", "10.01", "INV-41001").fingerprint);

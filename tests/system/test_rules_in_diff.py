@@ -118,10 +118,10 @@ def test_a_bank_statement_needs_no_configuration(standalone, statement):
     assert groups_of(standalone) == BY_DEFAULT
     assert [d["type"] for d in differences] == ["CHANNEL_ONLY", "CHANNEL_ONLY", "INTERNAL_ONLY", "AMOUNT_MISMATCH"]
     assert differences[-1]["at_risk_minor"] == "50"
-    assert differences[-1]["explanation"] == (
-        "the statement names INV-2026-0419; the party is Zenith AG; "
-        "the statement has 79.50 EUR, and we have 80.00 EUR; 7 days apart"
-    )
+    named, quoted, rest = differences[-1]["explanation"].split('"')
+    assert named == "the statement names INV-2026-0419 in "
+    assert quoted.endswith("Invoice 419")
+    assert rest == "; the party is Zenith AG; the statement has 79.50 EUR, and we have 80.00 EUR; 7 days apart"
     assert {row["party"] for row in rows_of(standalone) if row["payment_id"] == "5"} == {"'=cmd()"}
 
 
@@ -133,9 +133,10 @@ def test_a_mapped_statement_asks_for_the_rules_of_a_bank_with_one_setting(standa
     assert {rule for state, rule, _ in groups_of(standalone) if state != "SUGGESTED"} == {"key", ""}
 
 
-def test_structured_remittance_and_the_ultimate_debtor_are_read(standalone):
+@pytest.mark.parametrize(("debtor", "ultimate"), [("Pay Service", "Orbit Ltd"), ("Orbit Ltd", "Southern Branch")])
+def test_structured_remittance_and_both_debtors_are_read(standalone, debtor, ultimate):
     documents = "".join(f"<Strd><RfrdDocInf><Nb>INV-2026-{n}</Nb></RfrdDocInf></Strd>" for n in ("0417", "0419"))
-    on_behalf = "<Dbtr><Nm>Pay Service</Nm></Dbtr><UltmtDbtr><Nm>Orbit Ltd</Nm></UltmtDbtr>"
+    on_behalf = f"<Dbtr><Nm>{debtor}</Nm></Dbtr><UltmtDbtr><Nm>{ultimate}</Nm></UltmtDbtr>"
     entries = [
         camt_entry("B1", "199.00", f"<RmtInf>{documents}</RmtInf>"),
         camt_entry("B2", "12.00", f"<RltdPties>{on_behalf}</RltdPties>"),
@@ -190,6 +191,10 @@ def test_rules_can_be_added_dropped_changed_and_ordered(standalone, settings, ru
         (rule("x", action='"set_aside"', text_pattern='".*"'), "rules.text_pattern is wrong: it would fit"),
         (rule("x", action='"set_aside"', text_pattern='"("'), "rules.text_pattern is wrong"),
         (rule("x", reference='"other"', tolerence='"1"'), "rules.tolerence is not a known setting"),
+        (rule("x", action='"set_aside"', party_patern='"Nord"'), "rules.party_patern is not a known setting"),
+        (rule("x", action='"set_aside"', kind='"PAYMENT"', text_pattern='"."'), "rules.text_pattern fits nearly any"),
+        (rule("x", action='"set_aside"', party_pattern='"[a-z]+"'), "rules.party_pattern fits nearly any"),
+        (rule("thrid party", action='"suggest"'), 'is "third party" meant?'),
         (rule("party and amuont", enabled="false"), "rules.name is not that of a default rule"),
         (RENT + RENT, ":10: channels.bank.rules.name is that of an earlier rule"),
         *((rule(name, reference='"other"'), "rules.name cannot be") for name in ("key", "by hand", "payout")),
@@ -197,6 +202,16 @@ def test_rules_can_be_added_dropped_changed_and_ordered(standalone, settings, ru
 )
 def test_an_unsafe_or_senseless_rule_is_refused(standalone, settings, complaint):
     assert complaint in diff(standalone, camt(), settings, status=2).stderr
+
+
+@pytest.mark.parametrize(("kind", "expected"), [({}, {"B2"}), ({"kind": '"PAYMENT"'}, {"B1"})])
+def test_money_in_is_set_aside_only_if_its_kind_is_named(standalone, kind, expected):
+    entries = [
+        camt_entry("B1", "70.00", "<RmtInf><Ustrd>Lohnfertigung</Ustrd></RmtInf>"),
+        camt_entry("B2", "-70.00", "<RmtInf><Ustrd>Lohn August</Ustrd></RmtInf>"),
+    ]
+    diff(standalone, camt_of(*entries), rule("wages", action='"set_aside"', text_pattern='"Lohn"', **kind))
+    assert {row["channel_ref"] for row in rows_of(standalone) if row["rule"] == "wages"} == expected
 
 
 def test_the_matches_never_replace_an_input_and_a_failed_write_is_an_error(standalone):
