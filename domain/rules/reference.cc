@@ -160,8 +160,9 @@ std::optional<Mistyping> Reference::MistypedIn(const Remittance& written) const 
   };
   if (const auto whole = slip_from(words_.joined(), false); whole || !serial_word_) return whole;
   const std::string_view serial = words_[*serial_word_];
-  if (const auto as_it_is = slip_from(serial, true); as_it_is || serial.front() != '0') return as_it_is;
-  return slip_from(WithoutLeadingZeros(serial), true);
+  auto of_serial = slip_from(serial, true);
+  if (!of_serial && serial.front() == '0') of_serial = slip_from(WithoutLeadingZeros(serial), true);
+  return of_serial && IsOtherAt(written, of_serial->first, of_serial->last, Extent::kSerial) ? std::nullopt : of_serial;
 }
 
 bool Reference::IsContradictedBy(const Remittance& written) const {
