@@ -41,7 +41,8 @@ StageResult RunRepairPass(const Call& call, bool without_repairs, uint32_t batch
   engine::RepairPass pass(
       *repair_store, surroundings,
       {first_name, call.channel.rules, call.config.guards(), call.config.repair.value_or(RepairConfig()).confirm_within,
-       PaidOrderFinderFor(call.environment.resources, call.channel, call.KeepGoing())});
+       PaidOrderFinderFor(call.environment.resources, call.channel, call.KeepGoing()),
+       RefundGuardFor(call.environment.resources, call.channel, call.KeepGoing())});
   if (batch_id != 0 && !without_repairs) AllowRepairs(call, *db, store::GetBatch(*db, batch_id), attempt, pass);
   const engine::RepairPassResult done = pass.Run(without_repairs);
   store::RefreshBatchStates(*db, call.channel);

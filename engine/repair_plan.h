@@ -7,14 +7,20 @@ namespace reckon::engine {
 // For the lost orders among the differences, by id: which other payment has paid the order already.
 using PaidOrderFinder = std::function<std::map<int64_t, std::string>(std::span<const Difference>)>;
 
+// Calls `decide` with the reason why the finding's payment may not be refunded, if there is one. Until that returns, no
+// other refund is decided on, on any channel.
+using RefundGuard =
+    std::function<void(const Finding&, const std::function<void(const std::optional<std::string>&)>& decide)>;
+
 struct RepairSettings {
   std::string channel;
   const MatchRules& rules;
   // Null for a channel without a payment service.
   const RepairGuards* guards = nullptr;
   Duration confirm_within{};
-  // May be empty.
+  // These two may be empty.
   PaidOrderFinder find_paid_orders;
+  RefundGuard guard_refund;
 };
 
 struct PlannedRepair {

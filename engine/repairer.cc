@@ -31,7 +31,11 @@ DiffChange StepAfterAnswer(const Difference& difference, const Repair& repair, c
   }
   if (event == DiffEvent::kRefundApplied && !RefundSettles(difference.finding)) {
     event = DiffEvent::kSendToPeople;
-    reason += ", but the other records still do not add up";
+    reason += difference.finding.run_type == RunType::kOrders
+                  ? ", so this payment is refunded. The order was paid more than twice: when a day that is run shows "
+                    "the refund, this difference closes, and one opens for the next payment"
+                  : ", so this payment is refunded. The difference stays open for its other records, which still do "
+                    "not add up";
   }
   // The merchant's records may have shown the repair before its answer was recorded.
   if (!NextStatus(difference.status, event)) event = DiffEvent::kAnnotate;
@@ -55,7 +59,17 @@ void Repairer::Attempt(Difference difference, RepairAction action) {
     ++failed_;
     return GiveUp(*std::move(claimed), *objection, answer.kind == ChannelAnswer::Kind::kUnknown);
   }
-  if (const auto repair = StoreIntent(*claimed, action)) Send(*repair);
+  std::optional<Repair> repair;
+  const auto decide = [&](const std::optional<std::string>& objection) {
+    if (objection) return GiveUp(*claimed, *objection, /*unanswered=*/false);
+    repair = StoreIntent(*claimed, action);
+  };
+  if (action == RepairAction::kRefund && settings_.guard_refund) {
+    settings_.guard_refund(claimed->finding, decide);
+  } else {
+    decide(std::nullopt);
+  }
+  if (repair) Send(*repair);
 }
 
 std::optional<std::string> Repairer::GuardAgainst(RepairStore& store, const Difference& difference) const {

@@ -4,6 +4,7 @@
 
 #include "config/console_config.h"
 #include "domain/open_money.h"
+#include "domain/refund_guard.h"
 #include "domain/repair_strategies.h"
 #include "messages/value.h"
 #include "operations/hand_matches.h"
@@ -11,6 +12,7 @@
 #include "operations/requested_channel.h"
 #include "operations/runs.h"
 #include "operations/write_offs.h"
+#include "resources/orders.h"
 #include "store/batches.h"
 #include "store/differences.h"
 #include "store/manual_matches.h"
@@ -48,9 +50,9 @@ std::optional<std::string> ObjectionTo(Decision decision, const Difference& diff
     if (repair.state == engine::RepairState::kApplied && repair.action == action)
       return fmt::format("{} was already applied as {}", Name(repair.action), repair.repair_no);
   }
-  if (action && !Suits(*action, difference.finding))
-    return fmt::format("{} would not mend this {}", Name(*action), Name(difference.finding.type));
-  return std::nullopt;
+  if (!action || Suits(*action, difference.finding)) return std::nullopt;
+  return fmt::format("{} would not mend this {}{}", Name(*action), Name(difference.finding.type),
+                     action == RepairAction::kRefund ? ": " + WhyNoRefundSuits(difference.finding) : "");
 }
 
 std::vector<engine::Repair> RepairsOf(Connection& db, const Difference& difference) {
@@ -265,6 +267,10 @@ std::optional<Approval> Resolve(Resources& resources, const Caller& caller, cons
     request.reset();
     const Subjects subjects = LockSubjects(*db, channel, caller, resolution);
     const auto changes = ChangesFor(*db, resolution, subjects, caller.name);
+    if (resolution.decision == Decision::kRefund) {
+      if (const auto objection = FindObjectionToRefund(resources, *db, channel, subjects.front().finding))
+        throw DiffConflict(*objection);
+    }
     for (const Difference& difference : subjects) {
       const auto pending = PendingRequests(resources, *db, difference.id);
       if (!decides || pending.empty()) continue;

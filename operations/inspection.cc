@@ -5,6 +5,7 @@
 #include "intake/read_files.h"
 #include "resources/orders.h"
 #include "store/bank_statements.h"
+#include "store/paid_orders.h"
 #include "store/rechecks.h"
 
 namespace reckon::operations {
@@ -38,11 +39,17 @@ DifferenceDetails InspectDifference(Resources& resources, const Caller& caller, 
   });
   const Finding& finding = details.difference.finding;
   if (!caller.SeesTenant(finding.TenantOr(channel.tenant))) throw UnknownDifference(id);
+  // Not stored, since a refund can be sent or recorded without any day being judged.
+  if (finding.run_type == RunType::kOrders && IsOpen(details.difference.status)) {
+    if (const auto objection = FindObjectionToRefund(resources, *db, channel, finding))
+      details.difference.finding.explanation += "; " + *objection;
+  }
   if (finding.channel) details.evidence.push_back({*finding.channel});
   if (finding.internal) details.evidence.push_back({*finding.internal});
   for (const Record& record : finding.others) details.evidence.push_back({record});
   for (Evidence& evidence : details.evidence) {
     evidence.file = store::FilesWithIds(*db, {evidence.record.file_id}).at(0);
+    if (finding.run_type == RunType::kOrders) evidence.channel = store::ChannelNameOfFile(*db, evidence.record.file_id);
   }
   // Each line costs a pass over its file.
   constexpr size_t kMostRawLines = 4;

@@ -19,6 +19,8 @@ struct Evidence {
   SourceFile file;
   // Empty for a record from a live feed or a workbook.
   std::string raw_line;
+  // Only for the records of an order, which may lie on several.
+  std::string channel;
 };
 
 struct DifferenceDetails {

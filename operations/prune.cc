@@ -7,6 +7,7 @@
 #include "store/pruning.h"
 #include "store/records/partitions.h"
 #include "store/records/pruned_versions.h"
+#include "store/repeated_orders.h"
 
 namespace reckon::operations {
 namespace {
@@ -129,6 +130,7 @@ std::vector<MonthVerdict> Prune(Resources& resources, CivilMonth before, std::st
   if (to_drop.empty()) return verdicts;
   store::ForgetPrunedVersions(*db, keep_going);
   store::ForgetPrunedPrints(*db, keep_going);
+  store::ForgetPrunedOrders(*db, keep_going);
   store::ForgetRowsOfSealedBatches(*db, keep_going);
   // Last, because a partition that is still there is what shows the next call that work is left.
   for (const CivilMonth month : to_drop) store::DropPartitions(*db, month);

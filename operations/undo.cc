@@ -56,12 +56,17 @@ store::UndoRequest RequestFor(Resources& resources, const VisibleImport& import,
                      channel->rules.zone, visit);
     return true;
   };
+  const auto judge_orders = [&resources, channel = import.channel, keep_going](Connection& db,
+                                                                               const engine::Correction* correction) {
+    return JudgeOrdersInUndo(resources, db, *channel, correction, keep_going);
+  };
   return {.import = static_cast<const store::Import&>(import),
           .channel = import.kind != store::ImportKind::kBank ? import.channel : nullptr,
           .settling = SettlingFor(resources, import),
           .actor = std::move(actor),
           .reason = std::move(reason),
           .read_again = read_again,
+          .judge_orders = judge_orders,
           .scratch = resources.files().ScratchFolder(),
           .keep_going = keep_going};
 }

@@ -15,6 +15,9 @@ namespace {
 
 std::string ScopeOf(Print order) { return fmt::format("order/{:010x}", order); }
 
+// By channel.
+using Corrections = std::map<int, engine::Correction>;
+
 // Judges some orders: as many as fit in memory.
 class OrderJudge {
  public:
@@ -39,8 +42,9 @@ class OrderJudge {
     return waiting;
   }
 
-  // Each channel's part commits by itself, and takes only that channel's lock.
-  void Store(Pool& pool, const std::function<void()>& keep_going) {
+  // Outside a transaction, each channel's part commits by itself, and takes only that channel's lock.
+  engine::CorrectionEffects Store(Pool& pool, const std::function<void()>& keep_going,
+                                  const Corrections& corrections = {}) {
     std::map<std::string, Print> by_scope;
     for (const auto& [order, by_channel] : findings_) by_scope[ScopeOf(order)] = order;
     db_.Query(
@@ -52,19 +56,27 @@ class OrderJudge {
           by_channel.try_emplace(row.Next<int>());
         });
     std::set<int> changed;
+    engine::CorrectionEffects effects;
     for (const auto& [order, by_channel] : findings_) {
       // The channel that loses a difference comes first, so that the order never has two.
       for (const bool loses : {true, false}) {
         for (const auto& [id, findings] : by_channel) {
           if (findings.empty() != loses) continue;
           keep_going();
-          StoreFindings(db_, pool, *channels_.at(id).channel, ScopeOf(order), findings,
-                        "a change in the order's payments or refunds");
+          const engine::Correction* correction = corrections.contains(id) ? &corrections.at(id) : nullptr;
+          const std::string cause =
+              correction != nullptr ? correction->cause : "a change in the order's payments or refunds";
+          effects +=
+              StoreFindings(db_, pool, *channels_.at(id).channel, ScopeOf(order), findings, cause, correction).effects;
           changed.insert(id);
         }
       }
     }
     for (const int id : changed) RefreshBatchStates(db_, *channels_.at(id).channel);
+    return effects;
+  }
+
+  void NoteOnLostOrders(Pool& pool, const std::function<void()>& keep_going) const {
     for (const auto& [id, references] : unbooked_) NotePaidOrders(pool, channels_, id, references, keep_going);
   }
 
@@ -138,12 +150,34 @@ void JudgeOrders(Pool& pool, const OrderChannels& channels, const std::function<
       waiting = judge.Read(orders);
     }
     judge.Store(pool, keep_going);
+    judge.NoteOnLostOrders(pool, keep_going);
     std::vector<int64_t> done;
     for (const Print order : orders) {
       if (!waiting.contains(order)) done.insert(done.end(), due.at(order).begin(), due.at(order).end());
     }
     InSlices(done, [&](auto ids) { db->Execute({"DELETE FROM recon_order_due WHERE id IN (?)", ids}); });
   });
+}
+
+engine::CorrectionEffects JudgeOrdersInUndo(Connection& db, Pool& pool, const OrderChannels& channels, int channel_id,
+                                            const engine::Correction* correction,
+                                            const std::function<void()>& keep_going) {
+  Corrections corrections;
+  if (correction != nullptr) {
+    for (const auto& [id, channel] : channels) {
+      corrections[id] = *correction;
+      // The import was the latest word only on its own channel's days.
+      if (id != channel_id) corrections[id].latest_word_until.clear();
+    }
+  }
+  FindRepeatedOrders(db, channels, keep_going);
+  engine::CorrectionEffects effects;
+  InSlices(db.Column<Print>("SELECT DISTINCT order_print FROM recon_order_due"), [&](std::span<const Print> orders) {
+    OrderJudge judge(db, channels);
+    judge.Read(orders);
+    effects += judge.Store(pool, keep_going, corrections);
+  });
+  return effects;
 }
 
 }  // namespace reckon::store

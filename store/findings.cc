@@ -3,6 +3,7 @@
 #include "engine/subject_changes.h"
 #include "store/closes.h"
 #include "store/judgements.h"
+#include "store/repairs.h"
 #include "store/sql/differences.h"
 
 namespace reckon::store {
@@ -22,6 +23,11 @@ engine::Subjects LockSubjects(Connection& db, const Channel& channel, std::strin
       engine::StoredSubject& subject = *by_group.at(difference.group_id);
       subject.Append(std::move(difference));
     });
+    // A difference whose refund has gone out never becomes void.
+    for (const engine::Repair& repair : RepairsOfGroups(db, ids)) {
+      if (repair.state != engine::RepairState::kRefused)
+        by_group.at(repair.group_id)->repaired.push_back(repair.diff_id);
+    }
   });
   return subjects;
 }

@@ -2,7 +2,6 @@
 
 #include "domain/lists.h"
 #include "domain/repair_strategies.h"
-#include "store/order_trades.h"
 #include "store/repeated_orders.h"
 #include "store/sql/differences.h"
 
@@ -11,9 +10,6 @@ namespace {
 
 // A payment without an order_ref has no print of its order, and each day that it is sought on costs a lookup.
 constexpr int kDaysToSeekByReference = 7;
-
-// By the id of their difference.
-using LostOrders = std::map<int64_t, Trade>;
 
 PlacesByPrint PlacesByOrder(Connection& db, const OrderChannels& channels, const LostOrders& lost_orders) {
   PlacesByPrint places = PlacesOfOrders(
@@ -49,6 +45,14 @@ PlacesByPrint PlacesByReference(const OrderChannels& channels, const LostOrders&
 
 }  // namespace
 
+Trades LoadPaymentsNear(Connection& db, const OrderChannels& channels, OrderTrades& trades,
+                        const LostOrders& lost_orders) {
+  Trades payments = trades.LoadPayments(PlacesByOrder(db, channels, lost_orders));
+  std::ranges::copy(trades.LoadPayments(PlacesByReference(channels, lost_orders), kDaysToSeekByReference),
+                    std::back_inserter(payments));
+  return payments;
+}
+
 std::map<int64_t, std::string> FindPaidOrders(Pool& pool, const OrderChannels& channels, int channel_id,
                                               std::span<const Difference> differences,
                                               const std::function<void()>& keep_going) {
@@ -70,12 +74,8 @@ std::map<int64_t, std::string> FindPaidOrders(Pool& pool, const OrderChannels& c
   }
   OrderTrades trades(*db, channels);
   std::multimap<std::string_view, const Trade*> by_name;
-  for (const Trades& payments :
-       {trades.LoadPayments(PlacesByOrder(*db, channels, lost_orders)),
-        trades.LoadPayments(PlacesByReference(channels, lost_orders), kDaysToSeekByReference)}) {
-    for (const Trade* payment : payments) {
-      for (const auto name : Distinct(payment->Names())) by_name.emplace(name, payment);
-    }
+  for (const Trade* payment : LoadPaymentsNear(*db, channels, trades, lost_orders)) {
+    for (const auto name : Distinct(payment->Names())) by_name.emplace(name, payment);
   }
   std::map<int64_t, Trades> others;
   Trades all;
@@ -110,6 +110,14 @@ void NotePaidOrders(Pool& pool, const OrderChannels& channels, int channel_id,
     }
     TryChanges(*db, *channels.at(channel_id).channel, std::move(notes));
   });
+}
+
+std::string ChannelNameOfFile(Connection& db, uint32_t file_id) {
+  return db
+      .Scalar<std::string>(
+          {"SELECT c.name FROM recon_source_file f JOIN recon_channel c ON c.id = f.channel_id WHERE f.id = ?",
+           file_id})
+      .value_or("");
 }
 
 }  // namespace reckon::store

@@ -1,9 +1,16 @@
 #pragma once
 
-#include "store/order_prints.h"
+#include "store/order_trades.h"
 #include "store/pool.h"
 
 namespace reckon::store {
+
+// By the id of their difference.
+using LostOrders = std::map<int64_t, Trade>;
+
+// Every payment that may be of the same order as one of these, and some that are not. One may come twice.
+Trades LoadPaymentsNear(Connection& db, const OrderChannels& channels, OrderTrades& trades,
+                        const LostOrders& lost_orders);
 
 // For those of a channel's differences that are lost orders or lost callbacks: which other payment has paid the order
 // already, in words for people, by the difference's id.
@@ -15,5 +22,8 @@ std::map<int64_t, std::string> FindPaidOrders(Pool& pool, const OrderChannels& c
 // known.
 void NotePaidOrders(Pool& pool, const OrderChannels& channels, int channel_id,
                     std::span<const std::string_view> merchant_refs, const std::function<void()>& keep_going);
+
+// Tells on which channel a row of a DUPLICATE_PAYMENT lies. Empty if the file is gone.
+std::string ChannelNameOfFile(Connection& db, uint32_t file_id);
 
 }  // namespace reckon::store

@@ -4,6 +4,7 @@
 
 #include "adapters/mysql/connection.h"
 #include "store/feed.h"
+#include "store/pool.h"
 #include "store/records/group_source.h"
 
 namespace reckon::store {
@@ -197,6 +198,20 @@ void ForgetOrdersOf(Connection& db, int channel_id) {
     const Sql places("recon_order_place WHERE channel_id = ?", channel_id);
     MakeDue(db, places);
     db.Execute({"DELETE FROM ?", places});
+  });
+}
+
+void ForgetPrunedOrders(Connection& db, const std::function<void()>& keep_going) {
+  const NamedLock lock(db, kRepeatedOrdersLock, keep_going);
+  const auto pruned = db.Column<Print>(
+      "SELECT p.order_print FROM recon_order_place p"
+      " LEFT JOIN recon_seal s ON p.recon_date BETWEEN s.month AND LAST_DAY(s.month)"
+      " GROUP BY p.order_print HAVING COUNT(s.month) = COUNT(*)");
+  InSlices(pruned, [&](auto orders) {
+    keep_going();
+    // The places go last, since they show the next call what is left.
+    for (const auto* table : {"recon_order_name", "recon_order_place"})
+      db.Execute({"DELETE FROM ? WHERE order_print IN (?)", Sql::Identifier(table), orders});
   });
 }
 

@@ -21,4 +21,7 @@ void WatchOrders(Connection& db, const PlacesByPrint& places,
 // For a channel that is removed. Its orders become due.
 void ForgetOrdersOf(Connection& db, int channel_id);
 
+// Those whose records were all pruned. One that has some left keeps its rows, which show that it must stay as it is.
+void ForgetPrunedOrders(Connection& db, const std::function<void()>& keep_going);
+
 }  // namespace reckon::store

@@ -38,6 +38,7 @@ class Undo {
       LockWholeChannel(db_, request_.channel->id);
       // What has come since the last judgement must not be put down to the undo.
       RunSecondLevel(db_, pool_, *request_.channel, std::nullopt, request_.keep_going);
+      request_.judge_orders(db_, nullptr);
     }
     if (const auto& settling = request_.settling) {
       effects_.differences += CorrectSettlement(
@@ -63,6 +64,7 @@ class Undo {
     import_.is_statement() ? TakeBackStatements(correction) : TakeBackRecords(correction);
     std::erase_if(correction.days, [&](ReconDate day) { return sealed_.Contains(day); });
     effects_.differences += CorrectResults(db_, pool_, channel(), correction, request_.keep_going);
+    effects_.differences += request_.judge_orders(db_, &correction);
     return correction;
   }
 

@@ -20,6 +20,8 @@ struct UndoRequest {
   std::string actor;
   std::string reason;
   ReadAgain read_again;
+  // Judges the orders that are due, on all channels. The correction is null for those that were due before the undo.
+  std::function<engine::CorrectionEffects(Connection&, const engine::Correction*)> judge_orders;
   std::filesystem::path scratch;
   std::function<void()> keep_going;
 };

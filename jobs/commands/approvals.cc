@@ -9,6 +9,7 @@
 #include "operations/bulk_requests.h"
 #include "operations/decisions.h"
 #include "operations/rebuild_approval.h"
+#include "store/repairs.h"
 
 namespace reckon::jobs {
 namespace {
@@ -51,6 +52,16 @@ Exit Show(const Invocation& call) {
   return PrintApproval(call, operations::GetApproval(*resources, CallerOf(call, *resources), IdOf(call)));
 }
 
+// A refund may leave its difference open. Were that called a failure, somebody would refund it again by hand.
+bool IsRefundedBy(Resources& resources, const Approval& approval, const Difference& difference) {
+  if (FromName<Decision>(approval.action) != Decision::kRefund) return false;
+  return std::ranges::any_of(store::RepairsOfGroups(*resources.pool().Get(), std::span(&difference.group_id, 1)),
+                             [](const engine::Repair& repair) {
+                               return repair.action == RepairAction::kRefund &&
+                                      repair.state == engine::RepairState::kApplied;
+                             });
+}
+
 Exit Approve(const Invocation& call) {
   Session session(call);
   session.HostWorkerUnlessDeclined();
@@ -75,7 +86,8 @@ Exit Approve(const Invocation& call) {
   if (after.status == DiffStatus::kManualRepairing) {
     throw std::runtime_error("the payment service has not answered; workers send the same request until it does");
   }
-  if (after.status == DiffStatus::kWaitManualReview) throw std::runtime_error("not repaired: " + after.note);
+  if (after.status == DiffStatus::kWaitManualReview && !IsRefundedBy(resources, approved, after))
+    throw std::runtime_error("not repaired: " + after.note);
   return Exit::kDone;
 }
 

@@ -45,8 +45,9 @@ std::vector<Part> PartsOf(const operations::DifferenceDetails& details, absl::Ti
   // Too wide for the table of records.
   Part texts{"texts"};
   Part sources{"sources"};
-  for (const auto& [r, file, raw_line] : details.evidence) {
-    records.rows.push_back(RecordFields(r, zone));
+  for (const auto& [r, file, raw_line, channel] : details.evidence) {
+    Fields& fields = records.rows.emplace_back(RecordFields(r, zone));
+    if (details.difference.finding.run_type == RunType::kOrders) fields.emplace(fields.begin(), "channel", channel);
     if (!r.party.empty() || !r.text.empty())
       texts.rows.push_back({{"side", r.side}, {"line", r.line}, {"party", r.party}, {"text", r.text}});
     sources.rows.push_back({{"side", r.side},

@@ -1,6 +1,7 @@
 """One key that is matched on two days, and one order that is paid under two keys."""
 
 import concurrent.futures
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ from browser import Visitors, card, heading
 from console import Console
 
 COLUMNS = "kind,merchant_ref,channel_ref,status,amount,currency,time"
+REFUND = ("--action", "refund", "--reason", "paid twice")
 
 
 class Shop:
@@ -68,9 +70,29 @@ class Shop:
     def open(self):
         return [(d["type"], d["channel"], d["merchant_ref"], d["at_risk_minor"]) for d in self.diffs("--open")]
 
-    def undo_last_import(self, channel):
+    def undo_last_import(self, channel, *options):
         last = max(row["id"] for row in self.reckon.json("imports", "--channel", channel))
-        self.reckon("imports", "undo", last, "--reason", "wrong")
+        return self.reckon.json("imports", "undo", last, "--reason", "wrong", *options)
+
+    def allow_refunds(self):
+        self.configure(**{name: {"repair": self.merchant.settings(actions=[])} for name in self.billed})
+
+    def id_of(self, number):
+        (difference,) = (d for d in self.diffs("--open") if d["merchant_ref"] == number)
+        return difference["id"]
+
+    def refund(self, number):
+        return json.loads(self.reckon.resolve_with_four_eyes(self.id_of(number), *REFUND).stdout)
+
+    def refusal(self, number):
+        return self.reckon("resolve", self.id_of(number), *REFUND, status=3).stderr
+
+    def shown(self, number):
+        return self.reckon.json("diffs", "show", self.id_of(number))
+
+    def book_late(self, channel):
+        self.booked[channel] = [line.replace("PROCESSING", "SUCCESS") for line in self.booked[channel]]
+        self.book(channel)
 
 
 @pytest.fixture
@@ -241,22 +263,194 @@ def test_people_refund_each_surplus_payment_once_through_its_own_channel(shop, r
     shop.run("cards", 1)
     assert merchant.calls == []
 
-    def refund(status=0):
-        (difference,) = shop.diffs("--open")
-        reckon.resolve_with_four_eyes(difference["id"], "--action", "refund", "--reason", "paid twice", status=status)
-        return difference["id"]
-
-    third = refund(status=4)
-    assert "already applied" in reckon("resolve", third, "--action", "refund", "--reason", "again", status=3).stderr
+    assert "so this payment is refunded. The order was paid more than twice" in shop.refund("A3")["note"]
+    assert "already applied" in shop.refusal("A3")
     shop.add("cards", "R4", day=2, kind="REFUND", order="A3")
     shop.run("cards", 2)
     assert shop.open() == [("DUPLICATE_PAYMENT", "wallet", "B2", 1000)]
-    refund()
+    shop.refund("B2")
     assert shop.open() == []
     sent = [
         [call.json[key] for key in ("action", "channel", "merchant_ref", "amount_minor")] for call in merchant.calls
     ]
     assert sent == [["REFUND", "cards", "A3", 1000], ["REFUND", "wallet", "B2", 1000]]
+
+
+@pytest.mark.parametrize("refunded", ["A1", "B2"])
+def test_a_refund_that_was_sent_for_any_payment_of_the_order_stops_another(shop, merchant, refunded):
+    shop.allow_refunds()
+    channels = {"A1": "cards", "B2": "wallet"}
+    for number, channel in channels.items():
+        shop.add(channel, number, ours="PROCESSING" if number == refunded else "SUCCESS")
+        shop.run(channel)
+    shop.refund(refunded)
+    shop.book_late(channels[refunded])
+
+    sent = f"the refund of {refunded} at {channels[refunded]} was sent as {merchant.calls[0].json['repair_no']}"
+    assert shop.open() == [("DUPLICATE_PAYMENT", "wallet", "B2", 1000)]
+    assert sent in shop.refusal("B2")
+    assert sent in shop.shown("B2")["explanation"]
+    shop.add(channels[refunded], "R3", day=1, kind="REFUND", order=refunded)
+    shop.run(channels[refunded], 1)
+    assert (shop.open(), merchant.applied) == ([], [("REFUND", refunded)])
+
+
+def ask_for_refunds(shop, *numbers):
+    shop.reckon.add_user("finance", "operator")
+    shop.reckon.add_user("auditor", "reviewer")
+    return [json.loads(shop.reckon.signed_in("finance", "resolve", shop.id_of(n), *REFUND).stdout) for n in numbers]
+
+
+def approve(reckon, asked):
+    approval = ("approvals", "approve", asked["awaits_approval"], "--digest", asked["digest"])
+    return reckon.signed_in("auditor", *approval, status=None)
+
+
+def test_of_two_refunds_at_once_on_two_channels_one_is_sent(shop, reckon, merchant):
+    shop.allow_refunds()
+    for channel, number in (("cards", "A1"), ("wallet", "B2")):
+        shop.add(channel, number, ours="PROCESSING")
+        shop.run(channel)
+    requests = ask_for_refunds(shop, "A1", "B2")
+    with concurrent.futures.ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda asked: approve(reckon, asked), requests))
+    assert len(merchant.applied) == 1
+    (left,) = shop.diffs("--open")
+    assert f"would leave the order O7 short of its price: the refund of {merchant.applied[0][1]}" in left["note"]
+
+
+@pytest.mark.parametrize(
+    ("channel", "names", "status", "day"),
+    [("cards", "A1", "SUCCESS", 1), ("cards", "CA1", "PROCESSING", 1), ("wallet", "O7", "PROCESSING", 0)],
+)
+def test_a_refund_in_our_records_stops_another_until_it_fails(shop, reckon, merchant, channel, names, status, day):
+    shop.allow_refunds()
+    paid_twice(shop)
+    (asked,) = ask_for_refunds(shop, "B2")
+    shop.add(channel, "R3", day=day, kind="REFUND", order=names, ours=status)
+    shop.book(channel)
+
+    known = f"REFUND R3 of 10.00 CNY at {channel} on {DAYS[day]} is {status} in your records"
+    assert known in approve(reckon, asked).stderr
+    assert known in shop.refusal("B2")
+    assert known in shop.shown("B2")["explanation"]
+    assert merchant.calls == []
+
+    shop.booked[channel][-1] = shop.booked[channel][-1].replace(status, "FAILED")
+    shop.book(channel)
+    shop.refund("B2")
+    assert merchant.applied == [("REFUND", "B2")]
+
+
+def test_the_refund_of_a_deposit_does_not_stop_that_of_a_double_payment(shop, merchant):
+    shop.allow_refunds()
+    shop.add("cards", "deposit3", amount="3.00")
+    shop.add("cards", "R4", day=1, kind="REFUND", amount="3.00")
+    paid_twice(shop)
+    shop.refund("B2")
+    assert merchant.applied == [("REFUND", "B2")]
+
+
+def test_a_refund_that_does_not_suit_says_why_and_what_to_do(shop):
+    shop.allow_refunds()
+    paid_twice(shop)
+    shop.add("wallet", "R3", day=1, kind="REFUND", amount="4.00")
+    shop.run("wallet", 1)
+    assert "only 6.00 CNY is left to give back" in shop.refusal("B2")
+
+    shop.add("cards", "F4", order="")
+    shop.run("cards")
+    shop.add("cards", "F4", day=1, order="")
+    shop.billed["cards"][-1] = (1, shop.billed["cards"][-1][1].replace("CF4", "again"))
+    shop.booked["cards"][-1] = "second-" + shop.booked["cards"][-1].replace("CF4", "again")
+    shop.run("cards", 1)
+    assert "take it out of your records and ask again" in shop.refusal("F4")
+    shop.booked["cards"].pop()
+    shop.book("cards")
+    shop.merchant.trades["PAYMENT", "F4"]["channel_ref"] = "again"
+    assert shop.refund("F4")["status"] == "FIXED"
+
+
+def figures(undone):
+    return [undone[f"differences_{what}"] for what in ("void", "fixed", "opened")]
+
+
+def test_an_undo_counts_what_it_does_to_orders_on_any_channel(shop):
+    shop.add("wallet", "B2")
+    shop.run("wallet")
+    shop.add("cards", "A1", order="O6")
+    shop.run("cards")
+    shop.booked["cards"][0] = shop.booked["cards"][0].replace("O6", "O7")
+    shop.book("cards")
+    assert figures(shop.undo_last_import("cards", "--dry-run")) == [1, 0, 0]
+    assert len(shop.open()) == 1
+    assert figures(shop.undo_last_import("cards")) == [1, 0, 0]
+    assert [d["status"] for d in shop.diffs("--status", "VOID")] == ["VOID"]
+
+    shop.book("cards")
+    shop.booked["cards"][0] = shop.booked["cards"][0].replace("O7", "O5")
+    shop.book("cards")
+    assert shop.open() == []
+    assert figures(shop.undo_last_import("cards")) == [0, 0, 1]
+    assert len(shop.open()) == 1
+
+
+def test_an_undo_that_clears_a_large_double_payment_takes_two_people(shop, reckon):
+    for channel, number in (("wallet", "B2"), ("cards", "A1")):
+        shop.add(channel, number, amount="90000.00")
+        shop.run(channel)
+    statement = max(row["id"] for row in reckon.json("imports", "--channel", "cards"))
+    undo = ("imports", "undo", statement, "--reason", "wrong")
+    assert "takes two people" in reckon(*undo, status=None).stderr
+    assert len(shop.open()) == 1
+    reckon.add_user("finance", "operator")
+    reckon.add_user("auditor", "reviewer")
+    assert approve(reckon, json.loads(reckon.signed_in("finance", *undo).stdout)).returncode == 0
+    assert [d["type"] for d in shop.diffs("--status", "VOID")] == ["DUPLICATE_PAYMENT"]
+
+
+def test_a_payment_whose_fee_differs_counts_and_each_record_names_its_channel(shop, reckon):
+    shop.add("cards", "A1")
+    shop.add("wallet", "B2")
+    shop.run("cards")
+    for name, header, line in (
+        ("ours-wallet.csv", f"payment_id,{COLUMNS},order_ref,fee", shop.booked["wallet"][0] + ",0.06"),
+        (f"wallet-{DAYS[0]}.csv", f"{COLUMNS},fee", shop.billed["wallet"][0][1] + ",0.60"),
+    ):
+        (reckon.folder / name).write_text(f"{header}\n{line}\n")
+    reckon("flows", "import", "--channel", "wallet", reckon.folder / "ours-wallet.csv", "--covers", DAYS[0])
+    reckon("run", "--channel", "wallet", "--date", DAYS[0])
+    ids = {d["type"]: d["id"] for d in shop.diffs()}
+    assert sorted(ids) == ["DUPLICATE_PAYMENT", "FEE_MISMATCH"]
+    shown = reckon.json("diffs", "show", ids["DUPLICATE_PAYMENT"])
+    assert [record["channel"] for record in shown["records"]] == ["wallet", "wallet", "cards"]
+    assert shown["record_count"] == 3
+
+
+def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop, reckon):
+    shop.configure(**{name: {"start_date": DAYS[30], "lookback": "2d", "shards": 1} for name in shop.billed})
+    shop.add("cards", "A1", day=30)
+    shop.add("cards", "A2", day=30)
+    shop.add("cards", "B3", day=30, order="O8")
+    shop.add("cards", "B4", day=33, order="O8")
+    for channel in shop.billed:
+        shop.book(channel)
+        for day in range(30, 34):
+            shop.publish(channel, day)
+        reckon("backfill", "--channel", channel, "--from", DAYS[30], "--to", DAYS[33])
+    for number in ("A2", "B4"):
+        reckon("resolve", shop.id_of(number), "--action", "ignore", "--reason", "wanted twice")
+
+    def stored():
+        counted = {"recon_matched_keys": "batch_id", "recon_order_prints": "batch_id"}
+        counted |= {"recon_order_place": "order_print", "recon_order_name": "order_print"}
+        return [reckon.sql(f"SELECT COUNT(DISTINCT {column}) FROM {table}")[0][0] for table, column in counted.items()]
+
+    assert stored() == [2, 2, 2, 2]
+    assert reckon.json("prune", "--before", "2026-04", "--confirm")[0]["result"] == "PRUNED"
+    assert stored() == [1, 1, 1, 1]
+    reckon("repair", "--channel", "cards", "--date", DAYS[33])
+    assert [d["status"] for d in shop.diffs()] == ["IGNORED", "IGNORED"]
 
 
 def test_a_lost_order_that_is_already_paid_says_so_and_is_not_repaired(shop, reckon, merchant):
