@@ -133,7 +133,7 @@ std::string WhyNoRefundSuits(const Finding& finding) {
   if (finding.run_type == RunType::kMatching && finding.type == DiffType::kDuplicateRecord &&
       finding.lead().kind == Kind::kPayment && kept::IsSettled(finding.channel) && kept::IsSettled(finding.internal)) {
     return "your records claim the latest payment under this number, so it may be that of another order. If it is "
-           "one payment too many, take it out of your records and ask again, or refund it in your payment service "
+           "one payment too many, cancel it in your records and ask again, or refund it in your payment service "
            "and resolve the difference as fixed";
   }
   return "Reckon refunds only a whole payment that the statement shows as paid, and that your records do not claim";

@@ -19,7 +19,7 @@ struct Evidence {
   SourceFile file;
   // Empty for a record from a live feed or a workbook.
   std::string raw_line;
-  // Only for the records of an order, which may lie on several.
+  // Set only for the records of an order, which may lie on several channels.
   std::string channel;
 };
 

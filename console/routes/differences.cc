@@ -124,7 +124,8 @@ Response Search(const Call& call) {
 Json ShowEvidence(const Evidence& evidence) {
   return Json::Object({{"record", ShowRecord(evidence.record)},
                        {"file", evidence.file.id != 0 ? ShowFile(evidence.file) : Json()},
-                       {"raw_line", evidence.raw_line}});
+                       {"raw_line", evidence.raw_line},
+                       {"channel", evidence.channel}});
 }
 
 Json ShowAnswer(const store::StoredAnswer& answer) {

@@ -123,6 +123,8 @@ class MysqlDeployment final : public Deployment {
                                      .actor = "clerk",
                                      .reason = "the wrong one",
                                      .read_again = ForStore(read_again),
+                                     // The simulation has no orders that are paid twice.
+                                     .judge_orders = [](auto&, auto*) { return engine::CorrectionEffects(); },
                                      .scratch = database_.scratch(),
                                      .keep_going = keep_going};
     db_->Transact([&] { store::UndoImport(*db_, database_.pool(), request); });

@@ -22,12 +22,13 @@ class Shop:
         self.billed, self.booked = {"cards": [], "wallet": []}, {"cards": [], "wallet": []}
         self.configure()
 
-    def configure(self, **by_channel):
+    def configure(self, start_of_wechat=DAYS[0], **by_channel):
         def table(name):
             usual = {"format": "mapped", "source": name + "-{date}.csv", "start_date": DAYS[0], "timezone": "UTC"}
             return usual | {"shards": 2, "feed_wait": "0s", "run_at": "never"} | by_channel.get(name, {})
 
-        self.reckon.configure(top={"channels": {name: table(name) for name in self.billed}}, run_at="never")
+        channels = {name: table(name) for name in self.billed}
+        self.reckon.configure(top={"channels": channels}, run_at="never", start_date=start_of_wechat)
 
     def add(self, channel, number, day=0, amount="10.00", order="O7", kind="PAYMENT", ours="SUCCESS", our_day=None):
         """The number's last digit is its minute. `ours` is our record's status, or None if we have none."""
@@ -364,8 +365,8 @@ def test_a_refund_that_does_not_suit_says_why_and_what_to_do(shop):
     shop.billed["cards"][-1] = (1, shop.billed["cards"][-1][1].replace("CF4", "again"))
     shop.booked["cards"][-1] = "second-" + shop.booked["cards"][-1].replace("CF4", "again")
     shop.run("cards", 1)
-    assert "take it out of your records and ask again" in shop.refusal("F4")
-    shop.booked["cards"].pop()
+    assert "cancel it in your records and ask again" in shop.refusal("F4")
+    shop.booked["cards"][-1] = shop.booked["cards"][-1].replace("SUCCESS", "CLOSED")
     shop.book("cards")
     shop.merchant.trades["PAYMENT", "F4"]["channel_ref"] = "again"
     assert shop.refund("F4")["status"] == "FIXED"
@@ -428,7 +429,9 @@ def test_a_payment_whose_fee_differs_counts_and_each_record_names_its_channel(sh
 
 
 def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop, reckon):
-    shop.configure(**{name: {"start_date": DAYS[30], "lookback": "2d", "shards": 1} for name in shop.billed})
+    settings = {"start_date": DAYS[30], "lookback": "2d", "shards": 1}
+    # The harness's own channel has no run, so it must start later.
+    shop.configure(DAYS[-1], cards=settings, wallet=settings)
     shop.add("cards", "A1", day=30)
     shop.add("cards", "A2", day=30)
     shop.add("cards", "B3", day=30, order="O8")
@@ -447,7 +450,8 @@ def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop
         return [reckon.sql(f"SELECT COUNT(DISTINCT {column}) FROM {table}")[0][0] for table, column in counted.items()]
 
     assert stored() == [2, 2, 2, 2]
-    assert reckon.json("prune", "--before", "2026-04", "--confirm")[0]["result"] == "PRUNED"
+    (march,) = reckon.json("prune", "--before", "2026-04", "--confirm")
+    assert march["result"] == "PRUNED", march
     assert stored() == [1, 1, 1, 1]
     reckon("repair", "--channel", "cards", "--date", DAYS[33])
     assert [d["status"] for d in shop.diffs()] == ["IGNORED", "IGNORED"]
@@ -499,4 +503,5 @@ def test_the_console_shows_both_payments(shop, reckon, browser):
         expect(card(page, "Why it is a difference")).to_contain_text("A1 at cards")
         expect(card(page, "Both records")).to_contain_text("O7")
         expect(card(page, "Further records")).to_contain_text("A1")
+        expect(card(page, "Further records")).to_contain_text("cards")
         expect(card(page, "Evidence")).not_to_contain_text("cards-")

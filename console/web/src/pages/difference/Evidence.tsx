@@ -39,7 +39,7 @@ export function OtherRecords({ details }: { details: Api["DiffDetails"] }) {
       }
     >
       <Table
-        rows={other_records.map((evidence) => evidence.record)}
+        rows={other_records.map(({ record, channel }) => ({ ...record, channel }))}
         columns={[
           {
             name: t("Side"),
@@ -47,6 +47,7 @@ export function OtherRecords({ details }: { details: Api["DiffDetails"] }) {
             cell: (record) => (
               <>
                 <strong>{sidesOf[diff.run_type].name(record.side)}</strong>
+                {record.channel && <small className="muted">{record.channel}</small>}
                 <small className="muted">
                   <Time value={record.time} channel={diff.channel} />
                 </small>
