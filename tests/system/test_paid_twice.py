@@ -438,9 +438,9 @@ def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop
     shop.add("cards", "B4", day=33, order="O8")
     for channel in shop.billed:
         shop.book(channel)
-        for day in range(30, 34):
+        for day in range(30, 36):
             shop.publish(channel, day)
-        reckon("backfill", "--channel", channel, "--from", DAYS[30], "--to", DAYS[33])
+        reckon("backfill", "--channel", channel, "--from", DAYS[30], "--to", DAYS[35])
     for number in ("A2", "B4"):
         reckon("resolve", shop.id_of(number), "--action", "ignore", "--reason", "wanted twice")
 
@@ -451,7 +451,7 @@ def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop
 
     assert stored() == [2, 2, 2, 2]
     (march,) = reckon.json("prune", "--before", "2026-04", "--confirm")
-    assert march["result"] == "PRUNED", march
+    assert march["result"] == "PRUNED", march["needed_by"]
     assert stored() == [1, 1, 1, 1]
     reckon("repair", "--channel", "cards", "--date", DAYS[33])
     assert [d["status"] for d in shop.diffs()] == ["IGNORED", "IGNORED"]
