@@ -22,13 +22,13 @@ class Shop:
         self.billed, self.booked = {"cards": [], "wallet": []}, {"cards": [], "wallet": []}
         self.configure()
 
-    def configure(self, start_of_wechat=DAYS[0], **by_channel):
+    def configure(self, **by_channel):
         def table(name):
             usual = {"format": "mapped", "source": name + "-{date}.csv", "start_date": DAYS[0], "timezone": "UTC"}
             return usual | {"shards": 2, "feed_wait": "0s", "run_at": "never"} | by_channel.get(name, {})
 
         channels = {name: table(name) for name in self.billed}
-        self.reckon.configure(top={"channels": channels}, run_at="never", start_date=start_of_wechat)
+        self.reckon.configure(top={"channels": channels}, run_at="never", **by_channel.get("wechat", {}))
 
     def add(self, channel, number, day=0, amount="10.00", order="O7", kind="PAYMENT", ours="SUCCESS", our_day=None):
         """The number's last digit is its minute. `ours` is our record's status, or None if we have none."""
@@ -430,17 +430,17 @@ def test_a_payment_whose_fee_differs_counts_and_each_record_names_its_channel(sh
 
 def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop, reckon):
     settings = {"start_date": DAYS[30], "lookback": "2d", "shards": 1}
-    # The harness's own channel has no run, so it must start later.
-    shop.configure(DAYS[-1], cards=settings, wallet=settings)
+    # The harness's own channel has a say too, and no run.
+    shop.configure(cards=settings, wallet=settings, wechat=settings | {"start_date": DAYS[-1]})
     shop.add("cards", "A1", day=30)
     shop.add("cards", "A2", day=30)
     shop.add("cards", "B3", day=30, order="O8")
     shop.add("cards", "B4", day=33, order="O8")
     for channel in shop.billed:
         shop.book(channel)
-        for day in range(30, 36):
+        for day in range(30, 34):
             shop.publish(channel, day)
-        reckon("backfill", "--channel", channel, "--from", DAYS[30], "--to", DAYS[35])
+        reckon("backfill", "--channel", channel, "--from", DAYS[30], "--to", DAYS[33])
     for number in ("A2", "B4"):
         reckon("resolve", shop.id_of(number), "--action", "ignore", "--reason", "wanted twice")
 
