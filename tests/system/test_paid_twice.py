@@ -451,7 +451,7 @@ def test_pruning_drops_the_prints_and_the_orders_that_lay_only_in_its_month(shop
 
     assert stored() == [2, 2, 2, 2]
     (march,) = reckon.json("prune", "--before", "2026-04", "--confirm")
-    assert march["result"] == "PRUNED", march["needed_by"]
+    assert march["result"] == "DROPPED", march["needed_by"]
     assert stored() == [1, 1, 1, 1]
     reckon("repair", "--channel", "cards", "--date", DAYS[33])
     assert [d["status"] for d in shop.diffs()] == ["IGNORED", "IGNORED"]
