@@ -199,8 +199,7 @@ export const zh = {
   "Closed days": "关账记录",
   "Closes it as mended elsewhere. Its money at risk counts as written off.": "以“已在别处解决”关闭，风险金额计为核销。",
   "Closes it with nothing mended. Its money at risk counts as written off.": "不做修复直接关闭，风险金额计为核销。",
-  "Closes this together with the differences that are the same money. All that you match alone in 24 hours counts towards the write-off limit, in a sum of its own.":
-    "将本差异与属于同一笔款项的其他差异一并关闭。24 小时内独自匹配的金额单独累计，同样受核销限额约束。",
+  "Closes this together with the differences that are the same money.": "将本差异与属于同一笔款项的其他差异一并关闭。",
   Closing: "关账",
   "Column or request": "字段或请求号",
   "Closing balance": "期末余额",

@@ -13,8 +13,7 @@ const EFFECTS: Partial<Record<Action, Text>> = {
   "confirm-success": "Has the payment service mark our record as paid.",
   "release-funds": "Has the payment service fail our record and release its funds.",
   refund: "Has the payment service give the money back to the payer.",
-  match:
-    "Closes this together with the differences that are the same money. All that you match alone in 24 hours counts towards the write-off limit, in a sum of its own.",
+  match: "Closes this together with the differences that are the same money.",
   unmatch: "Opens all differences of the match again. What was booked for a remainder is voided or reversed.",
   fixed: "Closes it as mended elsewhere. Its money at risk counts as written off.",
   ignore: "Closes it with nothing mended. Its money at risk counts as written off.",
