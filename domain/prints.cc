@@ -30,7 +30,7 @@ template <class Number>
 Number Take(std::string_view& bytes) {
   if (bytes.size() < sizeof(Number)) throw BrokenInvariant("stored prints are whole");
   Number number = 0;
-  std::memcpy(&number, bytes.data(), sizeof number);
+  bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
   bytes.remove_prefix(sizeof number);
   return number;
 }
