@@ -122,7 +122,7 @@ def test_any_changed_byte_fails_and_names_its_part(proof):
     chance = random.Random(1)
     with proof.unpacked() as folder:
         parts = sorted(path for path in folder.rglob("*") if path.is_file())
-        assert len(parts) == 12
+        assert len(parts) == 15
         for path in parts:
             content = path.read_bytes()
             for at in (0, len(content) - 1, *chance.sample(range(len(content)), 8)):
@@ -217,7 +217,7 @@ def test_without_listed_records_the_result_says_what_was_not_recomputed(proof):
         assert json.loads(proof.verify().stdout)["statement_parsed"] is True
         read_otherwise(folder)
         proof.sign_again()
-        assert "but matching gives" in proof.verify(status=3).stderr
+        assert "makes a match that is not listed" in proof.verify(status=3).stderr
 
         proof.sign_again(parser_version=0)
         verified = json.loads(proof.verify().stdout)
@@ -237,7 +237,7 @@ def without(word):
     ("part", "change", "complaint"),
     [
         ("internal.jsonl", without('"OK25"'), "outcomes.json: the internal side's records and their outcomes differ"),
-        ("internal.jsonl", lambda text: text.replace('"OK25"', '"OK25x"'), "but matching gives"),
+        ("internal.jsonl", lambda text: text.replace('"OK25"', '"OK25x"'), "makes a match that is not listed"),
         ("internal.jsonl", lambda text: text + "{}\n", "internal.jsonl: line"),
         ("statement.jsonl", without('"OK25"'), "statement.jsonl: these are not the records that the statement holds"),
         ("neighbours.jsonl", without("late-1-match"), "but matching gives"),

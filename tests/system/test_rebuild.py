@@ -85,7 +85,7 @@ def test_decisions_follow_their_records_and_no_repair_is_made_again(reckon, merc
     books.bill("mistyped", channel_ref="C1")
     books.book("mistypedx", channel_ref="C1")
     merchant.learn(books)
-    reconcile(reckon, books, repair=merchant.settings())
+    reconcile(reckon, books, repair=merchant.settings(), default_rules=False)
     reckon("resolve", reckon.diff("test-order")["id"], "--action", "ignore", "--reason", "a test")
     applied, ids = merchant.applied, {d["merchant_ref"]: d["id"] for d in reckon.diffs()}
     assert len(applied) == 1

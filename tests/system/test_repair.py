@@ -335,7 +335,10 @@ def test_of_two_workers_and_a_person_one_wins_each_difference(reckon, merchant, 
         reckon.serve("worker")
     passes = [reckon.start("repair", "--channel", "wechat", "--date", DAYS[0]), reckon.start_run()]
     eventually(lambda: merchant.queries)
-    people = {n: reckon.start("resolve", n, "--action", "ignore", "--reason", "race") for n in range(count, 0, -1)}
+    people = {
+        n: reckon.start("resolve", n, "--action", "ignore", "--reason", "race", "--by", f"clerk{n}")
+        for n in range(count, 0, -1)
+    }
     assert [process.wait(120) for process in passes] == [0, 0]
 
     called = [call.json["merchant_ref"] for call in merchant.calls]
