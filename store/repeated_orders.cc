@@ -198,6 +198,7 @@ void ForgetOrdersOf(Connection& db, int channel_id) {
     const Sql places("recon_order_place WHERE channel_id = ?", channel_id);
     MakeDue(db, places);
     db.Execute({"DELETE FROM ?", places});
+    db.Execute("DELETE FROM recon_order_name WHERE order_print NOT IN (SELECT order_print FROM recon_order_place)");
   });
 }
 

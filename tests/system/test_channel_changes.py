@@ -355,7 +355,8 @@ def test_removal_knows_every_table_that_belongs_to_a_channel(reckon):
         "SELECT DISTINCT table_name FROM information_schema.columns WHERE table_schema = DATABASE() AND column_name IN"
         " ('channel_id', 'batch_id', 'diff_id', 'journal_id', 'approval_id', 'report_id', 'group_id')"
     )
-    source = "".join((ROOT / "store" / name).read_text() for name in ("channel_removal.cc", "records/removed_rows.cc"))
+    removing = ("channel_removal.cc", "records/removed_rows.cc", "repeated_orders.cc")
+    source = "".join((ROOT / "store" / name).read_text() for name in removing)
     kept = {"recon_audit", "recon_source_file", "outbox_event", "current_bill_detail"}
     # An upload goes by itself, with its pieces, once no approval waits for it.
     kept |= {"recon_upload"}
