@@ -114,11 +114,12 @@ bool AnyJournalIsProposed(Connection& db, int64_t id) {
 
 int64_t CountUnrepairedMembers(Connection& db, int64_t id) {
   // A refund that was applied may leave its difference open.
-  return *db.Scalar<int64_t>({"SELECT COUNT(*) FROM ? AND m.outcome = ? AND d.status IN (?, ?) AND NOT EXISTS(SELECT 1"
-                              " FROM recon_repair_record r WHERE r.group_id = d.group_id AND r.diff_id = d.id"
-                              " AND r.action = 'REFUND' AND r.state = 'APPLIED')",
-                              MembersWithDifferences(id), MemberOutcome::kDecided, DiffStatus::kManualRepairing,
-                              DiffStatus::kWaitManualReview});
+  return *db.Scalar<int64_t>(
+      {"SELECT COUNT(*) FROM ? AND m.outcome = ? AND d.status IN (?, ?) AND NOT EXISTS(SELECT 1"
+       " FROM recon_repair_record r WHERE r.group_id = d.group_id AND r.diff_id = d.id"
+       " AND r.action = 'REFUND' AND r.state = 'APPLIED')",
+       MembersWithDifferences(id), MemberOutcome::kDecided, DiffStatus::kManualRepairing,
+       DiffStatus::kWaitManualReview});
 }
 
 std::vector<int64_t> BulkApprovalsOf(Connection& db, int64_t diff_id) {

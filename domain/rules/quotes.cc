@@ -22,7 +22,9 @@ size_t OutlineOf(std::string_view spelling) {
 }
 
 // A tag holds the extent of a spelling, and which of a record's references it is of.
-uint32_t TagOf(Extent extent, size_t reference) { return static_cast<uint32_t>(extent) * 2 + reference; }
+uint32_t TagOf(Extent extent, size_t reference) {
+  return static_cast<uint32_t>(extent) * 2 + static_cast<uint32_t>(reference);
+}
 
 // Whether `a` explains the words of `b` better: they are only part of it, or spell less of a reference.
 bool Outdoes(const Quote& a, const Quote& b) {

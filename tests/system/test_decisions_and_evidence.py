@@ -14,6 +14,7 @@ def mistyped_order():
 
 
 def match_by_hand(reckon, books):
+    reckon.configure(default_rules=False)
     reckon.load(books)
     reckon.run()
     billed, booked = reckon.diff("M1")["id"], reckon.diff("M1x")["id"]

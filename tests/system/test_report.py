@@ -94,7 +94,7 @@ def test_a_workbook_keeps_text_as_text(reckon):
     rows = reckon.json("report", "--date", DAYS[0], "--xlsx", "report.xlsx")
 
     workbook = openpyxl.load_workbook(reckon.folder / "report.xlsx")
-    assert workbook.sheetnames == ["Report", "Differences"]
+    assert workbook.sheetnames == ["Report", "Differences", "Rules"]
     report, differences = ([dict(zip(next(s.values), r, strict=True)) for r in list(s.values)[1:]] for s in workbook)
     assert [r["statement_amount"] for r in report] == [r["statement_amount_minor"] / 100 for r in rows]
     assert [r["mismatch_rate"] for r in report] == [r["mismatch_rate"] for r in rows]
