@@ -53,7 +53,8 @@ def test_an_order_that_we_booked_under_a_mistyped_number_is_not_recorded_again(r
     books, _ = mistyped_order()
     books.bill("lost")
     merchant.learn(books)
-    reckon.configure(repair=merchant.settings())
+    # The guard holds even where no rule links the two.
+    reckon.configure(repair=merchant.settings(), default_rules=False)
     reckon.load(books)
     reckon.run()
     assert merchant.applied == [("RECORD_PAYMENT", "lost")]
