@@ -29,7 +29,7 @@ inline constexpr const char* kSourcesPart = "sources.json";
 inline constexpr const char* kStatementRecordsPart = "statement.jsonl";
 inline constexpr const char* kInternalPart = "internal.jsonl";
 inline constexpr const char* kNeighboursPart = "neighbours.jsonl";
-// These three are there if the key left any record of the day.
+// These three are left out where they would be empty.
 inline constexpr const char* kLoosePart = "loose.jsonl";
 inline constexpr const char* kHeldPart = "held.jsonl";
 inline constexpr const char* kRuleMatchesPart = "rule_matches.jsonl";

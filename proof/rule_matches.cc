@@ -27,9 +27,13 @@ std::set<uint64_t> MatchesOf(const engine::RulePlan& plan, ReconDate date) {
 
 void AddLoose(const engine::RulePlan& plan, ReconDate date, Parts& parts) {
   const auto add = [&](const char* part, const RecordPool& pool, bool of_the_day) {
+    const auto belongs = [&](RecordPool::Index index) { return (pool[index].date == date) == of_the_day; };
+    RecordPool::Index index = 0;
+    while (index < pool.size() && !belongs(index)) ++index;
+    if (index == pool.size()) return;
     parts.Produce(part, [&](const Parts::Write& write) {
-      for (RecordPool::Index index = 0; index < pool.size(); ++index) {
-        if ((pool[index].date == date) == of_the_day) write(RecordLine(pool[index]));
+      for (; index < pool.size(); ++index) {
+        if (belongs(index)) write(RecordLine(pool[index]));
       }
     });
   };
@@ -50,13 +54,15 @@ void AddRuleMatches(store::Connection& db, const store::Channel& channel, const 
   if (stored->LeftOverWithin({date, date}).empty()) return;
 
   std::set<uint64_t> listed;
-  parts.Produce(kRuleMatchesPart, [&](const Parts::Write& write) {
+  const auto write_matches = [&](const Parts::Write& write) {
     store::ForEachRuleMatch(db, channel, {{date, date}}, [&](const store::ListedRuleMatch& match) {
       if (!HasRecordOf(date, match.records)) return;
       if (match.state == engine::RuleMatchState::kApplied) listed.insert(match.identity);
       write(RuleMatchLine(match));
     });
-  });
+  };
+  if (!store::FindRuleMatches(db, channel, {{date, date}}, std::nullopt, 1).empty())
+    parts.Produce(kRuleMatchesPart, write_matches);
   // As few days as give the same matches. If none do, checking the bundle says so.
   for (int days = step;; days *= 2) {
     const auto dates = engine::DateRange::Around(date, days);
@@ -81,6 +87,8 @@ absl::flat_hash_map<uint64_t, engine::RuleRole> FindRolesAgain(const Parts& part
     for (store::ListedRuleMatch& match : ReadRuleMatches(parts)) {
       if (match.state == engine::RuleMatchState::kApplied) listed[match.identity] = std::move(match);
     }
+  }
+  if (parts.all().contains(kLoosePart)) {
     ForEachRecord(parts, kLoosePart, [&](const RecordView& record) {
       if (record.date == date || !record.settled()) Refuse(kLoosePart, "a record is of the day itself, or not settled");
       pool.Add(record);

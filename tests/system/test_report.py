@@ -95,9 +95,12 @@ def test_a_workbook_keeps_text_as_text(reckon):
 
     workbook = openpyxl.load_workbook(reckon.folder / "report.xlsx")
     assert workbook.sheetnames == ["Report", "Differences", "Rules"]
-    report, differences = ([dict(zip(next(s.values), r, strict=True)) for r in list(s.values)[1:]] for s in workbook)
+    report, differences, rules = (
+        [dict(zip(next(s.values), r, strict=True)) for r in list(s.values)[1:]] for s in workbook
+    )
     assert [r["statement_amount"] for r in report] == [r["statement_amount_minor"] / 100 for r in rows]
     assert [r["mismatch_rate"] for r in report] == [r["mismatch_rate"] for r in rows]
+    assert [r["rule"] for r in rules] == ["key", "by hand"]
     shown = ("id", "type", "merchant_ref", "channel_ref")
     assert [pick(d, *shown) for d in differences] == [pick(d, *shown) for d in reckon.diffs()]
     by_reference = {d["merchant_ref"]: d for d in differences}
