@@ -70,8 +70,8 @@ std::string FormatKey(uint64_t key) { return fmt::format("{:0{}x}", key, kKeyDig
 
 std::optional<uint64_t> ParseKey(std::string_view text) {
   uint64_t key = 0;
-  const char* end = text.data() + text.size();
-  if (text.size() != kKeyDigits || std::from_chars(text.data(), end, key, 16).ptr != end) return std::nullopt;
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), key, 16);
+  if (text.size() != kKeyDigits || read.ptr != text.data() + text.size()) return std::nullopt;
   return key;
 }
 

@@ -122,7 +122,7 @@ def test_any_changed_byte_fails_and_names_its_part(proof):
     chance = random.Random(1)
     with proof.unpacked() as folder:
         parts = sorted(path for path in folder.rglob("*") if path.is_file())
-        assert len(parts) == 12
+        assert len(parts) == 13
         for path in parts:
             content = path.read_bytes()
             for at in (0, len(content) - 1, *chance.sample(range(len(content)), 8)):
