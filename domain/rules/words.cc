@@ -50,7 +50,7 @@ void Words::Append(std::string_view text) {
       continue;
     }
     UChar32 code_point = 0;
-    U8_NEXT_OR_FFFD(bytes, at, size, code_point);
+    U8_NEXT_OR_FFFD(bytes, at, size, code_point);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro
     icu::UnicodeString folded;
     if (Folder().getDecomposition(code_point, folded) == 0) folded.setTo(code_point);
     for (int32_t i = 0; i < folded.length(); i = folded.moveIndex32(i, 1)) AddFolded(folded.char32At(i));
