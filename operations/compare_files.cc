@@ -1,6 +1,7 @@
 #include "operations/compare_files.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
@@ -149,6 +150,8 @@ std::unique_ptr<engine::FileResults> CompareFiles(const fs::path& statement, con
   files.reset();
   matcher->ForEachGroup({.statements = {{ReconDate(), covered}}}, [&](const Group& group) { results->Add(group); });
   matcher.reset();
+  // The reading threads' memory is free now, and the rules cannot use it until it goes back to the system.
+  malloc_trim(0);
   results->ApplyRules();
   return results;
 }
