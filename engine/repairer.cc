@@ -100,7 +100,10 @@ bool Repairer::VerdictStands(RepairStore& store, const Finding& finding) const {
   const LoadedGroups loaded(store.groups(), settings_.rules, view, hosts, Hashes(&hash, 1),
                             {finding.date, finding.date});
   return std::ranges::any_of(loaded.groups(), [&](const Group& group) {
-    return group.Is(Outcome::kDifference) && FindingOf(group).fingerprint == finding.fingerprint;
+    if (!group.Is(Outcome::kDifference)) return false;
+    const Finding now = FindingOf(group);
+    // A record with its reference may have come, and be apart from it only because of a payer's name.
+    return now.fingerprint == finding.fingerprint && (now.rule.empty() || now.rule == finding.rule);
   });
 }
 

@@ -32,6 +32,11 @@ TEST(Simulation, RulesKeepEveryPromise) {
   EXPECT_GT(counts.broken_matches, 50);
 }
 
+TEST(Simulation, RareHistoriesWithRulesKeepEveryPromise) {
+  ExpectNoFaultIn({{20'623, "a record of another party comes under a row's reference, just before its repair"}},
+                  HistoryWithRules);
+}
+
 TEST(Simulation, ARulePassOverSomeDaysGivesWhatOneOverAllWould) {
   EXPECT_GT(SimulateSeeds(100, LongHistoryOfBank).rule_matches, 300);
 }
