@@ -154,7 +154,7 @@ Finding FindingOf(const Group& group) {
   if (verdict.channel != nullptr) finding.channel = compared(*verdict.channel);
   if (verdict.internal != nullptr) finding.internal = compared(*verdict.internal);
   Explain(verdict, finding);
-  if (group.shares_reference && verdict.internal == nullptr) {
+  if (group.shares_reference && (verdict.internal == nullptr || !verdict.internal->settled())) {
     finding.rule = kKeyRuleName;
     finding.explanation = "other records have this reference too, but the payer chose it, and no rule links them";
   }

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "domain/rules/rule.h"
+
 namespace reckon {
 namespace {
 
@@ -62,7 +64,7 @@ bool Suits(RepairAction action, const Finding& finding) {
     return action == RepairAction::kRefund && finding.surplus_minor >= finding.channel->amount_minor;
   if (finding.run_type != RunType::kMatching) return false;
   // A rule only makes it likely that the two sides belong together.
-  if (!finding.rule.empty() && finding.channel && finding.internal) return false;
+  if (!finding.rule.empty() && finding.rule != kKeyRuleName && finding.channel && finding.internal) return false;
   // More parts may come, so no amount is final.
   const bool in_parts = std::ranges::any_of(
       finding.others, [](const Record& other) { return other.side == Side::kChannel && !other.payment_id.empty(); });

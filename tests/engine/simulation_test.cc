@@ -33,7 +33,8 @@ TEST(Simulation, RulesKeepEveryPromise) {
 }
 
 TEST(Simulation, RareHistoriesWithRulesKeepEveryPromise) {
-  ExpectNoFaultIn({{20'623, "a record of another party comes under a row's reference, just before its repair"}},
+  ExpectNoFaultIn({{20'623, "a record of another party comes under a row's reference, just before its repair"},
+                   {28'154, "such a row is joined by an unpaid attempt that has only its other reference"}},
                   HistoryWithRules);
 }
 
