@@ -6,6 +6,7 @@ import enum
 import hashlib
 import json
 import random
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,7 @@ MOST_REPEATS = 1_000_000
 class Trouble(enum.Enum):
     USUAL = "usual"
     HALF_DIFFER = "half-differ"
+    NO_MERCHANT_REF = "no-merchant-ref"
     ONE_REFERENCE = "one-reference"
 
 
@@ -40,14 +42,16 @@ class Day:
     planted: dict[str, int]
 
 
-def make_day(folder: Path, rows: int, number: int = 0, trouble: Trouble = Trouble.USUAL) -> Day:
+def make_day(
+    folder: Path, rows: int, number: int = 0, trouble: Trouble = Trouble.USUAL, random_ids: bool = False
+) -> Day:
     """Files that are already there are used again."""
     date = str(FIRST_DAY + datetime.timedelta(number))
-    folder = folder / f"{rows}-{trouble.value}"
+    folder = folder / f"{rows}-{trouble.value}{'-random-ids' if random_ids else ''}"
     bill, flows, answer = folder / f"{date}.csv", folder / f"flows-{date}.csv", folder / f"{date}.json"
     if not answer.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        planted = _write(bill, flows, date, range(number * rows, (number + 1) * rows), trouble)
+        planted = _write(bill, flows, date, range(number * rows, (number + 1) * rows), trouble, random_ids)
         with bill.open("rb") as content:
             bill.with_suffix(".csv.md5").write_text(hashlib.file_digest(content, "md5").hexdigest())
         answer.write_text(json.dumps(planted))
@@ -58,7 +62,9 @@ def _yuan(fen: int) -> str:
     return f"{fen // 100}.{fen % 100:02}"
 
 
-def _write(bill_path: Path, flows_path: Path, date: str, serials: range, trouble: Trouble) -> dict[str, int]:
+def _write(
+    bill_path: Path, flows_path: Path, date: str, serials: range, trouble: Trouble, random_ids: bool
+) -> dict[str, int]:
     chance = random.Random(serials.start)
     planted: collections.Counter[str] = collections.Counter()
     count = total = fees = 0
@@ -90,8 +96,10 @@ def _write(bill_path: Path, flows_path: Path, date: str, serials: range, trouble
                     )
                 if fault != "CHANNEL_ONLY":
                     ours = MONEY[fen + 1] if fault == "AMOUNT_MISMATCH" else amount
+                    payment_id = uuid.UUID(int=chance.getrandbits(128), version=4) if random_ids else serial + 1
+                    reference = "" if trouble is Trouble.NO_MERCHANT_REF else order
                     booked.append(
-                        f"{serial + 1},PAYMENT,{order},{trade},SUCCESS,{ours},{fee},CNY,{date}T{clock}+08:00\n"
+                        f"{payment_id},PAYMENT,{reference},{trade},SUCCESS,{ours},{fee},CNY,{date}T{clock}+08:00\n"
                     )
             chance.shuffle(booked)
             bill.writelines(billed)

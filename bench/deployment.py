@@ -3,7 +3,9 @@
 import collections
 import contextlib
 import csv
+import dataclasses
 import json
+import os
 import shutil
 import subprocess
 import time
@@ -15,7 +17,13 @@ import pymysql
 from days import FIRST_DAY, Day
 from measure import Cost, measure_command
 
-PROGRAM = Path(__file__).resolve().parents[1] / "build" / "reckon"
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = ROOT / "build" / "reckon"
+
+
+def embed_mysql() -> None:
+    """In place of MariaDB, for all deployments from now on."""
+    os.environ["PATH"] = f"{ROOT / '.tools/mysql/bin'}:{os.environ['PATH']}"
 
 
 def require_planted(who: str, found: dict[str, int], day: Day) -> None:
@@ -56,11 +64,13 @@ class Deployment:
     def import_flows(self, day: Day) -> Cost:
         return self.call("flows", "import", "--channel", "wechat", day.flows, "--covers", f"{day.date}..{day.date}")[0]
 
-    def run(self, day: Day) -> Cost:
+    def run(self, day: Day, has_records: bool = True) -> Cost:
         # The next day's records are not there to be waited for.
         cost, _ = self.call("run", "--channel", "wechat", "--date", day.date, "--wait", "0s")
         _, listing = self.call("diffs", "--channel", "wechat", "--date", day.date, "--output", "csv")
-        require_planted("reckon run", count_types(listing), day)
+        require_planted(
+            "reckon run", count_types(listing), day if has_records else dataclasses.replace(day, planted={})
+        )
         return cost
 
     @contextlib.contextmanager

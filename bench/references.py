@@ -1,24 +1,19 @@
 """What Reckon is measured against: DuckDB, the textbook design, and a bare load of its own table."""
 
+import itertools
 import json
 import sys
-import time
 from collections.abc import Iterator
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from days import Day
 from deployment import Deployment, require_planted
 from measure import Cost, measure_command, measuring
+from verdicts import DIFFER, VERDICT
 
-VERDICT = (
-    "CASE WHEN f.merchant_ref IS NULL THEN 'CHANNEL_ONLY' WHEN b.merchant_ref IS NULL THEN 'INTERNAL_ONLY'"
-    " ELSE 'AMOUNT_MISMATCH' END"
-)
-DIFFER = (
-    "f.merchant_ref IS NULL OR b.merchant_ref IS NULL OR b.channel_ref <> f.channel_ref OR b.status <> f.status"
-    " OR b.currency <> f.currency OR b.amount <> f.amount OR b.fee <> f.fee"
-)
+DUCKDB_SCRIPTS = Path(__file__).with_name("duckdb_scripts.py")
+FLOOR_FILES = 12
 TEXTBOOK_TABLE = """(
   id BIGINT AUTO_INCREMENT PRIMARY KEY, batch_no VARCHAR(32), channel VARCHAR(32), recon_date DATE, shard INT,
   merchant_ref VARCHAR(64), channel_ref VARCHAR(64), kind VARCHAR(16), status VARCHAR(16), currency CHAR(3),
@@ -30,34 +25,13 @@ TEXTBOOK_COLUMNS = (
 )
 
 
-def duckdb_join(day: Day) -> Cost:
-    """In a process of its own, for its memory. Starting Python and loading DuckDB are left out of its time."""
-    cost, printed = measure_command([sys.executable, __file__, day.bill, day.flows], day.bill.parent)
+def duckdb(day: Day, database_file: Path | None = None) -> Cost:
+    """In a process of its own, for its memory. Without a file, it stores nothing."""
+    stored = [database_file] if database_file else []
+    cost, printed = measure_command([sys.executable, DUCKDB_SCRIPTS, day.bill, day.flows, *stored], day.bill.parent)
     cost.wall, found = json.loads(printed)
     require_planted("DuckDB", found, day)
     return cost
-
-
-def _join_in_duckdb(bill: str, flows: str) -> None:
-    import duckdb
-
-    database = duckdb.connect(config={"threads": 2})
-    database.execute("SET enable_progress_bar = false")
-    start = time.perf_counter()
-    # The summary has fewer columns than the rows.
-    rows = database.execute(
-        f"""WITH b AS (
-              SELECT 商户订单号[2:] AS merchant_ref, 微信订单号[2:] AS channel_ref, 交易状态[2:] AS status,
-                     货币种类[2:] AS currency, 订单金额[2:]::DECIMAL(18, 2) AS amount, 手续费[2:]::DECIMAL(18, 2) AS fee
-              FROM read_csv($bill, header = true, delim = ',', quote = '', all_varchar = true, ignore_errors = true)),
-            f AS (
-              FROM read_csv($flows, header = true, types = {{'merchant_ref': 'VARCHAR', 'channel_ref': 'VARCHAR',
-                                                           'amount': 'DECIMAL(18, 2)', 'fee': 'DECIMAL(18, 2)'}}))
-            SELECT {VERDICT}, COUNT(*) FROM b FULL JOIN f ON b.merchant_ref = f.merchant_ref
-            WHERE {DIFFER} GROUP BY 1""",
-        {"bill": bill, "flows": flows},
-    ).fetchall()
-    print(json.dumps([time.perf_counter() - start, dict(rows)]))
 
 
 def _textbook_inserts(table: str, day: Day, path: Path, places: tuple[int, ...]) -> Iterator[str]:
@@ -69,9 +43,9 @@ def _textbook_inserts(table: str, day: Day, path: Path, places: tuple[int, ...])
         )
 
     with path.open(encoding="utf-8") as lines:
-        split = enumerate((line.replace("`", "").split(",") for line in islice(lines, 1, None)), 2)
+        split = enumerate((line.replace("`", "").split(",") for line in itertools.islice(lines, 1, None)), 2)
         rows = (values(number, cells) for number, cells in split if len(cells) > max(places))
-        while thousand := list(islice(rows, 1000)):
+        while thousand := list(itertools.islice(rows, 1000)):
             yield f"INSERT INTO {table} ({TEXTBOOK_COLUMNS}) VALUES {','.join(thousand)}"
 
 
@@ -98,18 +72,40 @@ def textbook(deployment: Deployment, day: Day) -> Cost:
     return cost
 
 
-def floor(deployment: Deployment) -> Cost:
-    """Loads the rows that a run has stored, in their order, into an empty copy of their table."""
-    rows = deployment.folder / "sorted.tsv"
+def _load_at_once(deployment: Deployment, files: list[Path], connections: int) -> Cost:
+    def load(share: int) -> int:
+        with deployment.connect() as connection, connection.cursor() as sql:
+            statement = "LOAD DATA INFILE %s INTO TABLE floor_bill CHARACTER SET binary"
+            own = files[share * len(files) // connections : (share + 1) * len(files) // connections]
+            return sum(sql.execute(statement, [str(file)]) for file in own)
+
     with deployment.connect() as connection, connection.cursor() as sql:
-        stored = sql.execute("SELECT * INTO OUTFILE %s CHARACTER SET binary FROM channel_bill_detail", [str(rows)])
         sql.execute("CREATE TABLE floor_bill LIKE channel_bill_detail")
-        with measuring() as cost:
-            loaded = sql.execute("LOAD DATA INFILE %s INTO TABLE floor_bill CHARACTER SET binary", [str(rows)])
-    if loaded != stored:
-        raise RuntimeError(f"the floor loaded {loaded} of {stored} rows")
+        with measuring() as cost, ThreadPoolExecutor(connections) as threads:
+            loaded = sum(threads.map(load, range(connections)))
+        sql.execute("SELECT SUM(record_count) FROM recon_batch_total")
+        if (loaded,) != sql.fetchone():
+            raise RuntimeError(f"the floor loaded {loaded} rows, which are not all")
+        sql.execute("DROP TABLE floor_bill")
     return cost
 
 
-if __name__ == "__main__":
-    _join_in_duckdb(*sys.argv[1:3])
+def floor(deployment: Deployment) -> Cost:
+    """Loads the rows that a run has stored into an empty copy of their table, on as many connections as is fastest."""
+    files = [deployment.folder / f"sorted-{number}.tsv" for number in range(FLOOR_FILES)]
+    with deployment.connect() as connection, connection.cursor() as sql:
+        sql.execute("SELECT recon_date, id FROM recon_batch")
+        ((date, batch_id),) = sql.fetchall()
+        for number, file in enumerate(files):
+            sql.execute(
+                "SELECT * INTO OUTFILE %s CHARACTER SET binary FROM channel_bill_detail"
+                " WHERE recon_date = %s AND batch_id = %s AND ref_hash >= %s AND ref_hash < %s",
+                [str(file), date, batch_id, number * 2**32 // FLOOR_FILES, (number + 1) * 2**32 // FLOOR_FILES],
+            )
+    fastest = _load_at_once(deployment, files, 2)
+    for connections in itertools.count(3):
+        cost = _load_at_once(deployment, files, connections)
+        if cost.wall >= fastest.wall:
+            break
+        fastest = cost
+    return fastest

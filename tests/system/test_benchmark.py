@@ -6,8 +6,9 @@ BENCHMARK = Path(__file__).resolve().parents[2] / "bench/reconcile.py"
 
 
 def test_a_small_pass_finds_the_planted_answer_in_every_way(tmp_path):
-    command = [sys.executable, BENCHMARK, "--rows", "2000", "--repeats", "1", "--days", "2", "--folder", tmp_path]
-    command += ["--parts", "compare", "textbook", "month", "bad-days"]
+    command = [sys.executable, BENCHMARK, "--rows", "2000", "--repeats", "1", "--days", "2"]
+    command += ["--inputs", tmp_path / "inputs", "--folder", tmp_path]
     report = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    for ratio in ("DuckDB / diff", "run / floor", "textbook / run", "run, last day /", "run, one-reference / run"):
-        assert ratio in report
+    ratios = ["DuckDB in memory / diff", "run / DuckDB, durable", "run / floor", "textbook / run", "run, last day /"]
+    ratios += [f"run, {day} / run" for day in ("records arrive", "no-merchant-ref", "half-differ", "one-reference")]
+    assert [ratio for ratio in ratios if ratio not in report] == []
