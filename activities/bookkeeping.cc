@@ -5,6 +5,7 @@
 #include "activities/activities.h"
 #include "activities/day_stages.h"
 #include "activities/terminated_runs.h"
+#include "config/shards.h"
 #include "domain/errors.h"
 #include "engine/repair_plan.h"
 #include "store/backfill_days.h"
@@ -124,7 +125,8 @@ messages::OpenedDay OpenDay(const Call& call, const messages::DayRequest& reques
         request.resume() && !opened.has_last_copy() ? Rewind(*db, call, request) : std::nullopt;
     opened.set_fetch(!batch);
     if (!batch) {
-      batch = store::OpenDraft(*db, call.channel, date, call.config.shards);
+      // One shard, until the snapshot knows the day's size.
+      batch = store::OpenDraft(*db, call.channel, date, call.config.shards == kShardsBySize ? 1 : call.config.shards);
       store::ResetTask(*db, batch->id, Stage::kProbe);
       store::ResetTask(*db, batch->id, Stage::kDownload);
       store::AdvanceBatch(*db, batch->id, BatchEvent::kFetch);

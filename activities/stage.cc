@@ -74,7 +74,11 @@ StageResult StageCall::Wait(const std::string& reason) const {
 StageResult RunStage(const Call& call, store::Stage stage, StageFunction function,
                      const messages::StageRequest& request) {
   HeedTerminatedRun(call, DateIn(request.date()));
-  return RunTask(call, stage, function, request);
+  StageResult result = RunTask(call, stage, function, request);
+  // From the database, since the attempt that chose the count may be an earlier one whose answer was lost.
+  if (stage == store::Stage::kSnapshot && !result.waiting())
+    result.set_shard_count(store::GetBatch(*call.Db(), request.batch_id()).shard_count);
+  return result;
 }
 
 StageResult RunTask(const Call& call, store::Stage stage, StageFunction function,
@@ -85,6 +89,8 @@ StageResult RunTask(const Call& call, store::Stage stage, StageFunction function
   // since it has no results to keep.
   if (stage != store::Stage::kProbe && store::HasSucceeded(*db, key)) return {};
   const store::Batch batch = store::GetBatch(*db, key.batch_id);
+  if (key.shard < 0 || key.shard >= batch.shard_count)
+    throw PermanentFailure(fmt::format("{} has no shard {}; run the day again", batch.batch_no, key.shard));
   const StageCall stage_call{call, request, batch, store::TaskAttempt(*db, key, call.began())};
   db.reset();
   const LogContext context(stage_call.batch.batch_no);

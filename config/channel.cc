@@ -9,6 +9,7 @@
 #include "config/money_readers.h"
 #include "config/readers.h"
 #include "config/rules.h"
+#include "config/shards.h"
 #include "config/time_of_day.h"
 #include "statements/field_reader.h"
 
@@ -240,6 +241,7 @@ ChannelConfig ReadChannel(const std::string& name, const Section& section) {
   ChannelConfig config = ReadMatching(section);
   // The origin first, since it has its own default for bill_wait.
   ReadOrigin(section, config);
+  config.shards = kShardsBySize;
   ReadRunning(name, section, config);
   config.first_name = section.Text("first_name");
   if (!IsPlainName(config.first_name.value_or(name))) section.Refuse("first_name", "is not the name of a channel");

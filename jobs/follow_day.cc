@@ -80,7 +80,8 @@ class StageProgress {
     }
     if (span.end < since_) return;
     if (done == shard_count)
-      return Say(Stage::kMatch, Seconds(span.end - span.begin), fmt::format("{} shards", shard_count));
+      return Say(Stage::kMatch, Seconds(span.end - span.begin),
+                 shard_count == 1 ? "1 shard" : fmt::format("{} shards", shard_count));
     if (isatty(STDERR_FILENO) == 1) fmt::print(stderr, "  {:<13} {}/{}\r", Name(Stage::kMatch), done, shard_count);
   }
 

@@ -127,10 +127,16 @@ class Day {
     for (Patience patience(context_, wait_ms);;) {
       patience.Announce(stage_);
       const StageResult result = co_await Stage("snapshot", kMatchQueue);
+      if (result.has_shard_count()) PlanAllShards(result.shard_count());
       if (!result.waiting()) co_return;
       co_await patience.Pause();
       GoOnAfreshIfLong(&messages::DayRequest::set_feed_wait_left_ms, patience);
     }
+  }
+
+  void PlanAllShards(int count) {
+    plan_.clear_shards();
+    for (int shard = 0; shard < count; ++shard) plan_.add_shards(shard);
   }
 
   // Every shard ends before a failure is passed on, so that a retry has only the failed ones to run.

@@ -106,8 +106,26 @@ void DayRows::Read(Connection& db, const Sql& condition, RecordSet& into) const 
 
 void DayRows::ReadBucket(Connection& db, int bucket, RecordSet& into) const { Read(db, InBucket(bucket), into); }
 
-// Each column costs the server about as much as the matching does.
 void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRules& rules, RecordSet& into) const {
+  ReadForFirstLevel(db, rules, "", InBucket(bucket), [&](Row&) -> RecordSet& { return into; });
+}
+
+bool DayRows::ReadBucketsForFirstLevel(Connection& db, int first, const MatchRules& rules, int most,
+                                       std::span<RecordSet> into) const {
+  const int last = first + static_cast<int>(into.size()) - 1;
+  int count = 0;
+  ReadForFirstLevel(db, rules, ", ref_hash",
+                    {"ref_hash BETWEEN ? AND ? LIMIT ?", FirstHashOf(first), LastHashOf(last), most + 1},
+                    [&](Row& row) -> RecordSet& {
+                      ++count;
+                      return into[BucketOf(row.Next<RefHash>()) - first];
+                    });
+  return count <= most;
+}
+
+// Each column costs the server about as much as the matching does.
+void DayRows::ReadForFirstLevel(Connection& db, const MatchRules& rules, const Sql& more_columns, const Sql& condition,
+                                const std::function<RecordSet&(Row&)>& into) const {
   const bool billed = side_ == Side::kChannel;
   Sql columns(
       "kind, status, currency, amount_minor, fee_minor, occurred_ms, merchant_ref, channel_ref, account, order_ref");
@@ -119,7 +137,7 @@ void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRul
   RecordView r;
   r.side = side_;
   r.date = date_;
-  db.Query({"SELECT ? FROM ? AND ?", columns, from_where_, InBucket(bucket)}, [&](Row& row) {
+  db.Query({"SELECT ?? FROM ? AND ?", columns, more_columns, from_where_, condition}, [&](Row& row) {
     row.Read(r.kind, r.status, r.currency, r.amount_minor, r.fee_minor);
     r.occurred_at = FromUnixMillis(row.Next<int64_t>());
     row.Read(r.merchant_ref, r.channel_ref, r.account, r.order_ref);
@@ -127,7 +145,7 @@ void DayRows::ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRul
     if (rules.payers_choose_references) row.Read(r.party);
     if (billed) row.Read(r.settlement_only, r.settlement_currency, r.payment_id);
     if (with_net) row.Read(r.exchange_rate, r.tax_minor, r.net_minor);
-    into.Add(r);
+    into(row).Add(r);
   });
 }
 

@@ -38,12 +38,20 @@ class DayRows {
   void ReadBucket(Connection& db, int bucket, RecordSet& into) const;
   // With only the fields on which a verdict under these rules can depend.
   void ReadBucketForFirstLevel(Connection& db, int bucket, const MatchRules& rules, RecordSet& into) const;
+  // The same for the buckets from `first` on, one into each set. False if they hold over `most` records, and the sets
+  // are then incomplete.
+  bool ReadBucketsForFirstLevel(Connection& db, int first, const MatchRules& rules, int most,
+                                std::span<RecordSet> into) const;
   // "table WHERE conditions", for other queries to add to.
   const mysql::Sql& from_where() const { return from_where_; }
 
  private:
   DayRows(Side side, ReconDate date, mysql::Sql from_where)
       : side_(side), date_(date), from_where_(std::move(from_where)) {}
+
+  // `into` reads `more_columns` from the row, and says where its record goes.
+  void ReadForFirstLevel(Connection& db, const MatchRules& rules, const mysql::Sql& more_columns,
+                         const mysql::Sql& condition, const std::function<RecordSet&(mysql::Row&)>& into) const;
 
   Side side_;
   ReconDate date_;

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "store/records/day_rows.h"
+#include "store/records/first_level_reader.h"
 
 namespace reckon::store {
 namespace {
@@ -22,9 +23,7 @@ class MysqlGroupSource final : public engine::GroupSource {
     InSlices(hashes, [&](Hashes slice) { rows.Read(db_, {"ref_hash IN (?)", slice}, into); });
   }
 
-  void ReadBucket(const DaySide& side, int bucket, RecordSet& into) override {
-    DayRows::Of(side, channel_).ReadBucketForFirstLevel(db_, bucket, channel_.rules, into);
-  }
+  void ReadBucket(const DaySide& side, int bucket, RecordSet& into) override { buckets_.Read(side, bucket, into); }
 
   std::vector<engine::Host> ScanForHosts(const DaySide& side, Hashes sorted_other_hashes,
                                          int64_t after_position) override {
@@ -114,6 +113,7 @@ class MysqlGroupSource final : public engine::GroupSource {
 
   Connection& db_;
   const Channel& channel_;
+  FirstLevelReader buckets_{db_, channel_};
   // The same hashes are asked for day after day.
   std::vector<RefHash> last_hashes_;
   absl::flat_hash_set<RefHash> wanted_;

@@ -31,7 +31,7 @@ def test_three_days_give_the_planted_differences(reckon_on_each_database):
     assert reckon.open_findings() == books.expected
     assert reckon.json("suspensions", "--channel", "wechat") == []
     stages = reckon.status(1)["stages"]
-    assert [s["shard"] for s in stages if s["stage"] == "match"] == list(range(64))
+    assert [s["shard"] for s in stages if s["stage"] == "match"] == [0]
     assert {s["state"] for s in stages} == {"SUCCEEDED"}
 
 
