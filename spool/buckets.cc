@@ -20,7 +20,9 @@ SpilledBuckets::SpilledBuckets(std::filesystem::path scratch, size_t budget_byte
       memory_(static_cast<char*>(std::aligned_alloc(kHugePageBytes, memory_bytes_)), std::free) {
   if (!memory_) throw std::bad_alloc();
   // Pages cost nothing until they are written, and then their faults cost more than the writing.
-  madvise(memory_.get(), memory_bytes_, MADV_HUGEPAGE);
+  // The first blocks keep small pages, since a small input writes only the start of each.
+  constexpr size_t kFirstBytes = kBucketCount * kBlockStride / kHugePageBytes * kHugePageBytes;
+  madvise(memory_.get() + kFirstBytes, memory_bytes_ - kFirstBytes, MADV_HUGEPAGE);
   for (OpenBlock& open : open_) open = TakeBlock();
 }
 
