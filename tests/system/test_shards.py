@@ -57,6 +57,6 @@ def test_a_full_bucket_among_small_ones_is_read_whole(reckon):
         books.book(reference, status="PROCESSING", channel_ref="")
     reckon.load(books)
 
-    totals = reckon.run()["totals"]
-    assert sum(total["count"] for total in totals if total["side"] == "internal") == 10_800
+    read = {total["side"]: total["count"] for total in reckon.run()["totals"] if total["outcome"] == "READ"}
+    assert read == {"channel": 300, "internal": 10_800}
     assert reckon.open_findings() == []
