@@ -83,10 +83,12 @@ Sql TaskAttempt::IsLatest() const {
 TaskAttempt::TaskAttempt(Connection& db, TaskKey key, AttemptTime began) : key_(key), fence_(RandomHex()) {
   const int64_t order = began.time_since_epoch().count();
   const Sql task("batch_id = ? AND stage = ? AND shard = ?", key.batch_id, key.stage, key.shard);
+  const Sql batch("recon_batch WHERE id = ?", key.batch_id);
   const auto day_was_taken_over = [&] {
-    return db.Scalar<int64_t>({"SELECT fence FROM recon_day WHERE (channel_id, recon_date) ="
-                               " (SELECT channel_id, recon_date FROM recon_batch WHERE id = ?) LOCK IN SHARE MODE",
-                               key.batch_id}) > order;
+    // Compared as a pair, the columns would not be looked up, and every day's row would be read and waited for.
+    return db.Scalar<int64_t>({"SELECT fence FROM recon_day WHERE channel_id = (SELECT channel_id FROM ?)"
+                               " AND recon_date = (SELECT recon_date FROM ?) LOCK IN SHARE MODE",
+                               batch, batch}) > order;
   };
   if (day_was_taken_over()) throw FencedOff();
   db.Execute(
