@@ -53,6 +53,7 @@ FILL_DAY = [
        FROM seq_{first}_to_{last}_step_10""",
 ]
 FILL_REST = [
+    "UPDATE recon_feed SET last_flow_no = (SELECT MAX(flow_no) FROM payment_flow_recon)",
     """INSERT INTO recon_audit (at, channel_id, diff_id, diff_version, actor, action, status_after, reason)
        SELECT opened_at + INTERVAL id % 50000 SECOND, channel_id, id, 1, IF(owner = '', 'system', owner),
        IF(owner = '', 'open', 'annotate'), status, IF(owner = '', note, CONCAT('comment: asked about ', merchant_ref))

@@ -44,7 +44,7 @@ engine::ImportResult ImportStoredFlowFile(store::Pool& pool, const FileStore& fi
   const auto db = pool.Get();
   import.Prepare(*db);
   store::KeepSettings(*db, how.fingerprint, how.settings);
-  return import.Commit(*db, delivery);
+  return import.CommitOnItsOwn(*db, pool, delivery);
 }
 
 }  // namespace reckon

@@ -11,6 +11,7 @@
 #include "store/feed_position.h"
 #include "store/imported_days.h"
 #include "store/live/rows.h"
+#include "store/records/staged_rows.h"
 #include "store/sealed_days.h"
 #include "store/second_level.h"
 #include "store/sql/batches.h"
@@ -50,6 +51,7 @@ class Commit {
       MoveCoverage(WithLayout(channel_.rules, stored_layout).zone);
       PlaceLiveRowsAgain(db_, channel_, PositionAfterRebuild(db_, channel_));
     }
+    DiscardStagedRows(db_, channel_.id);
     db_.Execute(
         {"UPDATE recon_feed SET position = ? WHERE channel_id = ?", PositionAfterRebuild(db_, channel_), channel_.id});
     SwitchRevisions(correction);

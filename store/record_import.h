@@ -10,6 +10,8 @@
 
 namespace reckon::store {
 
+class Pool;
+
 // One delivery of the merchant's records. It is stored whole or not at all, at the feed's next position.
 class RecordImport {
  public:
@@ -28,8 +30,11 @@ class RecordImport {
   void PrepareTrial(Connection& db, const std::function<bool(ReconDate)>& needed);
   // May be part of a larger transaction, in which a live feed also stores its offsets. An export's days become covered.
   engine::ImportResult Commit(Connection& db, const engine::Delivery& delivery);
+  // The same outside any transaction. A large delivery is loaded on further connections of the pool.
+  engine::ImportResult CommitOnItsOwn(Connection& db, Pool& pool, const engine::Delivery& delivery);
 
  private:
+  engine::ImportResult Store(Connection& db, Pool* staging_pool, const engine::Delivery& delivery);
   std::set<ReconDate> UnsealedDates(Connection& db) const;
 
   Channel channel_;

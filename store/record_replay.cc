@@ -9,6 +9,7 @@
 #include "store/past_import.h"
 #include "store/records/histories.h"
 #include "store/records/partitions.h"
+#include "store/records/staged_rows.h"
 #include "store/records/version_store.h"
 #include "store/sealed_days.h"
 
@@ -157,6 +158,7 @@ void RecordReplay::Stage(Connection& db, const std::function<void(int64_t)>& bef
   for (const ReconDate day : DaysWithRecords(db, channel_)) days.insert({day - kMostDaysMoved, day + kMostDaysMoved});
   std::erase_if(days, [&](ReconDate day) { return replay_.sealed.Contains(day); });
   EnsurePartitions(db, Side::kInternal, days);
+  DiscardStagedRows(db, channel_.id);
 
   int64_t done = 0;
   ForEachPart(kRecordsPerTransaction, [&](const Part& part) {

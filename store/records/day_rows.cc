@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/mysql/connection.h"
+#include "store/records/staged_rows.h"
 #include "store/sql/row_tables.h"
 
 namespace reckon::store {
@@ -91,7 +92,8 @@ DayRows DayRows::RecordsOf(ReconDate date, const Channel& channel, int64_t posit
 DayRows DayRows::OfAllVersions(ReconDate date, const Channel& channel) {
   return {Side::kInternal,
           date,
-          {"payment_flow_recon FORCE INDEX (PRIMARY) WHERE recon_date = ? AND channel_id = ?", date, channel.id}};
+          {"payment_flow_recon FORCE INDEX (PRIMARY) WHERE recon_date = ? AND channel_id = ? AND ?", date, channel.id,
+           IsPublished(channel.id)}};
 }
 
 void DayRows::Read(Connection& db, const Sql& condition, RecordSet& into) const {

@@ -1,6 +1,7 @@
 #include "store/records/days.h"
 
 #include "store/records/day_rows.h"
+#include "store/records/staged_rows.h"
 
 namespace reckon::store {
 
@@ -35,8 +36,8 @@ std::vector<RefHash> GroupsTouchedBy(Connection& db, const Channel& channel, con
   const Sql rows = side.side == Side::kChannel
                        ? Sql("channel_bill_detail r FORCE INDEX (PRIMARY) ON r.batch_id = ?", side.batch_id)
                        : Sql("payment_flow_recon r FORCE INDEX (PRIMARY) ON r.channel_id = ?"
-                             " AND (r.since_position > ? OR r.until_position > ?)",
-                             channel.id, after_position, after_position);
+                             " AND (r.since_position > ? OR r.until_position > ?) AND ?",
+                             channel.id, after_position, after_position, IsPublished(channel.id));
   return db.Column<RefHash>(
       {"SELECT STRAIGHT_JOIN DISTINCT g.ref_hash FROM recon_group g FORCE INDEX (by_date)"
        " JOIN ? AND r.recon_date = ? AND r.ref_hash = g.ref_hash"
@@ -50,8 +51,8 @@ bool AnyRecordChanged(Connection& db, const Channel& channel, engine::DateRange 
   for (ReconDate day = dates.first; day <= dates.last; ++day) days.push_back(day);
   return db.Exists(
       {"SELECT 1 FROM payment_flow_recon FORCE INDEX (PRIMARY) WHERE recon_date IN (?) AND channel_id = ?"
-       " AND ref_hash IN (?) AND (since_position > ? OR until_position > ?)",
-       days, channel.id, hashes, after_position, after_position});
+       " AND ref_hash IN (?) AND (since_position > ? OR until_position > ?) AND ?",
+       days, channel.id, hashes, after_position, after_position, IsPublished(channel.id)});
 }
 
 }  // namespace reckon::store

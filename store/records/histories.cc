@@ -1,5 +1,6 @@
 #include "store/records/histories.h"
 
+#include "store/records/staged_rows.h"
 #include "store/sql/exports.h"
 
 namespace reckon::store {
@@ -37,12 +38,12 @@ engine::RecordHistories ReadHistories(Connection& db, const Channel& channel,
   if (sorted_ids.empty() || !any_between(sorted_ids)) return histories;
   InSlices(sorted_ids, [&](auto slice) {
     if (!any_between(slice)) return;
-    db.Query(
-        {"SELECT payment_id, flow_no, ref_hash, keyless, ?, recon_date, version, settled,"
-         " COALESCE(unfinished, NOT settled), deleted, content_hash, COALESCE(withdrawn_by, 0),"
-         " COALESCE(restored_by, 0), became_current, kind FROM ? AND payment_id IN (?) ORDER BY payment_id, flow_no",
-         FileOfVersion(), table, slice},
-        [&](Row& row) { ReadVersion(row, histories[row.Next<std::string>()]); });
+    db.Query({"SELECT payment_id, flow_no, ref_hash, keyless, ?, recon_date, version, settled,"
+              " COALESCE(unfinished, NOT settled), deleted, content_hash, COALESCE(withdrawn_by, 0),"
+              " COALESCE(restored_by, 0), became_current, kind FROM ? AND payment_id IN (?) AND ?"
+              " ORDER BY payment_id, flow_no",
+              FileOfVersion(), table, slice, IsPublished(channel.id)},
+             [&](Row& row) { ReadVersion(row, histories[row.Next<std::string>()]); });
   });
   return histories;
 }
@@ -59,9 +60,9 @@ void ForEachRecordTouchedBy(Connection& db, const Channel& channel, std::optiona
   const Sql touched =
       import_id ? Sql("MAX(? IN (?, COALESCE(withdrawn_by, 0)))", import_id, FileOfVersion()) : Sql("TRUE");
   db.Query({"SELECT payment_id, MIN(IF(deleted, NULL, recon_date)), MAX(IF(deleted, NULL, recon_date))"
-            " FROM payment_flow_version v FORCE INDEX (PRIMARY) WHERE channel_id = ? GROUP BY channel_id, payment_id "
-            "HAVING ?",
-            channel.id, touched},
+            " FROM payment_flow_version v FORCE INDEX (PRIMARY) WHERE channel_id = ? AND ?"
+            " GROUP BY channel_id, payment_id HAVING ?",
+            channel.id, IsPublished(channel.id), touched},
            [&](Row& row) {
              const auto payment_id = row.Next<std::string_view>();
              engine::DateRange days;

@@ -2,6 +2,7 @@
 
 #include "adapters/mysql/connection.h"
 #include "store/feed_position.h"
+#include "store/records/staged_rows.h"
 
 namespace reckon::store {
 namespace {
@@ -10,6 +11,7 @@ using mysql::Sql;
 
 void ForgetVersions(Connection& db, int channel_id, const std::function<void()>& keep_going) {
   constexpr int kRowsPerTurn = 20'000;
+  DiscardStagedRows(db, channel_id);
   const Sql table("payment_flow_version WHERE channel_id = ?", channel_id);
   for (std::optional<std::string> from = ""; from;) {
     keep_going();

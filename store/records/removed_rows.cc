@@ -13,6 +13,10 @@ void DeleteRowsOfChannel(Connection& db, int channel_id, const std::function<voi
   for (const auto& [date, id] : batches)
     DeleteInTurns(db, "channel_bill_detail", {"recon_date = ? AND batch_id = ?", date, id}, keep_going);
 
+  // First, so that no connection of a failed import can add rows afterwards.
+  DeleteInTurns(db, "recon_staging", {"channel_id = ?", channel_id}, keep_going);
+  DeleteInTurns(db, "recon_staged_part", {"channel_id = ?", channel_id}, keep_going);
+
   // The key begins with the day, so going day by day reads no other channel's records.
   const auto first_day = [&](const mysql::Sql& condition) {
     return db.Scalar<ReconDate>(

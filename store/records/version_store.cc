@@ -15,6 +15,7 @@
 #include "store/records/day_rows.h"
 #include "store/records/earlier_records.h"
 #include "store/records/histories.h"
+#include "store/records/staged_rows.h"
 #include "store/reference_index.h"
 #include "store/sealed_days.h"
 #include "store/sql/delete_by_key.h"
@@ -48,12 +49,13 @@ std::string SourceOf(const engine::Delivery& delivery) {
 class MysqlVersionStore final : public engine::VersionStore {
  public:
   MysqlVersionStore(Connection& db, const Channel& channel, const std::filesystem::path& scratch, VersionWriter writer,
-                    std::set<ReconDate> days_without_rows)
+                    std::set<ReconDate> days_without_rows, Pool* staging_pool)
       : db_(db),
         channel_(channel),
         scratch_(scratch),
         writer_(writer),
         days_without_rows_(std::move(days_without_rows)),
+        staging_pool_(staging_pool),
         by_place_(scratch) {}
 
   engine::SealedDays HoldSealedDays() override { return store::HoldSealedDays(Db()); }
@@ -61,6 +63,9 @@ class MysqlVersionStore final : public engine::VersionStore {
   engine::FeedPosition LockFeed() override {
     store::LockFeed(Db(), channel_.id);
     if (writer_ != VersionWriter::kRebuild) RequireNoRebuild(Db(), channel_);
+    // Rows that are discarded here stay locked, so another connection could not store the same ones again.
+    if (!DiscardStagedRows(Db(), channel_.id) && staging_pool_ != nullptr)
+      staged_.emplace(db_, *staging_pool_, channel_.id);
     engine::FeedPosition present;
     Db().Query({"SELECT position, last_flow_no FROM recon_feed WHERE channel_id = ?", channel_.id},
                [&](mysql::Row& row) { row.Read(present.position, present.last_flow_no); });
@@ -137,6 +142,7 @@ class MysqlVersionStore final : public engine::VersionStore {
       }
     }
     changed.Flush();
+    if (staged_) staged_->Finish();
     Db().Execute({"UPDATE recon_feed SET position = ?, last_flow_no = ? WHERE channel_id = ?",
                   writer_ == VersionWriter::kRebuild ? position_ - 1 : position_, change.reached.last_flow_no,
                   channel_.id});
@@ -158,12 +164,12 @@ class MysqlVersionStore final : public engine::VersionStore {
   }
 
   // The server stores `rows_` while the next are prepared.
-  void StartLoad(void (*load)(Connection&, std::string_view)) {
-    Connection& db = Db();
+  void StartLoad(StagedRows::Load load, RowRange range) {
     if (rows_.text().empty()) return;
-    std::swap(rows_, loading_rows_);
+    std::string rows(rows_.text());
     rows_.Clear();
-    load_ = std::async(std::launch::async, load, std::ref(db), loading_rows_.text());
+    if (staged_) return staged_->Add(load, std::move(rows), std::move(range));
+    load_ = std::async(std::launch::async, load, std::ref(Db()), std::move(rows));
   }
 
   void StoreVersions(const engine::VersionChanges& changes) {
@@ -171,8 +177,10 @@ class MysqlVersionStore final : public engine::VersionStore {
       ChangeVersions({"UPDATE payment_flow_version FORCE INDEX (PRIMARY) SET withdrawn_by = ?", UnlessZero(file_id)},
                      names);
     ChangeVersions(DeleteByKeyFrom("payment_flow_version"), changes.forgotten);
+    if (changes.versions.empty()) return;
     for (const engine::NewVersion& added : changes.versions) AddVersion(added);
-    StartLoad(LoadVersionRows);
+    const auto [first, last] = std::ranges::minmax_element(changes.versions, {}, &engine::NewVersion::payment_id);
+    StartLoad(LoadVersionRows, {.first_id = std::string(first->payment_id), .last_id = std::string(last->payment_id)});
   }
 
   void AddVersion(const engine::NewVersion& added) {
@@ -220,17 +228,21 @@ class MysqlVersionStore final : public engine::VersionStore {
   // Last of all, and in the order of their table.
   void LoadRecords() {
     DayIndexWriter index(Db(), channel_);
+    RowRange range;
     by_place_.ForEach([&](std::string_view, const RecordView& record, uint64_t tag) {
       const auto life = static_cast<Life>(tag % kLives);
       FlowPlace place{HashOf(record, channel_.rules.keys), static_cast<int64_t>(tag / kLives), position_};
       if (life == Life::kNever) place.until_position = position_;
       // No position shows it, but the guards on repairs still see that it was current once.
       if (life == Life::kOnlyInThePast) std::tie(place.since_position, place.until_position) = std::pair(-1, 0);
+      if (rows_.text().size() >= mysql::kBulkBytes || (staged_ && record.date != range.date))
+        StartLoad(LoadFlowRows, range);
+      if (rows_.text().empty()) range = {.date = record.date, .first_hash = place.hash};
+      range.last_hash = place.hash;
       AddFlowRow(rows_, channel_.id, place, record);
       index.Add(record, place.hash);
-      if (rows_.text().size() >= mysql::kBulkBytes) StartLoad(LoadFlowRows);
     });
-    StartLoad(LoadFlowRows);
+    StartLoad(LoadFlowRows, range);
     index.Store(Db());
   }
 
@@ -239,21 +251,22 @@ class MysqlVersionStore final : public engine::VersionStore {
   const std::filesystem::path scratch_;
   const VersionWriter writer_;
   const std::set<ReconDate> days_without_rows_;
+  Pool* const staging_pool_;
   // That of this delivery.
   int64_t position_ = 0;
   int64_t notes_stored_ = 0;
   RecordSorter by_place_;
   mysql::BulkRows rows_;
-  mysql::BulkRows loading_rows_;
   std::future<void> load_;
+  std::optional<StagedRows> staged_;
 };
 
 }  // namespace
 
 std::unique_ptr<engine::VersionStore> OpenVersionStore(Connection& db, const Channel& channel,
                                                        const std::filesystem::path& scratch, VersionWriter writer,
-                                                       std::set<ReconDate> days_without_rows) {
-  return std::make_unique<MysqlVersionStore>(db, channel, scratch, writer, std::move(days_without_rows));
+                                                       std::set<ReconDate> days_without_rows, Pool* staging_pool) {
+  return std::make_unique<MysqlVersionStore>(db, channel, scratch, writer, std::move(days_without_rows), staging_pool);
 }
 
 }  // namespace reckon::store

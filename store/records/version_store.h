@@ -5,6 +5,7 @@
 
 #include "engine/version_store.h"
 #include "store/channels.h"
+#include "store/pool.h"
 
 namespace reckon::store {
 
@@ -15,9 +16,11 @@ enum class VersionWriter : uint8_t { kImport, kRebuild, kTrial };
 
 // For one delivery, inside a transaction of `db`. It must end before that does. It sorts in `scratch`.
 // `days_without_rows` is for a trial, which leaves out the records of these days too.
+// With a `staging_pool`, new rows are stored on its connections, as store/records/staged_rows.h describes.
 std::unique_ptr<engine::VersionStore> OpenVersionStore(Connection& db, const Channel& channel,
                                                        const std::filesystem::path& scratch,
                                                        VersionWriter writer = VersionWriter::kImport,
-                                                       std::set<ReconDate> days_without_rows = {});
+                                                       std::set<ReconDate> days_without_rows = {},
+                                                       Pool* staging_pool = nullptr);
 
 }  // namespace reckon::store

@@ -357,7 +357,7 @@ def test_removal_knows_every_table_that_belongs_to_a_channel(reckon):
     )
     removing = ("channel_removal.cc", "records/removed_rows.cc", "repeated_orders.cc")
     source = "".join((ROOT / "store" / name).read_text() for name in removing)
-    kept = {"recon_audit", "recon_source_file", "outbox_event", "current_bill_detail"}
+    kept = {"recon_audit", "recon_source_file", "outbox_event", "current_bill_detail", "current_flow_recon"}
     # An upload goes by itself, with its pieces, once no approval waits for it.
     kept |= {"recon_upload"}
     # A month's close may hold other channels too, and goes on naming all that it was signed for.

@@ -26,7 +26,11 @@ def falsify_statistics(reckon, rows):
     ]:
         reckon.sql(f"UPDATE mysql.{table} SET {assignment} WHERE database_name = DATABASE()")
     # Flushing has them read again. It would wait for the statement that the test holds.
-    tables = {name for (name,) in reckon.sql("SHOW TABLES")} - {"current_bill_detail", "recon_task"}
+    tables = {name for (name,) in reckon.sql("SHOW TABLES")} - {
+        "current_bill_detail",
+        "current_flow_recon",
+        "recon_task",
+    }
     reckon.sql("FLUSH TABLES " + ", ".join(tables))
 
 
