@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <queue>
+#include <span>
 
 #include "adapters/system/file_descriptor.h"
 
@@ -33,6 +34,50 @@ uint64_t PrefixOf(std::string_view key) {
   uint64_t prefix = 0;
   key.copy(reinterpret_cast<char*>(&prefix), sizeof prefix);
   return be64toh(prefix);
+}
+
+// The keys agree before `depth`. Each slot holds the next bytes of its key,
+// so that comparing seldom reads an entry, even if all ids begin alike.
+template <class Slot>
+void SortFrom(size_t depth, std::span<Slot> slots, const std::string& entries) {
+  const auto key_of = [&](const Slot& slot) { return Entry(&entries[slot.offset]).key(); };
+  const auto before = [](const Slot& a, const Slot& b) {
+    return a.key_prefix != b.key_prefix ? a.key_prefix < b.key_prefix : a.offset < b.offset;
+  };
+  if (!std::ranges::is_sorted(slots, before)) std::ranges::sort(slots, before);
+  depth += sizeof(uint64_t);
+  for (auto first = slots.begin(); first != slots.end();) {
+    const uint64_t prefix = first->key_prefix;
+    const std::span alike(first, std::find_if(first, slots.end(), [&](auto& s) { return s.key_prefix != prefix; }));
+    first = alike.end();
+    if (alike.size() == 1) continue;
+    bool any_goes_on = false;
+    for (Slot& slot : alike) {
+      const std::string_view key = key_of(slot);
+      any_goes_on |= key.size() > depth;
+      slot.key_prefix = PrefixOf(key.substr(std::min(depth, key.size())));
+    }
+    if (any_goes_on) {
+      SortFrom(depth, alike, entries);
+    } else {
+      // They can still differ in how many zero bytes they end with.
+      std::ranges::sort(alike, {}, [&](const Slot& slot) { return std::pair(key_of(slot).size(), slot.offset); });
+    }
+    for (Slot& slot : alike) slot.key_prefix = prefix;
+  }
+}
+
+// Sorted entries lie all over the memory, so each is fetched some turns before it is needed.
+template <class Slot>
+void VisitEntries(const std::vector<Slot>& slots, const std::string& entries, const auto& visit) {
+  constexpr size_t kTurnsAhead = 12;
+  constexpr size_t kCacheLineBytes = 64;
+  for (size_t i = 0; i < slots.size(); ++i) {
+    const size_t ahead = slots[std::min(i + kTurnsAhead, slots.size() - 1)].offset;
+    for (size_t line = 0; line < 3; ++line)
+      __builtin_prefetch(&entries[std::min(ahead + line * kCacheLineBytes, entries.size())]);
+    visit(Entry(&entries[slots[i].offset]));
+  }
 }
 
 struct RunReader {
@@ -68,13 +113,7 @@ void Sorter::Add(std::string_view key, std::string_view payload) {
   entries_.append(reinterpret_cast<const char*>(&header), sizeof header).append(key).append(payload);
 }
 
-void Sorter::SortSlots() {
-  std::ranges::sort(slots_, [this](const Slot& a, const Slot& b) {
-    if (a.key_prefix != b.key_prefix) return a.key_prefix < b.key_prefix;
-    const int order = Entry(&entries_[a.offset]).key().compare(Entry(&entries_[b.offset]).key());
-    return order != 0 ? order < 0 : a.offset < b.offset;
-  });
-}
+void Sorter::SortSlots() { SortFrom(0, std::span(slots_), entries_); }
 
 void Sorter::Spill() {
   std::FILE* run = runs_.emplace_back(fdopen(FileDescriptor::OpenNameless(scratch_).Release(), "w+")).get();
@@ -88,10 +127,10 @@ void Sorter::Spill() {
     }
     buffer.clear();
   };
-  for (const Slot& slot : slots_) {
-    buffer += Entry(&entries_[slot.offset]).whole();
+  VisitEntries(slots_, entries_, [&](const Entry& entry) {
+    buffer += entry.whole();
     if (buffer.size() >= kBufferBytes) flush();
-  }
+  });
   flush();
   entries_.clear();
   slots_.clear();
@@ -105,10 +144,7 @@ void Sorter::ForEach(const Visitor& visit) {
     return Merge(visit);
   }
   SortSlots();
-  for (const Slot& slot : slots_) {
-    const Entry entry(&entries_[slot.offset]);
-    visit(entry.key(), entry.payload());
-  }
+  VisitEntries(slots_, entries_, [&](const Entry& entry) { visit(entry.key(), entry.payload()); });
 }
 
 void Sorter::Merge(const Visitor& visit) {

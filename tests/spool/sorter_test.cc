@@ -16,6 +16,7 @@ TEST(Sorter, IsAStableSortUnderAnyMemoryBudget) {
   for (int i = 0; i < 3000; ++i) {
     std::string key(random() % 12, '\0');
     for (char& byte : key) byte = random() % 4 == 0 ? '\xff' : '\0';
+    if (i % 2 == 0) key.insert(0, random() % 3 * 7, 'p');
     entries.emplace_back(key, std::to_string(i));
   }
   Entries expected = entries;
