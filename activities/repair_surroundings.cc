@@ -18,10 +18,12 @@ namespace reckon::activities {
 std::unique_ptr<engine::RepairStore> RepairSurroundings::OpenStore() {
   // The function keeps the lease, so the connection goes back when the store ends.
   const std::shared_ptr<store::Connection> lease = call_.Db();
-  return store::OpenRepairStore(*lease, call_.channel,
-                                [&call = call_, lease](store::Connection& db, const Event& event, const auto& work) {
-                                  call.environment.publisher->Commit(db, call.channel, event, work);
-                                });
+  return store::OpenRepairStore(
+      *lease, call_.channel,
+      [&call = call_, lease](store::Connection& db, const Event& event, const auto& work) {
+        call.environment.publisher->Commit(db, call.channel, event, work);
+      },
+      announcements_);
 }
 
 ChannelAnswer RepairSurroundings::AskChannel(const Finding& finding) {

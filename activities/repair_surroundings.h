@@ -6,6 +6,7 @@
 
 #include "activities/stage.h"
 #include "engine/repair_surroundings.h"
+#include "store/difference_writer.h"
 
 namespace reckon::activities {
 
@@ -43,6 +44,7 @@ class RepairSurroundings final : public engine::RepairSurroundings {
   const Call& call_;
   store::Connection& lock_holder_;
   const std::string first_name_;
+  const std::shared_ptr<store::SharedAnnouncements> announcements_ = std::make_shared<store::SharedAnnouncements>();
   bool pursuit_started_ = false;
   std::mutex turn_mutex_;
   std::chrono::steady_clock::time_point next_turn_;

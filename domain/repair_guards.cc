@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "domain/no_repair_suits.h"
 #include "domain/repair_strategies.h"
 #include "domain/rounding.h"
 #include "domain/withheld_repairs.h"
@@ -72,7 +73,7 @@ RepairDecision DecideRepair(const Difference& difference, const DiffFacts& facts
   const auto action = AutomaticActionFor(finding);
   const auto to_people = [&](std::string reason) { return RepairDecision{kPeople, action, std::move(reason)}; };
 
-  if (!action) return to_people(fmt::format("no automatic repair suits this {}", Name(finding.type)));
+  if (!action) return to_people(NoRepairSuits(finding.type));
   if (guards == nullptr) return to_people("the channel has no automatic repair");
   if (!difference.handled_by.empty()) return to_people(difference.handled_by + " is handling it");
   if (difference.predecessor_id) return to_people("a person decided on an earlier difference of these records");

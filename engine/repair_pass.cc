@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "domain/lists.h"
 
 namespace reckon::engine {
@@ -9,6 +11,9 @@ namespace {
 
 using Step = RepairDecision::Step;
 using enum DiffStatus;
+
+// Each write is a transaction, and on a bad day has one event for all of a type.
+constexpr size_t kStepsPerWrite = 9'000;
 
 }  // namespace
 
@@ -19,6 +24,7 @@ RepairPassResult RepairPass::Run(bool without_repairs) {
   }
   PlanRepairs(store_, settings_, {{kInit, kAutoRepairing, kAutoRepairFailed, kManualRepairing}}, bookings_,
               [&](std::vector<PlannedRepair>& page) { TakePage(page, without_repairs); });
+  WriteGathered();
   surroundings_.AwaitWrites();
   EscalateUnconfirmed();
   return {repairer_.applied(), repairer_.failed(), sent_to_people_, NextFollowUp()};
@@ -32,7 +38,6 @@ RepairDecision RepairPass::DecideOnRequest(const Difference& difference) const {
 
 void RepairPass::TakePage(std::vector<PlannedRepair>& page, bool without_repairs) {
   surroundings_.ThrowIfStopped();
-  std::vector<DiffChange> changes;
   std::vector<PlannedRepair> repairs;
   for (auto& [difference, decision] : page) {
     if (difference.status == kManualRepairing) decision = DecideOnRequest(difference);
@@ -40,19 +45,23 @@ void RepairPass::TakePage(std::vector<PlannedRepair>& page, bool without_repairs
       if (BooksMoney(*decision.action)) bookings_.Watch(difference.finding);
       if (!without_repairs) repairs.push_back({std::move(difference), decision});
     } else if (decision.step == Step::kPeople) {
-      changes.push_back(Advance(std::move(difference), DiffEvent::kSendToPeople, decision.reason));
+      gathered_.push_back(Advance(std::move(difference), DiffEvent::kSendToPeople, decision.reason));
       ++sent_to_people_;
     } else if (difference.note != decision.reason) {
-      changes.push_back(Advance(std::move(difference), DiffEvent::kWait, decision.reason));
+      gathered_.push_back(Advance(std::move(difference), DiffEvent::kWait, decision.reason));
     }
   }
-  // On a bad day these writes are most of the work, so they run beside the reading of the next page.
-  if (!changes.empty()) {
-    surroundings_.WriteInBackground(
-        [changes = std::move(changes)](RepairStore& store) mutable { store.TryChanges(std::move(changes)); });
-  }
+  // Repairs may take long, and nothing is to wait for them.
+  if (gathered_.size() >= kStepsPerWrite || !repairs.empty()) WriteGathered();
   surroundings_.RepairInParallel(
       repairs.size(), [&](size_t i) { repairer_.Attempt(repairs[i].difference, *repairs[i].decision.action); });
+}
+
+// On a bad day these writes are most of the work, so they run beside the reading of the next pages.
+void RepairPass::WriteGathered() {
+  if (gathered_.empty()) return;
+  surroundings_.WriteInBackground(
+      [changes = std::exchange(gathered_, {})](RepairStore& store) mutable { store.TryChanges(std::move(changes)); });
 }
 
 void RepairPass::EscalateUnconfirmed() {

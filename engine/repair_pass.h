@@ -26,6 +26,7 @@ class RepairPass {
  private:
   RepairDecision DecideOnRequest(const Difference& difference) const;
   void TakePage(std::vector<PlannedRepair>& page, bool without_repairs);
+  void WriteGathered();
   void EscalateUnconfirmed();
   std::optional<Duration> NextFollowUp();
 
@@ -34,6 +35,8 @@ class RepairPass {
   const RepairSettings settings_;
   OtherBookings bookings_{settings_.rules};
   Repairer repairer_{surroundings_, settings_, bookings_};
+  // Steps that are not stored yet.
+  std::vector<DiffChange> gathered_;
   int64_t sent_to_people_ = 0;
 };
 

@@ -9,6 +9,7 @@
 #include "domain/invariant.h"
 #include "domain/lists.h"
 #include "engine/due_live_rows.h"
+#include "engine/mass_opening.h"
 #include "engine/repaired_rows.h"
 #include "engine/repeated_keys.h"
 #include "engine/rule_pass.h"
@@ -278,8 +279,10 @@ class SecondLevel {
       const Hashes some = Hashes(hashes).subspan(at, std::min(kHashesPerLoad, hashes.size() - at));
       LoadedGroups loaded(groups_, rules_, view_, hosts_, some, touched_dates_, live_);
       TakeStoredRoles(loaded.groups(), rule_matches_, rules_);
-      const GroupChanges changes =
+      GroupChanges changes =
           DecideGroupChanges(loaded, results_.LockPasts(loaded.stored()), rules_, cause, correction_, results_);
+      OpenForPeopleIfMany(changes.judgements.steps,
+                          static_cast<double>(some.size()) / static_cast<double>(hashes.size()));
       TouchAll(results_.Apply(changes));
       counts.groups += changes.groups_judged;
       counts.Add(changes.judgements);

@@ -92,6 +92,22 @@ Event ReviewEvent(std::string_view channel, std::string_view tenant, const Diffe
   return MakeEvent(fmt::format("diff-{}-v{}", difference.id, difference.version), "difference.needs_review", fields);
 }
 
+Event ManyForReviewEvent(std::string_view channel, const ManyForReview::Likeness& likeness, const ManyForReview& many) {
+  const Value fields = {{"channel", channel},
+                        {"tenant", likeness.tenant},
+                        {"date", FormatDate(likeness.date)},
+                        {"type", Name(likeness.type)},
+                        {"risk", Name(RiskOf(likeness.type))},
+                        {"count", many.count},
+                        {"currency", likeness.currency.code()},
+                        {"at_risk_minor", many.at_risk_minor},
+                        {"first_diff_id", many.first_id},
+                        {"last_diff_id", many.last_id},
+                        {"reason", many.reason}};
+  return MakeEvent(fmt::format("diffs-{}-v{}", many.first_id, many.first_version), "difference.many_need_review",
+                   fields);
+}
+
 Event RepairAppliedEvent(std::string_view request, int64_t diff_id, ReconDate date, std::string_view requested_by) {
   Value fields = Value::parse(request);
   fields["diff_id"] = diff_id;

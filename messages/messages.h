@@ -6,6 +6,7 @@
 #include "domain/difference.h"
 #include "domain/event.h"
 #include "domain/repair_strategies.h"
+#include "domain/review_tally.h"
 
 // The JSON that Reckon stores and exchanges. docs/repair.md and docs/events.md describe what others see of it.
 namespace reckon::json {
@@ -22,6 +23,7 @@ bool AskTheSame(std::string_view request, std::string_view other);
 ChannelAnswer DecodeChannelAnswer(std::string_view body);
 
 Event ReviewEvent(std::string_view channel, std::string_view tenant, const Difference& difference);
+Event ManyForReviewEvent(std::string_view channel, const ManyForReview::Likeness& likeness, const ManyForReview& many);
 Event RepairAppliedEvent(std::string_view request, int64_t diff_id, ReconDate date, std::string_view requested_by);
 
 }  // namespace reckon::json

@@ -1,6 +1,7 @@
 #include "messages/value.h"
 
 #include "messages/messages.h"
+#include "messages/object_writer.h"
 #include "messages/record_fields.h"
 
 namespace reckon::json {
@@ -37,6 +38,21 @@ bool IsBlank(const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell.value())) return text->empty();
   if (const auto* flag = std::get_if<bool>(&cell.value())) return !*flag;
   return std::holds_alternative<std::monostate>(cell.value());
+}
+
+// Calls `visit` with the name and the cell of each field that is stored of this record.
+template <class Visit>
+void ForEachStoredField(const Record& record, Visit visit) {
+  static constexpr auto kNames = NamesOf(RecordField{});
+  for (const RecordField field : kStoredFields) {
+    if (const Cell cell = CellOf(record, field); !IsBlank(cell)) visit(kNames.at(static_cast<size_t>(field)), cell);
+  }
+}
+
+void AppendRecord(const Record& record, std::string& out) {
+  ObjectWriter object(out);
+  ForEachStoredField(record, [&](std::string_view name, const Cell& cell) { object.Add(name, cell); });
+  object.Close();
 }
 
 }  // namespace
@@ -95,25 +111,36 @@ void AddFields(Value& object, const ShownDifference& shown, const DiffFields& fi
 
 Value RecordValue(const Record& record) {
   Value value = ObjectWithRoom();
-  for (const RecordField field : kStoredFields) {
-    if (const Cell cell = CellOf(record, field); !IsBlank(cell)) value[std::string(Name(field))] = ValueOf(cell);
-  }
+  ForEachStoredField(record,
+                     [&](std::string_view name, const Cell& cell) { value[std::string(name)] = ValueOf(cell); });
   return value;
 }
 
 std::string EncodeEvidence(const Finding& finding) {
-  Value value = ObjectWithRoom();
-  value["differing"] = DifferingNames(finding);
-  value["record_count"] = finding.record_count;
-  value["run_type"] = Name(finding.run_type);
-  if (!finding.explanation.empty()) value["explanation"] = finding.explanation;
-  if (!finding.rule.empty()) value["rule"] = finding.rule;
-  if (finding.surplus_minor) value["surplus_minor"] = *finding.surplus_minor;
-  if (finding.channel) value["channel"] = RecordValue(*finding.channel);
-  if (finding.internal) value["internal"] = RecordValue(*finding.internal);
-  Value& others = value["others"] = Value::array();
-  for (const Record& record : finding.others) others.push_back(RecordValue(record));
-  return Dump(value);
+  constexpr size_t kUsualBytes = 800;
+  std::string out;
+  out.reserve(kUsualBytes);
+  ObjectWriter object(out);
+  object.Add("differing", Cell(DifferingNames(finding)));
+  object.Add("record_count", finding.record_count);
+  object.Add("run_type", finding.run_type);
+  if (!finding.explanation.empty()) object.Add("explanation", finding.explanation);
+  if (!finding.rule.empty()) object.Add("rule", finding.rule);
+  if (finding.surplus_minor) object.Add("surplus_minor", *finding.surplus_minor);
+  for (const auto& [key, record] : {std::pair("channel", &finding.channel), std::pair("internal", &finding.internal)}) {
+    if (!*record) continue;
+    object.AddKey(key);
+    AppendRecord(**record, out);
+  }
+  object.AddKey("others");
+  out += '[';
+  for (const Record& record : finding.others) {
+    if (&record != finding.others.data()) out += ',';
+    AppendRecord(record, out);
+  }
+  out += ']';
+  object.Close();
+  return out;
 }
 
 Finding DecodeEvidence(std::string_view text) {

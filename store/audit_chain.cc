@@ -71,8 +71,25 @@ std::string HashOf(std::string_view hash_before, std::span<const Entry> entries)
 }
 
 constexpr char kHighestChained[] = "SELECT COALESCE(MAX(last_id), 0) FROM recon_audit_link";
-constexpr char kFilledGaps[] =
-    "recon_audit_gap g WHERE EXISTS(SELECT 1 FROM recon_audit a WHERE a.id BETWEEN g.first_id AND g.last_id)";
+
+// The lowest id in a gap that a committed row has by now.
+std::optional<int64_t> FirstIdInGaps(Connection& db) {
+  std::vector<Sql> gaps;
+  db.Query("SELECT first_id, last_id FROM recon_audit_gap ORDER BY first_id", [&](Row& row) {
+    Ids gap;
+    row.Read(gap.first, gap.last);
+    gaps.emplace_back(" OR id BETWEEN ? AND ?", gap.first, gap.last);
+  });
+  std::optional<int64_t> id;
+  // The ranges are spelled out, because for a join with the gaps the server reads the whole log once for each.
+  InSlices(gaps, [&](auto slice) {
+    if (id) return;
+    Sql within("FALSE");
+    for (const Sql& gap : slice) within.Add("?", gap);
+    id = db.Scalar<int64_t>({"SELECT id FROM recon_audit FORCE INDEX (PRIMARY) WHERE ? ORDER BY id LIMIT 1", within});
+  });
+  return id;
+}
 
 // `entries` are the next that are known from `first_id` on. The ids that are missing among them become gaps.
 void Append(Connection& db, int64_t first_id, std::span<const Entry> entries, Instant gaps_seen_at) {
@@ -93,11 +110,13 @@ void Append(Connection& db, int64_t first_id, std::span<const Entry> entries, In
 }
 
 bool ChainFirstFilledGap(Connection& db) {
+  const std::optional<int64_t> filled = FirstIdInGaps(db);
+  if (!filled) return false;
   Ids gap;
   Instant seen_at;
-  db.Query({"SELECT first_id, last_id, seen_at FROM ? LIMIT 1", Sql(kFilledGaps)},
+  db.Query({"SELECT first_id, last_id, seen_at FROM recon_audit_gap WHERE first_id <= ? ORDER BY first_id DESC LIMIT 1",
+            *filled},
            [&](Row& row) { row.Read(gap.first, gap.last, seen_at); });
-  if (gap.first == 0) return false;
   const auto entries = ReadEntries(db, {"id BETWEEN ? AND ?", gap.first, gap.last});
   db.Transact([&] {
     db.Execute({"DELETE FROM recon_audit_gap WHERE first_id = ?", gap.first});
@@ -167,8 +186,7 @@ void CheckNothingIsBetween(Connection& db, std::vector<Ids> covered, AuditVerdic
 }  // namespace
 
 void ExtendAuditChain(Connection& db) {
-  if (!db.Exists({"SELECT 1 FROM recon_audit WHERE id > (?)", Sql(kHighestChained)}) &&
-      !db.Exists({"SELECT 1 FROM ?", Sql(kFilledGaps)})) {
+  if (!db.Exists({"SELECT 1 FROM recon_audit WHERE id > (?)", Sql(kHighestChained)}) && !FirstIdInGaps(db)) {
     return;
   }
   const NamedLock lock(db, "audit chain");

@@ -2,14 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
-#include "adapters/mysql/bulk_load.h"
 #include "adapters/mysql/connection.h"
 #include "messages/messages.h"
-#include "store/notices/news.h"
-#include "store/outbox.h"
-#include "store/rule_store.h"
+#include "store/difference_writer.h"
 #include "store/sql/differences.h"
 #include "store/sql/visibility.h"
 
@@ -18,94 +13,6 @@ namespace {
 
 using mysql::Row;
 using mysql::Sql;
-
-std::optional<int64_t> AmountOf(const std::optional<Record>& record) {
-  return record ? std::optional(record->amount_minor) : std::nullopt;
-}
-
-// Everything but the id, the group, the predecessor and the times.
-const std::vector<std::string_view> kChangingColumns = {"recon_date",
-                                                        "version",
-                                                        "status",
-                                                        "type",
-                                                        "risk",
-                                                        "kind",
-                                                        "merchant_ref",
-                                                        "channel_ref",
-                                                        "tenant",
-                                                        "biz_type",
-                                                        "currency",
-                                                        "channel_amount_minor",
-                                                        "internal_amount_minor",
-                                                        "at_risk_minor",
-                                                        "evidence",
-                                                        "fingerprint",
-                                                        "note",
-                                                        "ticket",
-                                                        "handled_by",
-                                                        "closed_by_person",
-                                                        "requested_action",
-                                                        "unanswered",
-                                                        "decided_as"};
-
-Sql WrittenColumns() {
-  Sql columns("id, group_id, predecessor_id, channel_id");
-  for (const auto name : kChangingColumns) columns.Add(", ?", Sql::Trusted(name));
-  return columns;
-}
-
-mysql::RowInserter DifferenceUpserter(Connection& db) {
-  // A void one that comes back is as young as a new one.
-  Sql updates("opened_at = IF(status = ? AND VALUES(status) IN (?), NOW(3), opened_at)", DiffStatus::kVoid,
-              OpenStatuses());
-  for (const auto name : kChangingColumns) updates.Add(", ? = VALUES(?)", Sql::Trusted(name), Sql::Trusted(name));
-  return {db, {"INSERT INTO recon_diff (?)", WrittenColumns()}, {"ON DUPLICATE KEY UPDATE ?", updates}};
-}
-
-template <class Inserter>
-void AddDifference(Inserter& rows, const Channel& channel, const Difference& d) {
-  const Finding& f = d.finding;
-  rows.Add(d.id, d.group_id, d.predecessor_id, channel.id, f.date, d.version, d.status, f.type, RiskOf(f.type),
-           f.lead().kind, f.Either(&Record::merchant_ref), f.Either(&Record::channel_ref), f.TenantOr(channel.tenant),
-           f.Either(&Record::biz_type), f.lead().currency, AmountOf(f.channel), AmountOf(f.internal),
-           f.AmountAtRiskMinor(), json::EncodeEvidence(f), f.fingerprint, d.note, d.ticket, d.handled_by,
-           d.closed_by_person, d.requested_action, d.unanswered, d.decided_as);
-}
-
-// On a bad day thousands of differences take the same step for the same reason, so these share one statement.
-void UpdateProgress(Connection& db, std::span<const DiffChange> changes) {
-  std::map<std::string, std::vector<int64_t>> ids_by_assignments;
-  for (const DiffChange& change : changes) {
-    const Difference& d = change.after;
-    const Sql assignments(
-        "version = ?, status = ?, note = ?, ticket = ?, handled_by = ?, closed_by_person = ?,"
-        " requested_action = ?, unanswered = ?",
-        d.version, d.status, d.note, d.ticket, d.handled_by, d.closed_by_person, d.requested_action, d.unanswered);
-    ids_by_assignments[assignments.text()].push_back(d.id);
-  }
-  for (const auto& [assignments, ids] : ids_by_assignments) {
-    db.Execute({"UPDATE recon_diff FORCE INDEX (PRIMARY) SET ? WHERE id IN (?)", Sql::Trusted(assignments), ids});
-  }
-}
-
-void AuditAndAnnounce(Connection& db, const Channel& channel, std::span<const DiffChange> changes) {
-  mysql::RowInserter audit(db,
-                           "INSERT INTO recon_audit (channel_id, diff_id, diff_version, actor, action, status_before,"
-                           " status_after, reason)");
-  std::vector<Event> events;
-  for (const DiffChange& change : changes) {
-    const Difference& d = change.after;
-    audit.Add(channel.id, d.id, d.version, change.actor, change.event, change.before, d.status, change.reason);
-    const bool news = change.before != d.status || change.event == DiffEvent::kNewEvidence;
-    if (news && d.status == DiffStatus::kWaitManualReview) {
-      events.push_back(json::ReviewEvent(channel.name, d.finding.TenantOr(channel.tenant), d));
-    }
-  }
-  audit.Flush();
-  AddEvents(db, channel, events);
-  AddNewsOfChanges(db, channel, changes);
-  NoteDaysDueForRules(db, channel, changes);
-}
 
 void Select(Connection& db, const Sql& selection, const std::function<void(Difference&&)>& visit) {
   db.Query(
@@ -181,36 +88,13 @@ const Channel* ChannelOfDifference(Connection& db, const Visibility& visible, in
 }
 
 void WriteChanges(Connection& db, const Channel& channel, std::span<const DiffChange> changes) {
-  mysql::BulkInserter opened(db, "recon_diff", WrittenColumns());
-  mysql::RowInserter changed = DifferenceUpserter(db);
-  for (const DiffChange& change : changes) {
-    if (change.event == DiffEvent::kOpen) {
-      AddDifference(opened, channel, change.after);
-    } else {
-      AddDifference(changed, channel, change.after);
-    }
-  }
-  opened.Flush();
-  changed.Flush();
-  AuditAndAnnounce(db, channel, changes);
+  DifferenceWriter writer(db, channel);
+  writer.Write(changes);
+  writer.Finish();
 }
 
 std::vector<DiffChange> TryChanges(Connection& db, const Channel& channel, std::vector<DiffChange> changes) {
-  if (changes.empty()) return changes;
-  db.Transact([&] {
-    std::map<int64_t, int64_t> versions;
-    db.Query({"SELECT id, version FROM recon_diff FORCE INDEX (PRIMARY) WHERE id IN (?) FOR UPDATE",
-              Pluck(changes, [](const DiffChange& change) { return change.after.id; })},
-             [&](Row& row) {
-               const auto id = row.Next<int64_t>();
-               row.Read(versions[id]);
-             });
-    std::erase_if(changes,
-                  [&](const DiffChange& change) { return versions[change.after.id] + 1 != change.after.version; });
-    UpdateProgress(db, changes);
-    AuditAndAnnounce(db, channel, changes);
-  });
-  return changes;
+  return SharedAnnouncements().TryChanges(db, channel, std::move(changes));
 }
 
 void SetOwner(Connection& db, int64_t id, const std::string& owner) {

@@ -1,8 +1,8 @@
 #include "store/groups.h"
 
-#include "adapters/mysql/bulk_load.h"
 #include "store/judgements.h"
 #include "store/manual_matches.h"
+#include "store/sql/background_inserter.h"
 #include "store/sql/delete_by_key.h"
 #include "store/sql/differences.h"
 
@@ -20,36 +20,57 @@ void ForgetOutcomes(Connection& db, const engine::GroupChanges& changes) {
   InSlices(changes.deleted, [&](auto ids) { db.Execute({"? WHERE id IN (?)", DeleteByKeyFrom("recon_group"), ids}); });
 }
 
-void StoreOutcomes(Connection& db, const Channel& channel, std::span<const engine::JudgedGroup> judged) {
-  RowInserter groups(
-      db, "INSERT INTO recon_group",
-      "ON DUPLICATE KEY UPDATE ref_hash = VALUES(ref_hash), match_key = VALUES(match_key),"
-      " first_date = VALUES(first_date), last_date = VALUES(last_date), seeks_host = VALUES(seeks_host)");
-  mysql::BulkInserter moves(
+void StoreGroups(Connection& db, const Channel& channel, const engine::GroupChanges& changes) {
+  const std::vector<int64_t> stored_ids = Distinct(changes.rejudged);
+  const auto write = [&](auto rows, bool stored) {
+    for (const engine::JudgedGroup& entry : changes.groups) {
+      if (std::ranges::binary_search(stored_ids, entry.id) != stored) continue;
+      rows.Add(entry.id, channel.id, entry.hash, entry.group->key.Text(), entry.dates.first, entry.dates.last,
+               entry.may_gain_host);
+    }
+    rows.Flush();
+  };
+  write(RowInserter(db, "INSERT INTO recon_group",
+                    "ON DUPLICATE KEY UPDATE ref_hash = VALUES(ref_hash), match_key = VALUES(match_key),"
+                    " first_date = VALUES(first_date), last_date = VALUES(last_date), seeks_host = VALUES(seeks_host)"),
+        /*stored=*/true);
+  write(BackgroundInserter(db, "recon_group", "id, channel_id, ref_hash, match_key, first_date, last_date, seeks_host"),
+        /*stored=*/false);
+}
+
+void StoreMoves(Connection& db, const Channel& channel, std::span<const engine::JudgedGroup> judged) {
+  BackgroundInserter rows(
       db, "recon_group_move",
       "group_id, channel_id, recon_date, side, currency, from_outcome, to_outcome, record_count, amount_minor");
-  RowInserter links(db, "INSERT IGNORE INTO recon_group_link");
-  RowInserter suspense(db, "INSERT INTO recon_suspense");
   for (const engine::JudgedGroup& entry : judged) {
-    const Group& group = *entry.group;
-    const RefHash hash = entry.hash;
-    groups.Add(entry.id, channel.id, hash, group.key.Text(), entry.dates.first, entry.dates.last, entry.may_gain_host);
-    for (const auto& [move, tally] : group.moves) {
-      moves.Add(entry.id, channel.id, move.date, move.side, move.currency, move.from, move.to, tally.count,
-                tally.amount_minor);
-    }
-    for (const RefHash linked : entry.linked_hashes) {
-      links.Add(channel.id, hash, linked);
-      links.Add(channel.id, linked, hash);
-    }
-    if (group.Is(Outcome::kSuspended)) {
-      const RecordView& r = group.verdict.lead();
-      suspense.Add(entry.id, channel.id, r.date, hash, r.side, r.kind, r.merchant_ref, r.channel_ref, r.currency,
-                   r.amount_minor, r.occurred_at);
+    for (const auto& [move, tally] : entry.group->moves) {
+      rows.Add(entry.id, channel.id, move.date, move.side, move.currency, move.from, move.to, tally.count,
+               tally.amount_minor);
     }
   }
-  moves.Flush();
-  for (RowInserter* rows : {&groups, &links, &suspense}) rows->Flush();
+  rows.Flush();
+}
+
+void StoreLinks(Connection& db, const Channel& channel, std::span<const engine::JudgedGroup> judged) {
+  RowInserter rows(db, "INSERT IGNORE INTO recon_group_link");
+  for (const engine::JudgedGroup& entry : judged) {
+    for (const RefHash linked : entry.linked_hashes) {
+      rows.Add(channel.id, entry.hash, linked);
+      rows.Add(channel.id, linked, entry.hash);
+    }
+  }
+  rows.Flush();
+}
+
+void StoreSuspensions(Connection& db, const Channel& channel, std::span<const engine::JudgedGroup> judged) {
+  RowInserter rows(db, "INSERT INTO recon_suspense");
+  for (const engine::JudgedGroup& entry : judged) {
+    if (!entry.group->Is(Outcome::kSuspended)) continue;
+    const RecordView& r = entry.group->verdict.lead();
+    rows.Add(entry.id, channel.id, r.date, entry.hash, r.side, r.kind, r.merchant_ref, r.channel_ref, r.currency,
+             r.amount_minor, r.occurred_at);
+  }
+  rows.Flush();
 }
 
 Sql GroupsOn(const Channel& channel, ReconDate date) {
@@ -94,16 +115,19 @@ std::vector<engine::GroupPast> LockPasts(Connection& db, std::span<const engine:
 }
 
 std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel& channel,
-                                                  const engine::GroupChanges& changes) {
+                                                  const engine::GroupChanges& changes, DifferenceWriter& writer) {
   ForgetOutcomes(db, changes);
-  StoreOutcomes(db, channel, changes.groups);
+  StoreGroups(db, channel, changes);
+  StoreMoves(db, channel, changes.groups);
+  StoreLinks(db, channel, changes.groups);
+  StoreSuspensions(db, channel, changes.groups);
   InSlices(changes.repaired_in_error, [&](auto ids) {
     db.Execute(
         {"UPDATE recon_repair_record FORCE INDEX (by_request) SET sent_in_error = TRUE WHERE group_id IN (?)", ids});
   });
   // First, since what becomes of a remainder's journal depends on whether its match stands.
   auto other_members = LapseManualMatches(db, changes.judgements.lapsed_matches);
-  StoreJudgements(db, channel, changes.judgements);
+  StoreJudgements(db, channel, changes.judgements, writer);
   ForgetManualMatches(db, changes.judgements.MadeVoid());
   return other_members;
 }

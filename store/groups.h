@@ -2,6 +2,7 @@
 
 #include "engine/result_store.h"
 #include "store/channels.h"
+#include "store/difference_writer.h"
 
 // The groups that the second level has stored.
 namespace reckon::store {
@@ -9,7 +10,7 @@ namespace reckon::store {
 // As engine::ResultStore describes them.
 std::vector<engine::GroupPast> LockPasts(Connection& db, std::span<const engine::StoredGroup> groups);
 std::vector<engine::GroupPlace> ApplyGroupChanges(Connection& db, const Channel& channel,
-                                                  const engine::GroupChanges& changes);
+                                                  const engine::GroupChanges& changes, DifferenceWriter& writer);
 std::vector<engine::GroupPlace> Regroup(Connection& db, const Channel& channel,
                                         const std::function<MatchKey(const Difference&)>& key_of);
 

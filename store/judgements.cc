@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "adapters/mysql/connection.h"
-#include "store/differences.h"
 #include "store/journals.h"
 #include "store/taking_back.h"
 
@@ -54,7 +53,14 @@ int64_t PooledIds::NewIds(Sequence sequence, int64_t count) {
 }
 
 void StoreJudgements(Connection& db, const Channel& channel, const engine::Judgements& judgements) {
-  WriteChanges(db, channel, judgements.steps);
+  DifferenceWriter writer(db, channel);
+  StoreJudgements(db, channel, judgements, writer);
+  writer.Finish();
+}
+
+void StoreJudgements(Connection& db, const Channel& channel, const engine::Judgements& judgements,
+                     DifferenceWriter& writer) {
+  writer.Write(judgements.steps);
   CountOpened(db, channel, judgements.steps);
   InSlices(judgements.standings, [&](auto standings) { KeepJournalsInStep(db, standings, judgements.cause); });
 }

@@ -2,6 +2,7 @@
 
 #include "engine/judgements.h"
 #include "store/channels.h"
+#include "store/difference_writer.h"
 #include "store/pool.h"
 
 namespace reckon::store {
@@ -18,5 +19,8 @@ class PooledIds final : public engine::IdSource {
 
 // Stores the steps, and keeps the journals in step with them. The transaction must hold the differences' locks.
 void StoreJudgements(Connection& db, const Channel& channel, const engine::Judgements& judgements);
+// The same for one slice of many in a transaction.
+void StoreJudgements(Connection& db, const Channel& channel, const engine::Judgements& judgements,
+                     DifferenceWriter& writer);
 
 }  // namespace reckon::store

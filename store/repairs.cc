@@ -2,6 +2,7 @@
 
 #include "messages/messages.h"
 #include "store/channel_answers.h"
+#include "store/difference_writer.h"
 #include "store/feed.h"
 #include "store/live/rows.h"
 #include "store/records/booking_source.h"
@@ -49,8 +50,9 @@ Sql AppliedAt() {
 
 class MysqlRepairStore final : public engine::RepairStore {
  public:
-  MysqlRepairStore(Connection& db, const Channel& channel, store::CommitWithEvent commit)
-      : db_(db), channel_(channel), commit_(std::move(commit)) {}
+  MysqlRepairStore(Connection& db, const Channel& channel, store::CommitWithEvent commit,
+                   std::shared_ptr<SharedAnnouncements> announcements)
+      : db_(db), channel_(channel), commit_(std::move(commit)), announcements_(std::move(announcements)) {}
 
   void Transact(const std::function<void()>& body) override { db_.Transact(body); }
   Instant Now() override { return db_.Now(); }
@@ -81,7 +83,7 @@ class MysqlRepairStore final : public engine::RepairStore {
   Difference LockDifference(int64_t id) override { return store::LockDifference(db_, id); }
 
   std::vector<DiffChange> TryChanges(std::vector<DiffChange> changes) override {
-    return store::TryChanges(db_, channel_, std::move(changes));
+    return announcements_->TryChanges(db_, channel_, std::move(changes));
   }
 
   bool HistoryHasReason(int64_t diff_id, std::string_view reason) override {
@@ -250,6 +252,7 @@ class MysqlRepairStore final : public engine::RepairStore {
   Connection& db_;
   const Channel& channel_;
   const store::CommitWithEvent commit_;
+  const std::shared_ptr<SharedAnnouncements> announcements_;
   const std::unique_ptr<engine::GroupSource> groups_ = OpenGroupSource(db_, channel_);
   const std::unique_ptr<engine::BookingSource> bookings_ = OpenBookingSource(db_, channel_);
   std::unique_ptr<engine::LiveStore> live_;
@@ -261,8 +264,10 @@ std::vector<Repair> RepairsOfGroups(Connection& db, std::span<const int64_t> gro
   return FindRepairs(db, {"group_id IN (?)", group_ids});
 }
 
-std::unique_ptr<engine::RepairStore> OpenRepairStore(Connection& db, const Channel& channel, CommitWithEvent commit) {
-  return std::make_unique<MysqlRepairStore>(db, channel, std::move(commit));
+std::unique_ptr<engine::RepairStore> OpenRepairStore(Connection& db, const Channel& channel, CommitWithEvent commit,
+                                                     std::shared_ptr<SharedAnnouncements> announcements) {
+  if (!announcements) announcements = std::make_shared<SharedAnnouncements>();
+  return std::make_unique<MysqlRepairStore>(db, channel, std::move(commit), std::move(announcements));
 }
 
 }  // namespace reckon::store

@@ -71,7 +71,7 @@ class MysqlResultStore final : public engine::ResultStore {
   }
 
   std::vector<engine::GroupPlace> Apply(const engine::GroupChanges& changes) override {
-    return ApplyGroupChanges(db_, channel_, changes);
+    return ApplyGroupChanges(db_, channel_, changes, differences_);
   }
 
   std::vector<uint32_t> RevisionsOf(ReconDate date) override {
@@ -100,12 +100,15 @@ class MysqlResultStore final : public engine::ResultStore {
 
   void SetJudgedPosition(int64_t position) override {
     db_.Execute({"UPDATE recon_channel SET judged_position = ? WHERE id = ?", position, channel_.id});
+    // This is the last step of every judging.
+    differences_.Finish();
   }
 
  private:
   Connection& db_;
   PooledIds ids_;
   const Channel& channel_;
+  DifferenceWriter differences_{db_, channel_};
 };
 
 }  // namespace

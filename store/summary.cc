@@ -24,7 +24,7 @@ Totals ReadOutcomes(Connection& db, const Channel& channel, uint32_t batch_id, R
   db.Query({"SELECT side, currency, outcome, NULL, SUM(record_count), SUM(amount_minor) FROM recon_bucket_total"
             " WHERE batch_id = ? GROUP BY 1, 2, 3 UNION ALL"
             " SELECT side, currency, to_outcome, from_outcome, SUM(record_count), SUM(amount_minor)"
-            " FROM recon_group_move WHERE channel_id = ? AND recon_date = ? GROUP BY 1, 2, 3, 4",
+            " FROM recon_group_move WHERE channel_id = ? AND recon_date = ? GROUP BY 3, 4, 1, 2",
             batch_id, channel.id, date},
            [&](Row& row) {
              TotalKey key{};
