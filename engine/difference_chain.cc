@@ -4,24 +4,13 @@
 
 #include <algorithm>
 
+#include "engine/returning_decisions.h"
+
 namespace reckon::engine {
 namespace {
 
 bool HadRepair(const DifferenceChain& chain, const Difference& difference) {
   return std::ranges::count(chain.repaired, difference.id) > 0;
-}
-
-// Whether an earlier decision is about the records as they are again, and only the mistake has ended it.
-bool ReturnsToDecision(const DifferenceChain& chain, const Correction& correction, const Finding& finding) {
-  const Difference* later = &*chain.latest;
-  if (later->closed_by_person && later->finding.fingerprint == finding.fingerprint) return false;
-  for (auto d = chain.earlier.rbegin(); d != chain.earlier.rend(); later = &*d++) {
-    if (later->opened_at < correction.since || HadRepair(chain, *later)) return false;
-    const auto match = chain.matches.find(d->id);
-    if (d->finding.fingerprint == finding.fingerprint && (d->closed_by_person || d->decided_as))
-      return match == chain.matches.end() || match->second == ManualMatch::kStands;
-  }
-  return false;
 }
 
 }  // namespace
@@ -45,7 +34,7 @@ bool DifferenceChain::WasRepairedInError(const Correction& correction) const {
 std::vector<DiffChange> DifferenceChain::VoidMistakes(const Correction& correction, const Finding* finding,
                                                       CorrectionEffects& effects) {
   const auto is_mistake = [&] {
-    if (finding != nullptr) return ReturnsToDecision(*this, correction, *finding);
+    if (finding != nullptr) return DecisionToReturnTo(*this, correction, *finding) != nullptr;
     return !HadRepair(*this, *latest) && correction.Caused(*latest, IsOpen(latest->status) || decision_stood);
   };
   std::vector<DiffChange> steps;

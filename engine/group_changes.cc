@@ -5,6 +5,7 @@
 
 #include "domain/invariant.h"
 #include "domain/lists.h"
+#include "engine/returning_decisions.h"
 
 namespace reckon::engine {
 namespace {
@@ -42,28 +43,26 @@ bool Pair(const Group* group, const EntriesBy& entries, uint64_t number,
 }
 
 // A repair stays with the row that it was sent for, even where its group falls apart.
-void PairByRepairs(std::vector<Entry>& entries, Unpaired& unpaired) {
+void PairByRepairs(std::vector<Entry>& entries, Unpaired& unpaired, bool on_its_day) {
   EntriesBy repaired;
   for (Entry& entry : entries) {
     for (const uint64_t claim : entry.repaired_claims) repaired.emplace(claim, &entry);
   }
   if (repaired.empty()) return;
-  // An equal row on another day takes it only if its own is gone.
-  for (const bool on_its_day : {true, false}) {
-    std::erase_if(unpaired, [&](const Group* group) {
-      return std::ranges::any_of(group->members, [&](const RecordView* member) {
-        const auto is_its_row = [&](const Entry& entry) {
-          return IsOfTheSameAccount(entry.latest->finding, *member) &&
-                 (!on_its_day || std::ranges::count(entry.repaired_dates, member->date) > 0);
-        };
-        return member->side == Side::kChannel && Pair(group, repaired, ClaimOf(*member), is_its_row);
-      });
+  std::erase_if(unpaired, [&](const Group* group) {
+    return std::ranges::any_of(group->members, [&](const RecordView* member) {
+      const auto is_its_row = [&](const Entry& entry) {
+        return IsOfTheSameAccount(entry.latest->finding, *member) &&
+               (!on_its_day || std::ranges::count(entry.repaired_dates, member->date) > 0);
+      };
+      return member->side == Side::kChannel && Pair(group, repaired, ClaimOf(*member), is_its_row);
     });
-  }
+  });
 }
 
 // A decision follows its records, even where a keyless one has gained or lost a host, and so has another key.
-void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired, bool corrects) {
+void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired, bool corrects,
+                     const std::function<bool(const Entry&, const Group&)>& suits = nullptr) {
   EntriesBy decided;
   for (Entry& entry : entries) {
     if (entry.latest && (entry.latest->closed_by_person || entry.latest->decided_as))
@@ -77,7 +76,7 @@ void PairByDecisions(std::vector<Entry>& entries, Unpaired& unpaired, bool corre
   if (decided.empty()) return;
   std::erase_if(unpaired, [&](const Group* group) {
     const auto are_its_records = [&](const Entry& entry) {
-      return IsOfTheSameAccount(entry.latest->finding, group->verdict.lead());
+      return IsOfTheSameAccount(entry.latest->finding, group->verdict.lead()) && (!suits || suits(entry, *group));
     };
     return ShowsDifference(*group) && Pair(group, decided, FindingOf(*group).fingerprint, are_its_records);
   });
@@ -132,6 +131,19 @@ const RecordView* LiveRowOf(const Entry& entry, size_t repair, const LiveRowsByC
   const bool is_its_own =
       found != live_rows.end() && std::abs(found->second->date - entry.repaired_dates[repair]) <= lookback_days;
   return is_its_own ? found->second : nullptr;
+}
+
+// Whether the group has a statement's row for each live row that the entry's repairs were sent for.
+bool BearsOutRepairs(const Group& group, const Entry& entry, const LiveRowsByClaim& live_rows, int lookback_days) {
+  for (size_t i = 0; i < entry.repaired_claims.size(); ++i) {
+    const RecordView* live_row = LiveRowOf(entry, i, live_rows, lookback_days);
+    const auto is_its_payment = [&](const RecordView* member) {
+      return member->side == Side::kChannel && AreOnePayment(*live_row, *member) &&
+             std::abs(member->date - live_row->date) <= lookback_days;
+    };
+    if (live_row == nullptr || std::ranges::none_of(group.members, is_its_payment)) return false;
+  }
+  return !entry.repaired_claims.empty();
 }
 
 // Otherwise the statement's row would open a difference of its own, and be repaired again.
@@ -191,7 +203,15 @@ std::vector<Entry> PairWithStored(const LoadedGroups& loaded, std::vector<GroupP
   };
 
   Unpaired unpaired = Pluck(loaded.groups(), [](const Group& group) { return &group; });
-  PairByRepairs(entries, unpaired);
+  PairByRepairs(entries, unpaired, /*on_its_day=*/true);
+  // Where the rows of several days fit a repaired live row, the repair stays with the one that a person decided.
+  if (!live_rows.empty()) {
+    PairByDecisions(entries, unpaired, corrects, [&](const Entry& entry, const Group& group) {
+      return BearsOutRepairs(group, entry, live_rows, rules.lookback_days);
+    });
+  }
+  // An equal row on another day takes a repair only if its own is gone.
+  PairByRepairs(entries, unpaired, /*on_its_day=*/false);
   PairByRepairedLiveRows(entries, unpaired, live_rows, rules.lookback_days);
   PairByDecisions(entries, unpaired, corrects);
   if (!live_rows.empty()) PairByLiveRows(entries, unpaired, rules.lookback_days);
@@ -270,14 +290,18 @@ std::string_view WhatTheRuleDid(Outcome outcome) {
   return outcome == Outcome::kMatched ? "matched it" : "made it part of another difference";
 }
 
-void RejudgeDifference(Entry& entry, const Claims& claims, const LiveRowsByClaim& live_rows, int lookback_days,
+void RejudgeDifference(Entry& entry, const Claims& claims, const LiveRowsByClaim& live_rows, const MatchRules& rules,
                        GroupChanges& changes) {
-  auto finding = PresentFinding(entry, claims, live_rows, lookback_days);
+  auto finding = PresentFinding(entry, claims, live_rows, rules.lookback_days);
   const Correction* correction = changes.judgements.correction;
+  if (finding && correction != nullptr && entry.group != nullptr) {
+    if (auto hidden = FindingThatRuleHides(entry, *correction, *entry.group, *finding, rules))
+      finding = std::move(hidden);
+  }
   if (!finding && correction != nullptr && entry.WasRepairedInError(*correction)) {
     entry.claim_repaired_in_error = entry.repaired_claims.front();
     changes.repaired_in_error.push_back(entry.id);
-    finding = PresentFinding(entry, claims, live_rows, lookback_days);
+    finding = PresentFinding(entry, claims, live_rows, rules.lookback_days);
   }
   const bool suspended = entry.Is(Outcome::kSuspended);
   std::vector<DiffChange>& steps = changes.judgements.steps;
@@ -309,7 +333,7 @@ GroupChanges DecideGroupChanges(const LoadedGroups& loaded, std::vector<GroupPas
   const Claims claims = ClaimsIfAnyWasRepaired(loaded, entries);
   for (Entry& entry : entries) {
     if (entry.group != nullptr && entry.NeedsStoring()) changes.groups.push_back(ToStore(entry, live_rows, rules.keys));
-    RejudgeDifference(entry, claims, live_rows, rules.lookback_days, changes);
+    RejudgeDifference(entry, claims, live_rows, rules, changes);
   }
   changes.judgements.Finish(ids);
   return changes;

@@ -46,11 +46,13 @@ bool IsTheSameRecord(const RecordView& record, ReconDate noted_on, const MatchRu
   return std::abs(record.date - noted_on) <= (may_recur ? 0 : rules.lookback_days);
 }
 
-uint64_t FingerprintAlone(const RecordView& record) {
+Finding FindingAlone(const RecordView& record) {
   static const MatchRules kAnyRules;
   Group group{.members = {&record}};
   group.verdict = Judge(group.members, kAnyRules);
-  return FindingOf(group).fingerprint;
+  return FindingOf(group);
 }
+
+uint64_t FingerprintAlone(const RecordView& record) { return FindingAlone(record).fingerprint; }
 
 }  // namespace reckon::engine

@@ -25,7 +25,8 @@ class HeldRecords {
   DaysByMark claims_;
 };
 
-// Of the difference that a loose record is by itself.
+// The difference that a loose record is by itself.
+Finding FindingAlone(const RecordView& record);
 uint64_t FingerprintAlone(const RecordView& record);
 // Whether something that was noted of an equal record on that day is about this one.
 bool IsTheSameRecord(const RecordView& record, ReconDate noted_on, const MatchRules& rules);

@@ -35,7 +35,8 @@ TEST(Simulation, RulesKeepEveryPromise) {
 
 TEST(Simulation, RareHistoriesWithRulesKeepEveryPromise) {
   ExpectNoFaultIn({{20'623, "a record of another party comes under a row's reference, just before its repair"},
-                   {28'154, "such a row is joined by an unpaid attempt that has only its other reference"}},
+                   {28'154, "such a row is joined by an unpaid attempt that has only its other reference"},
+                   {57'801, "a match by hand is taken back just before an undo, and a rule takes its row"}},
                   HistoryWithRules);
 }
 
@@ -45,12 +46,14 @@ TEST(Simulation, ARulePassOverSomeDaysGivesWhatOneOverAllWould) {
 
 TEST(Simulation, RareHistoriesWithLiveRowsKeepEveryPromise) {
   ExpectNoFaultIn(
-      {{3'905, "a repaired row goes, while an equal live row lies beyond the lookback"},
+      {{2'520, "an undo brings a decided row back, which a rule would match with a difference"},
+       {3'905, "a repaired row goes, while an equal live row lies beyond the lookback"},
        {6'132, "a statement takes a decided live difference over, and a rule had matched its row"},
        {6'743, "an undo gives an open live difference its statement back"},
        {9'975, "a fuller report of a repaired live row lies beyond the lookback"},
        {13'566, "a record takes a repaired live row's group to another day"},
-       {15'834, "a repaired live row is told again with another amount, beyond the lookback of its statement"}},
+       {15'834, "a repaired live row is told again with another amount, beyond the lookback of its statement"},
+       {44'447, "an undo parts the rows of two statements that both fit a repaired live row, and one was decided"}},
       HistoryWithLiveRows);
 }
 

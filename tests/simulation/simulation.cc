@@ -254,6 +254,8 @@ class Simulation {
   // So that all that changes from here on is the correction's doing.
   Observed JudgeBefore(const Step& step) {
     crashes_.Arm(0);
+    // A match that is taken back after this one frees its records for the rules of the next.
+    if (regretted_) RunSecondLevel(std::nullopt);
     RunSecondLevel(std::nullopt);
     crashes_.Arm(step.crash_at);
     return deployment_->Observe();
