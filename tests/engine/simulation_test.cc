@@ -47,6 +47,7 @@ TEST(Simulation, ARulePassOverSomeDaysGivesWhatOneOverAllWould) {
 TEST(Simulation, RareHistoriesWithLiveRowsKeepEveryPromise) {
   ExpectNoFaultIn(
       {{2'520, "an undo brings a decided row back, which a rule would match with a difference"},
+       {3'003, "a repaired live row is billed in parts, on two days"},
        {3'905, "a repaired row goes, while an equal live row lies beyond the lookback"},
        {6'132, "a statement takes a decided live difference over, and a rule had matched its row"},
        {6'743, "an undo gives an open live difference its statement back"},

@@ -67,6 +67,24 @@ class Surroundings {
     });
   }
 
+  // The rows of its order nearby are all parts, and add up to it.
+  bool IsBilledInParts() const {
+    std::optional<Record> sum;
+    for (const Record& r : records_) {
+      const MatchKey key = KeyOf(View(r), rules_.keys);
+      const bool is_of_order =
+          key.keyless || key == KeyOf(View(row_), rules_.keys) || KeyOf(View(row_), rules_.keys).keyless;
+      if (r.side != Side::kChannel || !r.settled() || !IsNear(r, row_, rules_) || !is_of_order) continue;
+      if (r.payment_id.empty()) return false;
+      if (sum) {
+        sum->amount_minor += r.amount_minor;
+      } else {
+        sum = r;
+      }
+    }
+    return sum && TellOfOnePayment(row_, *sum);
+  }
+
   // Nothing has its references but our unpaid records under a key.
   bool IsPlainlyLost() const {
     return row_.date >= rules_.start_date && GraceHasPassed() && !StatementsHaveCome() && !has_keyless_relative_ &&
@@ -176,7 +194,8 @@ Evidence LiveRows::EvidenceOf(const engine::Repair& repair, const Model& model, 
   if (told == told_.end()) return Evidence::kGone;
   if (const auto asked = asked_to_repair_.find({repair.group_id, repair.claim}); asked != asked_to_repair_.end()) {
     const Surroundings around(asked->second, model, rules);
-    if (around.IsBorneOut(true) || (!around.IsBilledAtAll() && !around.StatementsHaveCome())) return Evidence::kThere;
+    const bool still_awaited = !around.IsBilledAtAll() && !around.StatementsHaveCome();
+    if (around.IsBorneOut(true) || around.IsBilledInParts() || still_awaited) return Evidence::kThere;
   }
   const auto is_refuted = [&](const Record& report) {
     const Surroundings around(report, model, rules);
@@ -186,7 +205,7 @@ Evidence LiveRows::EvidenceOf(const engine::Repair& repair, const Model& model, 
           other.first == repair.claim || (!row.merchant_ref.empty() && !row.channel_ref.empty());
       return may_speak_for_it && TellOfOnePayment(row, report) && Surroundings(row, model, rules).IsBorneOut(false);
     };
-    return std::ranges::none_of(told_, is_borne_out) &&
+    return std::ranges::none_of(told_, is_borne_out) && !around.IsBilledInParts() &&
            (around.StatementsHaveCome() || around.IsPaidUnderItsKey(Side::kChannel));
   };
   return std::ranges::all_of(told->second.reports, is_refuted) ? Evidence::kGone : Evidence::kInDoubt;
