@@ -3,6 +3,7 @@
 #include <array>
 
 #include "statements/text.h"
+#include "statements/words.h"
 
 namespace reckon::statements {
 namespace {
@@ -85,7 +86,7 @@ bool IsTotalsRow(Cells cells) {
   auto label = FirstFilled(cells);
   for (const std::string_view mark : {":", "：", "(", "（"}) label = label.substr(0, label.find(mark));
   label = Trim(label);
-  return std::ranges::any_of(kWords, [&](std::string_view word) { return SameIgnoringCase(label, word); });
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return SameWords(label, word); });
 }
 
 [[gnu::flatten]] void CheckRecord(const RecordView& record) {

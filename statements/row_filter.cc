@@ -4,6 +4,7 @@
 
 #include "statements/field_reader.h"
 #include "statements/record_checks.h"
+#include "statements/words.h"
 
 namespace reckon::statements {
 namespace {
@@ -27,7 +28,7 @@ bool IsSpellingOfOne(std::string_view cell, const std::vector<std::string>& valu
   if (Contains(cell, "\xef")) cell = narrow = WithAsciiWidths(cell);
   cell = WithoutZeroFraction(IdIn(cell));
   if (cell.size() > 1 && cell.ends_with('.')) cell.remove_suffix(1);
-  return std::ranges::any_of(values, [&](const std::string& value) { return SameIgnoringCase(value, cell); });
+  return std::ranges::any_of(values, [&](const std::string& value) { return SameWords(cell, value); });
 }
 
 std::string ListQuoted(const auto& values, const char* between) {

@@ -7,6 +7,7 @@
 #include "statements/header.h"
 #include "statements/record_checks.h"
 #include "statements/row_times.h"
+#include "statements/words.h"
 
 namespace reckon::statements {
 namespace {
@@ -38,6 +39,10 @@ class Words {
   const Meaning* Find(std::string_view text) const {
     for (const auto& [word, meaning] : words_) {
       if (SameIgnoringCase(word, text)) return &meaning;
+    }
+    // Apart, since it is slower and seldom needed.
+    for (const auto& [word, meaning] : words_) {
+      if (SameWords(text, word)) return &meaning;
     }
     return nullptr;
   }

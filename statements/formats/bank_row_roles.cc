@@ -4,17 +4,13 @@
 
 #include <algorithm>
 
+#include "statements/words.h"
+
 namespace reckon::statements {
 namespace {
 
 bool IsOneOf(std::string_view text, std::span<const std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return SameIgnoringCase(text, word); });
-}
-
-bool TakeIgnoringCase(std::string_view& text, std::string_view start) {
-  if (!SameIgnoringCase(text.substr(0, start.size()), start)) return false;
-  text = Trim(text.substr(start.size()));
-  return true;
+  return std::ranges::any_of(words, [&](std::string_view word) { return SameWords(text, word); });
 }
 
 constexpr auto kOpeningLabels =
@@ -26,19 +22,29 @@ constexpr auto kClosingLabels = Names("closing balance", "ending balance", "bala
                                       "balance c/f", "kontostand", "neuer kontostand", "endsaldo", "eindsaldo",
                                       "solde final", "nouveau solde", "saldo final", "saldo finale", "期末余额");
 
+bool IsDayOrNothing(std::string_view text) {
+  constexpr size_t kLongestDay = 12;
+  if (IsDigits(text)) return false;
+  for (size_t length = 0; !text.empty(); ++length) {
+    if (length == kLongestDay) return false;
+    if (TakeBlanks(text)) continue;
+    if (!Contains("0123456789./-:", text.substr(0, 1))) return false;
+    text.remove_prefix(1);
+  }
+  return true;
+}
+
 // The whole cell must be the label, with at most a day after it: "Closing balance of loan 7" is a payment.
 bool IsLabel(std::string_view cell, std::span<const std::string_view> labels) {
   static constexpr auto kBeforeADay = Names("as of", "as at", "at", "on", "am", "vom", "per", "au");
-  const auto is_day_or_nothing = [](std::string_view text) {
-    constexpr size_t kLongestDay = 12;
-    return text.size() <= kLongestDay && text.find_first_not_of("0123456789./-: ") == text.npos && !IsDigits(text);
-  };
+  cell = Trim(cell);
+  TakeBlanks(cell);
   return std::ranges::any_of(labels, [&](std::string_view label) {
-    std::string_view rest = Trim(cell);
-    if (!TakeIgnoringCase(rest, label)) return false;
-    return is_day_or_nothing(rest) || std::ranges::any_of(kBeforeADay, [&](std::string_view word) {
+    std::string_view rest = cell;
+    if (!TakeWords(rest, label)) return false;
+    return IsDayOrNothing(rest) || std::ranges::any_of(kBeforeADay, [&](std::string_view word) {
              std::string_view day = rest;
-             return TakeIgnoringCase(day, word) && is_day_or_nothing(day);
+             return TakeWords(day, word) && IsDayOrNothing(day);
            });
   });
 }
@@ -84,7 +90,7 @@ class BankRow {
       return IsOneOf(FirstFilled(cells_), kWords) || IsOneOf(Cell(Field::kTime), kWords) ||
              IsOneOf(Cell(Field::kDate), kWords);
     for (const auto& [given, status] : mapping.statuses) {
-      if (SameIgnoringCase(given, word)) return status != Status::kSuccess;
+      if (SameWords(word, given)) return status != Status::kSuccess;
     }
     return IsOneOf(word, NamesOf(Status{})) && !SameIgnoringCase(word, Name(Status::kSuccess));
   }

@@ -6,6 +6,7 @@
 
 #include "statements/look_alikes.h"
 #include "statements/parser.h"
+#include "statements/words.h"
 
 namespace reckon::statements {
 namespace {
@@ -22,7 +23,7 @@ const Words kId = {"Transaction ID",     "Transaktionscode",     "Numéro de tra
 const Words kZone = {"TimeZone", "Time Zone", "Zeitzone", "Fuseau horaire", "Zona horaria", "Fuso orario", "Tijdzone"};
 
 bool IsAmong(std::string_view word, Words words) {
-  return std::ranges::any_of(words, [&](std::string_view each) { return SameIgnoringCase(word, each); });
+  return std::ranges::any_of(words, [&](std::string_view each) { return SameWords(word, each); });
 }
 
 // With all fields chosen, PayPal repeats a name. The first such column is the one meant.

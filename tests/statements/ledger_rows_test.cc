@@ -2,6 +2,7 @@
 
 #include "statements/formats/ledger_rows.h"
 
+#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
 #include "statements/formats/bank_rows.h"
@@ -21,7 +22,7 @@ std::string Read(const std::vector<std::string>& rows, const Format& format = kM
   columns.emplace(Field::kText, "Memo");
   ReadOptions options;
   options.mapping.row = {.columns = std::move(columns), .constants = {{Field::kCurrency, "EUR"}}};
-  options.mapping.row.filter = {{"Account", {"1360"}}};
+  options.mapping.row.filter = {{"Account", {"1360", "1361 Card clearing"}}};
   AddBankDefaults(options.mapping.row, "");
   std::string text;
   StatementReader reader(&format, options, [&](const RecordView& r) { text += fmt::format("{} ", r.amount_minor); });
@@ -55,6 +56,18 @@ TEST(LedgerRows, StatedBalancesEncloseThePostings) {
   };
   for (const auto& [rows, expected] : cases) EXPECT_EQ(Read(rows), expected);
   EXPECT_THAT(Read({sale, "1360,Opening balance,many,"}), testing::StartsWith("line 3: Debit"));
+}
+
+TEST(LedgerRows, TheKindOfBlankInALabelPlaysNoPart) {
+  for (const std::string blank : {"\u00a0", "\u202f", "\u2009", "\u3000", "\t", "  ", " \u00a0"}) {
+    const auto with_blanks = [&](const char* row) { return absl::StrReplaceAll(row, {{" ", blank}}); };
+    EXPECT_EQ(Read({with_blanks("1360,Opening balance,4.00,"), "1360,Sale,1.00,"}), "100 from 400");
+    EXPECT_EQ(Read({"1360,Sale,1.00,", with_blanks("1360,Balance carried forward as of 18. 08. 2026,5.00,")}),
+              "100 from 400");
+    EXPECT_EQ(Read({with_blanks("1360,Closing balance of loan 7,4.00,")}), "400 ");
+    EXPECT_EQ(Read({with_blanks("1361 Card clearing,Sale,4.00,")}), "400 ");
+  }
+  EXPECT_EQ(Read({"1360,Openingbalance,4.00,"}), "400 ");
 }
 
 TEST(LedgerRows, ANegativeAmountReversesAPostingIfItsColumnHasPositiveOnes) {
