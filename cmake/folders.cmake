@@ -16,6 +16,12 @@ function(reckon_expose_headers target folder)
   target_include_directories(${target} PUBLIC "${root}")
 endfunction()
 
+# Of several copies of a template the linker keeps the first, so these optimised libraries go before all else.
+function(reckon_link_first program)
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+  target_link_options(${program} PRIVATE -Wl,--whole-archive ${files} -Wl,--no-whole-archive)
+endfunction()
+
 # One GoogleTest program from the sources in the current folder. QUICK marks those that need no server.
 function(reckon_test_program)
   cmake_parse_arguments(PARSE_ARGV 0 test "QUICK" "" "USES")

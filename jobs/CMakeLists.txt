@@ -9,10 +9,7 @@ add_dependencies(reckon reckon-parquet)
 target_compile_options(reckon PRIVATE -O0)
 # These few may print millions of rows.
 set_source_files_properties(output.cc views.cc matches_file.cc commands/diff.cc PROPERTIES COMPILE_OPTIONS -O2)
-# Of several copies of a template the linker keeps the first, so the optimised ones go before all else.
-set(optimised domain engine statements mysql_adapter messages spool store)
-list(TRANSFORM optimised REPLACE ".+" "$<TARGET_FILE:\\0>")
-target_link_options(reckon PRIVATE -Wl,--whole-archive ${optimised} -Wl,--no-whole-archive)
+reckon_link_first(reckon domain engine statements mysql_adapter messages spool store)
 set_source_files_properties(main.cc PROPERTIES COMPILE_DEFINITIONS RECKON_VERSION="${PROJECT_VERSION}")
 
 # The demo carries the example payment service, so that it runs from anywhere.
