@@ -1,6 +1,9 @@
 #include "domain/calendar.h"
 
 #include <absl/strings/numbers.h>
+#include <fmt/core.h>
+
+#include <charconv>
 
 namespace reckon {
 namespace {
@@ -13,13 +16,19 @@ Instant StartOf(ReconDate date, absl::TimeZone zone) {
 
 }  // namespace
 
+// Not through Abseil's general parser and formatter, which are too slow to call for each of a million rows.
 std::optional<ReconDate> ParseDate(std::string_view text) {
-  ReconDate date;
-  const bool parsed = text.size() == 10 && absl::ParseCivilTime(std::string(text), &date);
-  return parsed && FormatDate(date) == text ? std::optional(date) : std::nullopt;
+  if (text.size() != 10) return std::nullopt;
+  const auto number = [&](size_t at, size_t size) {
+    int value = 0;
+    std::from_chars(&text[at], &text[at] + size, value);
+    return value;
+  };
+  const ReconDate date(number(0, 4), number(5, 2), number(8, 2));
+  return FormatDate(date) == text ? std::optional(date) : std::nullopt;
 }
 
-std::string FormatDate(ReconDate date) { return absl::FormatCivilTime(date); }
+std::string FormatDate(ReconDate date) { return fmt::format("{}-{:02}-{:02}", date.year(), date.month(), date.day()); }
 
 std::string FormatInstant(Instant instant, absl::TimeZone zone) {
   return absl::FormatTime(absl::RFC3339_full, ToAbsl(instant), zone);

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "config/ledger_config.h"
 #include "operations/acceptances.h"
 #include "operations/day_obstacles.h"
 #include "operations/month_state.h"
-#include "resources/ledger.h"
 #include "store/activity_journals.h"
+#include "store/books/postings.h"
 #include "store/closes.h"
 #include "store/rebuilds.h"
 #include "store/summary.h"
@@ -126,10 +127,11 @@ class ChannelSurvey {
   }
 
   void CheckLedger() {
-    const auto ledger = ReadLedger(resources_, channel_, last_);
-    if (!ledger) return;
-    for (ReconDate day = ledger->facts.rules.from; day <= last_; ++day) {
-      if (!ledger->facts.covered.contains(day)) AddOfDay({kLedgerIncomplete, "no file of the ledger covers it"}, day);
+    const LedgerConfig* ledger = FindLedger(resources_.config().Channel(channel_.name));
+    if (ledger == nullptr) return;
+    const auto covered = store::CountingImports(*db_, channel_, {ledger->rules.from, last_});
+    for (ReconDate day = ledger->rules.from; day <= last_; ++day) {
+      if (!covered.contains(day)) AddOfDay({kLedgerIncomplete, "no file of the ledger covers it"}, day);
     }
   }
 

@@ -4,17 +4,35 @@
 
 #include "adapters/files/digest.h"
 #include "config/books_config.h"
+#include "config/ledger_config.h"
 #include "domain/books/roll_forward.h"
 #include "resources/books.h"
-#include "resources/ledger.h"
 #include "resources/shared_banks.h"
+#include "store/books/postings.h"
 #include "store/closes.h"
 #include "store/rebuilds.h"
 #include "store/stored_channels.h"
 
 namespace reckon::operations {
+namespace {
 
 using store::MonthState;
+
+void AddLedger(store::Connection& db, const store::Channel& channel, const books::LedgerRules& rules, ReconDate last,
+               Digest& digest) {
+  for (const auto& [currency, minor] : rules.opening_balance) digest.Update(FormatMoney(minor, currency));
+  store::ReadSnapshot(db, [&] {
+    const auto covered = store::CountingImports(db, channel, {rules.from, last});
+    for (const books::LedgerBalance& stated : store::ReadStatedBalances(db, channel, covered))
+      digest.Update(
+          fmt::format("{} opens {}\n", FormatDate(stated.date), FormatMoney(stated.amount_minor, stated.currency)));
+    store::ForEachPostedAmount(db, covered, [&](ReconDate date, Currency currency, int64_t minor) {
+      digest.Update(fmt::format("{} {}\n", FormatDate(date), FormatMoney(minor, currency)));
+    });
+  });
+}
+
+}  // namespace
 
 std::vector<ReconDate> DaysOfMonth(const store::Channel& channel, Month month) {
   std::vector<ReconDate> days;
@@ -33,17 +51,9 @@ std::string FiguresKeyOf(Resources& resources, const store::Channel& channel, Mo
     digest.Update(fmt::format("{} {} {}\n", balance.currency.code(), balance.opening_minor,
                               fmt::join(balance.movements.minor, " ")));
   }
-  const auto ledger = ReadLedger(resources, channel, LastDayOf(month));
-  if (!ledger || ledger->facts.rules.from > LastDayOf(month)) return digest.FinishHex();
-  for (const auto& [currency, minor] : ledger->facts.rules.opening_balance) digest.Update(FormatMoney(minor, currency));
-  for (const books::LedgerBalance& stated : ledger->facts.stated)
-    digest.Update(
-        fmt::format("{} opens {}\n", FormatDate(stated.date), FormatMoney(stated.amount_minor, stated.currency)));
-  for (const books::Posting& posting : ledger->facts.postings) {
-    if (posting.date > LastDayOf(month)) break;
-    digest.Update(
-        fmt::format("{} {}\n", FormatDate(posting.date), FormatMoney(posting.amount_minor, posting.currency)));
-  }
+  const LedgerConfig* ledger = FindLedger(resources.config().Channel(channel.name));
+  if (ledger != nullptr && ledger->rules.from <= LastDayOf(month))
+    AddLedger(*resources.pool().Get(), channel, ledger->rules, LastDayOf(month), digest);
   return digest.FinishHex();
 }
 

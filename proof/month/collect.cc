@@ -2,6 +2,7 @@
 
 #include "config/close_settings.h"
 #include "proof/month/bundle.h"
+#include "proof/month/ledger_part.h"
 #include "proof/month/payouts.h"
 #include "resources/books.h"
 #include "resources/ledger.h"
@@ -110,7 +111,7 @@ class MonthCollector {
       evidence.files.push_back(AddFile(ChannelPart(channel.name, "ledger"), counting.import.file));
       evidence.files.back().settings = counting.settings;
     }
-    parts_.Add(ChannelPart(channel.name, kLedgerPart), MonthJson(evidence));
+    AddLedgerPart(parts_, ChannelPart(channel.name, kLedgerPart), std::move(evidence));
   }
 
   void AddDecisions(const store::Channel& channel) {

@@ -4,9 +4,10 @@
 
 #include <fstream>
 
+#include "messages/postings.h"
 #include "messages/value.h"
 
-// These are for this file alone: nothing else uses nlohmann::json with Reckon's own types.
+// These are for this file alone. Nothing else gives Reckon's own types to nlohmann::json, but for a Posting.
 template <class Enum>
   requires std::is_enum_v<Enum> && reckon::Named<Enum>
 struct nlohmann::adl_serializer<Enum> {
@@ -133,7 +134,6 @@ MEMBERS(RolledBalance, currency, opening_minor, movements, closing_minor, in_tra
         stated_closing_minor)
 MEMBERS(ValuedConversion, line, from, to, count, from_minor, to_minor, gain_minor, is_at_book_rate)
 MEMBERS(RollForward, balances, conversions, missing_days)
-MEMBERS(Posting, date, currency, amount_minor, id, reference, text, file_id, line)
 MEMBERS(LedgerBalance, date, currency, amount_minor, file_id)
 MEMBERS(LedgerRules, from, opening_balance, posted_within)
 MEMBERS(ClearingJournal, reference, date, currency, amount_minor, diff_id)
@@ -176,13 +176,17 @@ std::string MonthJson(const T& value) {
 }
 
 template <class T>
-T ReadMonthPart(const Parts& parts, const std::string& name) {
-  std::ifstream file(parts.Get(name).path);
+T ParseMonthPart(std::istream&& text, const std::string& name) {
   try {
-    return nlohmann::json::parse(file).get<T>();
+    return nlohmann::json::parse(text).get<T>();
   } catch (const std::exception& error) {
     Refuse(name, error.what());
   }
+}
+
+template <class T>
+T ReadMonthPart(const Parts& parts, const std::string& name) {
+  return ParseMonthPart<T>(std::ifstream(parts.Get(name).path), name);
 }
 
 bool IsMonthBundle(const Parts& parts) {
@@ -200,8 +204,8 @@ MonthManifest ReadMonthManifest(const Parts& parts) {
 
 template books::ChannelBooks ReadMonthPart(const Parts&, const std::string&);
 template PayoutEvidence ReadMonthPart(const Parts&, const std::string&);
-template LedgerEvidence ReadMonthPart(const Parts&, const std::string&);
 template MonthFigures ReadMonthPart(const Parts&, const std::string&);
+template LedgerEvidence ParseMonthPart(std::istream&&, const std::string&);
 
 template std::string MonthJson(const MonthManifest&);
 template std::string MonthJson(const books::ChannelBooks&);
@@ -210,7 +214,6 @@ template std::string MonthJson(const LedgerEvidence&);
 template std::string MonthJson(const MonthFigures&);
 template std::string MonthJson(const books::StatementFacts&);
 template std::string MonthJson(const std::vector<books::KnownPayout>&);
-template std::string MonthJson(const std::vector<books::Posting>&);
 template std::string MonthJson(const std::vector<BatchShare>&);
 template std::string MonthJson(const std::vector<ReportedShare>&);
 template std::string MonthJson(const std::vector<Record>&);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <string>
@@ -117,10 +118,12 @@ struct MonthFigures {
   std::optional<books::LedgerTie> ledger;
 };
 
-// contents.cc lists the types that these two are for. Equal values give equal text, so it also serves to compare.
+// contents.cc lists the types that these three are for. Equal values give equal text, so it also serves to compare.
 template <class T>
 std::string MonthJson(const T& value);
-// Throws InputRefused, naming the part.
+// These two throw InputRefused, naming the part.
+template <class T>
+T ParseMonthPart(std::istream&& text, const std::string& name);
 template <class T>
 T ReadMonthPart(const Parts& parts, const std::string& name);
 

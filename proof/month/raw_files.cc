@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "adapters/files/local_file.h"
 #include "config/kept_settings.h"
 #include "config/ledger_config.h"
 #include "intake/bank_file.h"
 #include "intake/ledger_file.h"
+#include "proof/month/ledger_part.h"
 #include "store/bank_identity.h"
 
 namespace reckon::proof {
@@ -105,10 +108,10 @@ void CheckLedgerFiles(const Parts& parts, const std::string& part, const LedgerE
         Refuse(part, "this is not the balance that " + file.part + " states");
     }
     for (books::Posting& posting : read->postings) posting.file_id = file.file_id;
-    std::vector<books::Posting> listed = facts.postings;
-    for (auto* postings : {&listed, &read->postings})
-      std::erase_if(*postings, [&](const books::Posting& posting) { return !is_its_day(posting.date); });
-    RequireSame(listed, read->postings, part, "these are not the postings of " + file.part);
+    const auto of_its_days =
+        std::views::filter([&](const books::Posting& posting) { return is_its_day(posting.date); });
+    if (!std::ranges::equal(facts.postings | of_its_days, read->postings | of_its_days, AreListedAlike))
+      Refuse(part, "these are not the postings of " + file.part);
   }
   if (!unchecked.empty()) Refuse(part, "no file of the ledger covers " + FormatDate(*unchecked.begin()));
 }

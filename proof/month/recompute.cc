@@ -5,6 +5,7 @@
 #include "domain/books/reserves.h"
 #include "domain/books/stated_gaps.h"
 #include "proof/month/day.h"
+#include "proof/month/ledger_part.h"
 #include "proof/month/payouts.h"
 #include "proof/month/raw_files.h"
 #include "proof/statement.h"
@@ -182,7 +183,7 @@ class ChannelChecker {
 
   std::optional<books::LedgerTie> TieLedger() {
     if (!parts_.all().contains(Part(kLedgerPart))) return std::nullopt;
-    const auto ledger = ReadMonthPart<LedgerEvidence>(parts_, Part(kLedgerPart));
+    const LedgerEvidence ledger = ReadLedgerPart(parts_, Part(kLedgerPart));
     CheckLedgerFiles(parts_, Part(kLedgerPart), ledger, config_.channel.rules.zone, month_, signers_word_);
     if (Month(ledger.facts.rules.from) < month_)
       TakeOnWord("from before the month, the ledger's postings and balances");

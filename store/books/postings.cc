@@ -57,6 +57,20 @@ bool AreAllAmong(std::span<const books::LedgerBalance> balances, std::vector<boo
   return std::ranges::all_of(balances, [&](const auto& balance) { return std::ranges::count(known, balance) > 0; });
 }
 
+// In order of day, and within a day as their file has them.
+void QueryPostings(Connection& db, const std::map<ReconDate, uint32_t>& counting, const mysql::Sql& columns,
+                   const std::function<void(mysql::Row&)>& read) {
+  for (auto first = counting.begin(); first != counting.end();) {
+    const uint32_t id = first->second;
+    const auto end = std::find_if(first, counting.end(), [&](const auto& entry) { return entry.second != id; });
+    db.Query({"SELECT ? FROM recon_ledger_posting WHERE import_id = ? AND posted_on BETWEEN ? AND ?"
+              " ORDER BY posted_on, posting_no",
+              columns, id, first->first, std::prev(end)->first},
+             read);
+    first = end;
+  }
+}
+
 }  // namespace
 
 std::vector<Import> ImportsOfLedger(Connection& db, const Channel& channel, CoveredDays days) {
@@ -76,19 +90,21 @@ std::map<ReconDate, uint32_t> CountingImports(Connection& db, const Channel& cha
 
 std::vector<Posting> ReadPostings(Connection& db, const std::map<ReconDate, uint32_t>& counting) {
   std::vector<Posting> postings;
-  for (auto first = counting.begin(); first != counting.end();) {
-    const uint32_t id = first->second;
-    const auto end = std::find_if(first, counting.end(), [&](const auto& entry) { return entry.second != id; });
-    db.Query({"SELECT posted_on, currency, amount_minor, posting_id, reference, wording, line_no FROM"
-              " recon_ledger_posting WHERE import_id = ? AND posted_on BETWEEN ? AND ? ORDER BY posted_on, posting_no",
-              id, first->first, std::prev(end)->first},
-             [&](mysql::Row& row) {
-               Posting& p = postings.emplace_back(Posting{.file_id = id});
-               row.Read(p.date, p.currency, p.amount_minor, p.id, p.reference, p.text, p.line);
-             });
-    first = end;
-  }
+  QueryPostings(db, counting, "import_id, posted_on, currency, amount_minor, posting_id, reference, wording, line_no",
+                [&](mysql::Row& row) {
+                  Posting& p = postings.emplace_back();
+                  row.Read(p.file_id, p.date, p.currency, p.amount_minor, p.id, p.reference, p.text, p.line);
+                });
   return postings;
+}
+
+void ForEachPostedAmount(Connection& db, const std::map<ReconDate, uint32_t>& counting,
+                         const std::function<void(ReconDate, Currency, int64_t)>& visit) {
+  QueryPostings(db, counting, "posted_on, currency, amount_minor", [&](mysql::Row& row) {
+    Posting p;
+    row.Read(p.date, p.currency, p.amount_minor);
+    visit(p.date, p.currency, p.amount_minor);
+  });
 }
 
 std::vector<books::LedgerBalance> ReadStatedBalances(Connection& db, const Channel& channel,

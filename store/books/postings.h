@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
@@ -16,6 +17,9 @@ std::vector<Import> ImportsOfLedger(Connection& db, const Channel& channel, Cove
 std::map<ReconDate, uint32_t> CountingImports(Connection& db, const Channel& channel, CoveredDays days);
 // In order of day.
 std::vector<books::Posting> ReadPostings(Connection& db, const std::map<ReconDate, uint32_t>& counting);
+// The same postings, one at a time and without their texts.
+void ForEachPostedAmount(Connection& db, const std::map<ReconDate, uint32_t>& counting,
+                         const std::function<void(ReconDate, Currency, int64_t amount_minor)>& visit);
 // In order of day. A file's balance counts as long as the file counts for its first day.
 std::vector<books::LedgerBalance> ReadStatedBalances(Connection& db, const Channel& channel,
                                                      const std::map<ReconDate, uint32_t>& counting);
