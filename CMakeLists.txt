@@ -23,7 +23,8 @@ endif()
 
 set(RECKON_SANITIZE "" CACHE STRING "Sanitizers for all code, such as address,undefined")
 if(RECKON_SANITIZE)
-  add_compile_options(-fsanitize=${RECKON_SANITIZE} -fno-sanitize-recover=all -g1)
+  # -Og takes hardly longer to compile than -O0, and the simulator runs several times faster.
+  add_compile_options(-fsanitize=${RECKON_SANITIZE} -fno-sanitize-recover=all -g1 -Og)
   add_link_options(-fsanitize=${RECKON_SANITIZE})
 endif()
 
@@ -62,4 +63,8 @@ option(RECKON_TESTS "Build the tests" ON)
 if(RECKON_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(RECKON_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  include(cmake/precompiled.cmake)
 endif()

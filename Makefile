@@ -29,7 +29,7 @@ NINJA = ninja -C build -j $(JOBS)
 CTEST = ctest --test-dir build --output-on-failure --no-tests=error -j $(JOBS)
 
 .PHONY: reckon demo test quick simulate sanitize lint format bench chaos install package image clean
-.PHONY: configure-tests setup-build setup-test setup-lint setup-package
+.PHONY: configure-tests sanitized-tests setup-build setup-test setup-lint setup-package
 .NOTPARALLEL:
 
 reckon:
@@ -53,16 +53,24 @@ simulate: configure-tests
 	$(NINJA) simulate
 	build/simulate $(OPTIONS)
 
-# $(call sanitized,FOLDER,SANITIZERS,TESTS). The sanitizers' own memory layout needs addresses that are not randomised.
-define sanitized
+ASAN_TESTS := domain engine spool statements threads
+TSAN_TESTS := spool threads
+
+# $(call build_sanitized,FOLDER,SANITIZERS,TESTS)
+define build_sanitized
 	cmake -S . -B build/$(1) -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None -DRECKON_SANITIZE=$(2)
 	ninja -C build/$(1) -j $(JOBS) $(3:%=%_test)
-	for test in $(3); do setarch -R build/$(1)/$${test}_test --gtest_brief=1 || exit; done
 endef
 
-sanitize: setup-test
-	$(call sanitized,asan,address$(COMMA)undefined,domain engine spool statements threads)
-	$(call sanitized,tsan,thread,spool threads)
+sanitized-tests: setup-test
+	$(call build_sanitized,asan,address$(COMMA)undefined,$(ASAN_TESTS))
+	$(call build_sanitized,tsan,thread,$(TSAN_TESTS))
+
+# The sanitizers' own memory layout needs addresses that are not randomised.
+sanitize: sanitized-tests
+	for test in $(ASAN_TESTS:%=asan/%) $(TSAN_TESTS:%=tsan/%); do \
+		setarch -R build/$${test}_test --gtest_brief=1 || exit; \
+	done
 
 # In a folder of its own, so that it can run beside the tests.
 lint: setup-lint

@@ -16,7 +16,12 @@ PASSED = BUILD / "tidy-passed"
 # The compile commands are GCC's, with warning options that Clang does not know. And Clang blames us for the deprecated
 # call inside libstdc++'s own stable_sort; the build still refuses any of ours.
 FLAGS = ["-Werror", "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
-TIDY = ["clang-tidy-22", "-p", str(BUILD), "--quiet", *(f"--extra-arg={flag}" for flag in FLAGS)]
+COMMON_HEADERS = ROOT / "cmake/common_headers.h"
+PRECOMPILED = BUILD / "common_headers.pch"
+# Clang refuses a precompiled header unless it was made with the same language flags as the file.
+LANGUAGE = ["-std=c++20", "-O2", "-pthread", "-DNDEBUG", "-DFMT_SHARED"]
+EXTRA = [*FLAGS, *LANGUAGE, "-include-pch", str(PRECOMPILED)]
+TIDY = ["clang-tidy-22", "-p", str(BUILD), "--quiet", *(f"--extra-arg={flag}" for flag in EXTRA)]
 
 
 def output_of(command: list[str], folder: Path | str = ROOT) -> str:
@@ -34,6 +39,11 @@ def make_generated_files() -> None:
         subprocess.run(["ninja", "--quiet", *generated], cwd=BUILD, check=True)
 
 
+def precompile_common_headers() -> None:
+    options = [*LANGUAGE, "-fpch-instantiate-templates", "-x", "c++-header"]
+    subprocess.run(["clang++-22", *options, str(COMMON_HEADERS), "-o", str(PRECOMPILED)], check=True)
+
+
 @functools.cache
 def digest_of(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
@@ -45,7 +55,7 @@ def fingerprint(entry: dict[str, str], tidy_version: str) -> str:
     output = command.index("-o")
     rule = output_of([*command[:output], *command[output + 2 :], "-M"], entry["directory"])
     inputs = [Path(entry["directory"], name) for name in shlex.split(rule.replace("\\\n", " "))[1:]]
-    digests = [digest_of(path) for path in [ROOT / ".clang-tidy", *inputs]]
+    digests = [digest_of(path) for path in [ROOT / ".clang-tidy", COMMON_HEADERS, *inputs]]
     return hashlib.sha256(repr([TIDY, tidy_version, command, digests]).encode()).hexdigest()
 
 
@@ -74,6 +84,7 @@ def main() -> int:
     arguments = parser.parse_args()
 
     make_generated_files()
+    precompile_common_headers()
     PASSED.mkdir(exist_ok=True)
     entries = {Path(e["file"]).resolve(): e for e in json.loads((BUILD / "compile_commands.json").read_text())}
     version = output_of([TIDY[0], "--version"])
