@@ -9,8 +9,8 @@ namespace reckon::activities {
 namespace {
 
 std::string Judge(const Call& call, store::Connection& db, std::optional<uint32_t> batch_id) {
-  const auto counts =
-      store::RunSecondLevel(db, call.environment.resources.pool(), call.channel, batch_id, call.KeepGoing());
+  const auto counts = store::RunSecondLevel(db, call.environment.resources.pool(), call.channel, batch_id,
+                                            call.KeepGoing(), call.environment.resources.files().ScratchFolder());
   return fmt::format("{} groups judged; differences: {} opened, {} closed, {} changed", counts.groups, counts.opened,
                      counts.closed, counts.changed);
 }

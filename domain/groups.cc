@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "domain/first_level.h"
+#include "domain/guest_key.h"
 #include "domain/payers_references.h"
 
 namespace reckon {
@@ -114,9 +115,7 @@ class GroupFormer {
     for (Group& group : groups_) {
       if (group.key.keyless) continue;
       for (const RecordView* record : group.members) {
-        MatchKey key = KeyOf(*record, rules_.keys);
-        key.keyless = true;
-        key.reference = OtherReference(*record, rules_.keys);
+        const MatchKey key = KeyOfGuests(*record, rules_.keys);
         if (const auto found = carriers.find(key); found != carriers.end()) found->second.push_back({&group, record});
       }
     }

@@ -1,5 +1,7 @@
 #include "engine/buckets.h"
 
+#include <utility>
+
 #include "domain/first_level.h"
 #include "domain/lists.h"
 #include "domain/row_digest.h"
@@ -14,11 +16,17 @@ MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const St
   if (records.size() == 0) return {bucket, position};
 
   MatchedBucket matched{bucket, position};
+  std::optional<RefHash> last_hash;
   FirstLevelResult result = MatchFirstLevel(records.records(), rules, [&](Members slice, Outcome outcome) {
     const MatchKey key = KeyOf(*slice.front(), rules.keys);
     const RefHash hash = HashReference(key.reference);
     if (outcome == Outcome::kMatched) matched.matched_keys.Add(PrintOf(key), hash);
     matched.order_prints.Add(slice, outcome, hash);
+    if (std::exchange(last_hash, hash) == hash) {
+      if (!matched.lone.empty() && matched.lone.back() == hash) matched.lone.pop_back();
+    } else if (outcome == Outcome::kLeftOver && slice.size() == 1 && slice.front()->settled()) {
+      matched.lone.push_back(hash);
+    }
   });
   matched.totals = std::move(result.totals);
   for (const RecordView& record : records.records()) {

@@ -15,6 +15,8 @@ struct MatchedBucket {
   uint64_t rows_digest = 0;
   // The hashes of each left-over record's two references: the one that it is stored under, and the other.
   std::vector<std::pair<RefHash, RefHash>> left_over;
+  // In order: the hashes of those among them that are lone records, as engine/lone_list.h describes them.
+  std::vector<RefHash> lone;
   PrintList matched_keys;
   OrderPrints order_prints;
 };

@@ -29,6 +29,13 @@ LoadedGroups::LoadedGroups(GroupSource& source, const MatchRules& rules, const C
   groups_.insert(groups_.begin(), live_groups_->lost_orders().begin(), live_groups_->lost_orders().end());
 }
 
+bool LoadedGroups::IsSealed(const Group& group) const {
+  return view_.sealed.Contains(group.first_date) && view_.sealed.Contains(group.last_date) &&
+         std::ranges::none_of(group.members, [this](const RecordView* member) {
+           return std::ranges::binary_search(unsealed_, HashOf(*member, rules_.keys));
+         });
+}
+
 void LoadedGroups::AddHashes(Hashes hashes) {
   for (const RefHash hash : hashes) {
     if (known_hashes_.insert(hash).second) hashes_.push_back(hash);

@@ -30,9 +30,9 @@ class LoadedGroups {
   // In order of id.
   const std::vector<StoredGroup>& stored() const { return stored_; }
   // It may be what is left of a group that lost records to pruning.
-  bool IsSealed(const Group& group) const {
-    return view_.sealed.Contains(group.first_date) && view_.sealed.Contains(group.last_date);
-  }
+  bool IsSealed(const Group& group) const;
+  // The groups with a member under one of these are known to be whole. The hashes must outlive this object.
+  void Unseal(Hashes sorted_hashes) { unsealed_ = sorted_hashes; }
 
  private:
   void AddHashes(Hashes hashes);
@@ -47,6 +47,7 @@ class LoadedGroups {
   const MatchRules& rules_;
   const ChannelView& view_;
   HostFinder& hosts_;
+  Hashes unsealed_;
 
   // Hashes and records only grow, so a count says how far each step has come.
   std::vector<RefHash> hashes_;

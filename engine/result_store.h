@@ -5,6 +5,8 @@
 
 namespace reckon::engine {
 
+class LoneStore;
+
 // One channel's results, within one transaction. Locks last until that ends.
 class ResultStore : public IdSource {
  public:
@@ -22,6 +24,8 @@ class ResultStore : public IdSource {
   // Keeps out any shard that is being run again. Returns those that were matched under other fee settings.
   virtual std::vector<int> LockBuckets(const Statement& statement, std::span<const int> buckets) = 0;
   virtual void MarkJudged(const Statement& statement, std::span<const int> buckets) = 0;
+
+  virtual LoneStore& lone_lists() = 0;
 
   // One for each of the groups, which come in order of id. It locks their differences.
   virtual std::vector<GroupPast> LockPasts(std::span<const StoredGroup> groups) = 0;

@@ -8,8 +8,10 @@
 #include "domain/fees.h"
 #include "domain/invariant.h"
 #include "domain/lists.h"
+#include "engine/delivery.h"
 #include "engine/due_live_rows.h"
 #include "engine/mass_opening.h"
+#include "engine/lone_records.h"
 #include "engine/repaired_rows.h"
 #include "engine/repeated_keys.h"
 #include "engine/rule_pass.h"
@@ -95,6 +97,8 @@ class SecondLevel {
     TouchByRecords();
     RematchStaleBuckets(just_matched);
     std::ranges::copy(TouchLeftOver(), std::inserter(days_to_conclude_, days_to_conclude_.end()));
+    lone_.CatchUp(days_to_conclude_, CorrectedDays(), judged_position_);
+    TouchKeyless();
     TouchOverdueSuspensions();
     // The row may have gone while the outcome was unknown. A refused repair needs no evidence.
     TouchAll(changes_.LostEvidenceOfRefusedRepairs());
@@ -106,6 +110,14 @@ class SecondLevel {
     for (const ReconDate date : days_to_conclude_) Conclude(view_.statements.at(date));
     results_.SetJudgedPosition(view_.position);
     return counts;
+  }
+
+  DateRange CorrectedDays() const {
+    if (correction_ == nullptr) return {};
+    if (correction_->regroups) return {kFirstRecordDay, kLastRecordDay};
+    DateRange days;
+    for (const ReconDate date : correction_->days) days.Include(date);
+    return days;
   }
 
   void JudgeDueLiveRows(JudgementCounts& counts) {
@@ -188,7 +200,7 @@ class SecondLevel {
   void TouchByStatement(const Statement& statement) {
     if (rules_.payers_choose_references) days_for_rules_.Include(statement.date);
     TouchGroupsThatMayGain(DaySide::RowsOf(statement), 0);
-    Touch(changes_.KeylessRowsOf(statement), statement.date);
+    changed_keyless_.emplace_back(changes_.KeylessRowsOf(statement), DateRange{statement.date, statement.date});
     // Also where it lacks the row, it has the last word.
     if (live_ != nullptr)
       TouchAll(live_->KeptWithin(DateRange{statement.date, statement.date}.Widened(rules_.cutoff_window)));
@@ -205,9 +217,30 @@ class SecondLevel {
       TouchGroupsThatMayGain(DaySide::RecordsOf(date, view_.position), judged_position_);
     }
     if (changed_days.empty()) return;
-    const auto keyless = changes_.KeylessRecordsChangedAfter(judged_position_);
-    Touch(keyless, changed_days.first);
-    if (!keyless.empty()) touched_dates_.Include(changed_days.last);
+    changed_keyless_.emplace_back(changes_.KeylessRecordsChangedAfter(judged_position_), changed_days);
+  }
+
+  void TouchKeyless() {
+    std::optional<std::vector<RefHash>> awaited;
+    for (auto& [hashes, dates] : std::exchange(changed_keyless_, {})) {
+      // Loading a few costs less than sorting them out, but would release them from their lists.
+      if (hashes.size() > kHashesPerLoad || (lone_.any() && !hashes.empty())) {
+        if (!awaited) awaited = HashesAwaitingKeyless();
+        std::erase_if(hashes, [&](RefHash hash) { return !std::ranges::binary_search(*awaited, hash); });
+      }
+      Touch(hashes, dates.first);
+      if (!hashes.empty()) touched_dates_.Include(dates.last);
+    }
+  }
+
+  // In order. Under any other hash, a keyless record can neither join nor leave a group that is or will be stored,
+  // unless the first level has just left it over.
+  std::vector<RefHash> HashesAwaitingKeyless() {
+    const DateRange always{kFirstRecordDay, kLastRecordDay};
+    std::vector<RefHash> hashes = Distinct(changes_.GroupsWithin(always));
+    std::ranges::copy(groups_.LinkedTo(hashes), std::back_inserter(hashes));
+    for (const Host& record : rule_matches_.LeftOverWithin(always)) hashes.push_back(record.other_hash);
+    return Distinct(std::move(hashes));
   }
 
   // Records can affect a result only if a statement or a stored group lies within `lookback` of their day.
@@ -274,10 +307,14 @@ class SecondLevel {
 
   void JudgeTouched(std::string_view cause, JudgementCounts& counts) {
     const std::vector<RefHash> hashes = Distinct(std::exchange(touched_, {}));
-    for (size_t at = 0; at < hashes.size(); at += kHashesPerLoad) {
+    for (size_t at = 0; at < hashes.size();) {
       keep_going_();
       const Hashes some = Hashes(hashes).subspan(at, std::min(kHashesPerLoad, hashes.size() - at));
       LoadedGroups loaded(groups_, rules_, view_, hosts_, some, touched_dates_, live_);
+      // Those that are released can now be found by their other reference, so the load is made again.
+      if (lone_.ReleaseMembersOf(loaded.groups())) continue;
+      at += some.size();
+      loaded.Unseal(lone_.released_on_sealed_days());
       TakeStoredRoles(loaded.groups(), rule_matches_, rules_);
       GroupChanges changes =
           DecideGroupChanges(loaded, results_.LockPasts(loaded.stored()), rules_, cause, correction_, results_);
@@ -310,6 +347,12 @@ class SecondLevel {
   HostFinder hosts_{groups_};
   std::vector<RefHash> touched_;
   DateRange touched_dates_;
+  // The hashes of keyless rows and records that came or went, and the days on which they did.
+  std::vector<std::pair<std::vector<RefHash>, DateRange>> changed_keyless_;
+  LoneRecords lone_{{results_.lone_lists(), groups_, rules_, view_, keep_going_},
+                    changes_,
+                    rule_matches_,
+                    [this](const std::vector<RefHash>& released, ReconDate date) { Touch(released, date); }};
   const RuleInputs rule_inputs_{groups_, rule_matches_, rules_, view_, hosts_, keep_going_};
   std::map<ReconDate, std::string> rule_stamps_;
   std::set<ReconDate> days_to_conclude_;

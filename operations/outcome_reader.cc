@@ -4,6 +4,7 @@
 #include "engine/rule_roles.h"
 #include "store/feed.h"
 #include "store/groups.h"
+#include "store/lone_lists.h"
 #include "store/records/days.h"
 #include "store/records/group_source.h"
 #include "store/stored_outcomes.h"
@@ -38,6 +39,7 @@ OutcomeReader::OutcomeReader(store::Connection& db, const store::Channel& channe
       statement_(store::StatementOf(current)),
       view_(store::ReadChannelView(db, channel)),
       judged_hashes_(store::HashesJudgedWith(db, channel, statement_)),
+      lone_lists_(store::ReadLoneLists(db, current.id)),
       outcomes_(channel.name, channel.rules, current.date) {
   // A live feed may be ahead of the results.
   view_.position = store::JudgedPosition(db, channel);
@@ -75,9 +77,39 @@ void OutcomeReader::ReadRestOfBucket(store::Connection& db, int bucket, const Ou
   store::ReadBucket(db, channel_, engine::DaySide::RecordsOf(statement_.date, view_.position), bucket, records);
   const Hashes judged(std::ranges::lower_bound(judged_hashes_, FirstHashOf(bucket)),
                       std::ranges::upper_bound(judged_hashes_, LastHashOf(bucket)));
+  const engine::LoneList* lone = FindIn(lone_lists_, bucket);
+  const auto of_hosts =
+      lone != nullptr ? OutcomesOfHosts(db, *lone, records.records()) : std::map<RefHash, RecordOutcome>();
   outcomes_.VisitSettled(records.records(), [&](const RecordView& record, const RecordOutcome& outcome) {
-    if (!std::ranges::binary_search(judged, HashOf(record, channel_.rules.keys))) visit(record, outcome);
+    const RefHash hash = HashOf(record, channel_.rules.keys);
+    if (std::ranges::binary_search(judged, hash)) return;
+    const engine::LoneRecord* listed = lone != nullptr ? lone->Find(hash) : nullptr;
+    if (listed == nullptr) return visit(record, outcome);
+    if (listed->outcome != Outcome::kMatched) return visit(record, {listed->outcome});
+    // A match is named after the key of its host.
+    visit(record, KeyOf(record, channel_.rules.keys).keyless ? of_hosts.at(listed->other_hash) : outcome);
   });
+}
+
+std::map<RefHash, RecordOutcome> OutcomeReader::OutcomesOfHosts(store::Connection& db, const engine::LoneList& list,
+                                                                std::span<const RecordView> records) const {
+  const KeyRules& keys = channel_.rules.keys;
+  std::map<Side, std::vector<RefHash>> by_side_of_guest;
+  for (const RecordView& record : records) {
+    const engine::LoneRecord* listed = KeyOf(record, keys).keyless ? list.Find(HashOf(record, keys)) : nullptr;
+    if (listed != nullptr && listed->outcome == Outcome::kMatched)
+      by_side_of_guest[record.side].push_back(listed->other_hash);
+  }
+  const auto source = store::OpenGroupSource(db, channel_);
+  RecordSet hosts;
+  source->ReadUnder(engine::DaySide::RowsOf(statement_), Distinct(by_side_of_guest[Side::kInternal]), hosts);
+  source->ReadUnder(engine::DaySide::RecordsOf(statement_.date, view_.position),
+                    Distinct(by_side_of_guest[Side::kChannel]), hosts);
+  std::map<RefHash, RecordOutcome> outcomes;
+  outcomes_.VisitSettled(hosts.records(), [&](const RecordView& host, const RecordOutcome& outcome) {
+    outcomes[HashOf(host, keys)] = outcome;
+  });
+  return outcomes;
 }
 
 }  // namespace reckon::operations

@@ -2,6 +2,7 @@
 
 #include "domain/record_outcomes.h"
 #include "engine/channel_view.h"
+#include "engine/lone_list.h"
 #include "store/batches.h"
 
 namespace reckon::operations {
@@ -18,11 +19,17 @@ class OutcomeReader {
   void ReadRestOfBucket(store::Connection& db, int bucket, const OutcomeVisitor& visit) const;
 
  private:
+  // By the hash of each host that a keyless one of these records is matched with in the list.
+  std::map<RefHash, RecordOutcome> OutcomesOfHosts(store::Connection& db, const engine::LoneList& list,
+                                                   std::span<const RecordView> records) const;
+
   const store::Channel& channel_;
   const engine::Statement statement_;
   engine::ChannelView view_;
   // In order.
   const std::vector<RefHash> judged_hashes_;
+  // By bucket.
+  const std::map<int, engine::LoneList> lone_lists_;
   const DayOutcomes outcomes_;
 };
 

@@ -8,6 +8,7 @@
 #include "store/difference_search.h"
 #include "store/feed.h"
 #include "store/groups.h"
+#include "store/lone_lists.h"
 #include "store/records/reference_pages.h"
 #include "store/records/search.h"
 #include "store/rule_matches.h"
@@ -121,6 +122,8 @@ class ChannelSearch {
     } else if (const Outcome first = engine::FirstLevelOutcomeOf(member, group, channel_.rules);
                first != Outcome::kLeftOver) {
       found.outcome = first;
+    } else {
+      found.outcome = store::OutcomeOfLoneRecord(db_, channel_, member.date, HashOf(member, channel_.rules.keys));
     }
     return found;
   }

@@ -6,6 +6,7 @@
 #include "adapters/mysql/bulk_load.h"
 #include "adapters/mysql/connection.h"
 #include "domain/fees.h"
+#include "store/lone_lists.h"
 #include "store/order_prints.h"
 #include "store/sql/delete_by_key.h"
 #include "store/sql/deletion.h"
@@ -31,7 +32,8 @@ void StoreBuckets(Connection& db, const Channel& channel, const engine::Statemen
     for (const auto& [key, tally] : matched.totals) {
       totals.Add(batch_id, matched.bucket, key.side, key.currency, key.outcome, tally.count, tally.amount_minor);
     }
-    for (const auto& [hash, other_hash] : matched.left_over) left_over.Add(batch_id, hash, other_hash);
+    for (const auto& [hash, other_hash] : StoreLoneRecords(db, batch_id, matched))
+      left_over.Add(batch_id, hash, other_hash);
     if (matched.matched_keys.empty()) continue;
     const PackedPrints packed = matched.matched_keys.Pack();
     keys.Add(batch_id, matched.bucket, packed.prints, packed.hashes);
@@ -48,6 +50,7 @@ void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
   if (db.Execute({"? ?", DeleteByKeyFrom("recon_bucket"), range}) == 0) return;
   db.Execute({"? ?", DeleteByKeyFrom("recon_bucket_total"), range});
   db.Execute({"? ?", DeleteByKeyFrom("recon_matched_keys"), range});
+  db.Execute({"? ?", DeleteByKeyFrom("recon_lone_list"), range});
   DeleteOrderPrints(db, batch_id, first, end - 1);
   db.Execute({"? WHERE batch_id = ? AND ref_hash BETWEEN ? AND ?", DeleteByKeyFrom("recon_left_over"), batch_id,
               FirstHashOf(first), LastHashOf(end - 1)});
@@ -56,7 +59,7 @@ void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
 void ForgetPrunedPrints(Connection& db, const std::function<void()>& keep_going) {
   for (const auto id : db.Column<uint32_t>("SELECT b.id FROM recon_seal s JOIN recon_batch b"
                                            " ON b.recon_date BETWEEN s.month AND LAST_DAY(s.month)")) {
-    for (const auto* table : {"recon_matched_keys", "recon_order_prints", "recon_changed_key"})
+    for (const auto* table : {"recon_matched_keys", "recon_order_prints", "recon_changed_key", "recon_lone_list"})
       DeleteInTurns(db, table, {"batch_id = ?", id}, keep_going);
   }
 }

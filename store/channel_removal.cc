@@ -39,7 +39,7 @@ std::vector<Family> Families() {
             "recon_batch_share",      "recon_batch_payout",   "recon_batch_payout_day", "recon_batch_tied",
             "recon_batch_tied_share", "recon_matched_keys",   "recon_order_prints",     "recon_order_change",
             "recon_changed_key",      "recon_batch_facts",    "recon_batch_movement",   "recon_batch_conversion",
-            "recon_batch_balance",    "recon_batch_followed"}}};
+            "recon_batch_balance",    "recon_batch_followed", "recon_lone_list"}}};
 }
 
 constexpr auto kOtherTables =

@@ -33,10 +33,13 @@ void CountOpenByDay(Connection& db, const Sql& condition, const std::function<vo
 
 void ReadFirstLevel(Connection& db, uint32_t batch_id, DayCounts& day) {
   const auto sum = [](const Sql& which) { return Sql("SUM(IF(?, record_count, 0))", which); };
-  db.Query({"SELECT ?, ?, ?, ? FROM recon_bucket_total WHERE batch_id = ? HAVING COUNT(*) > 0", sum("side = 'channel'"),
-            sum("side = 'channel' AND outcome = 'MATCHED'"), sum("side = 'channel' AND outcome = 'NO_MATCH_NEEDED'"),
-            sum("side = 'internal'"), batch_id},
-           [&](Row& row) { row.Read(day.statement_records, day.matched, day.needing_no_match, day.internal_records); });
+  db.Query(
+      {"SELECT ?, ?, ?, ?, ? FROM recon_bucket_total WHERE batch_id = ? HAVING COUNT(*) > 0", sum("side = 'channel'"),
+       sum("side = 'channel' AND outcome = 'MATCHED'"), sum("side = 'channel' AND outcome = 'NO_MATCH_NEEDED'"),
+       sum("side = 'internal'"), sum("outcome = 'SUSPENDED'"), batch_id},
+      [&](Row& row) {
+        row.Read(day.statement_records, day.matched, day.needing_no_match, day.internal_records, day.suspended);
+      });
 }
 
 void Count(DayCounts& day, Side side, Outcome outcome, int64_t count) {

@@ -4,6 +4,7 @@
 #include "domain/invariant.h"
 #include "store/differences.h"
 #include "store/sql/batches.h"
+#include "store/sql/suspensions.h"
 
 namespace reckon::store {
 namespace {
@@ -60,7 +61,7 @@ std::vector<ChannelDay> FirstDaysWith(Connection& db, Unfinished what, ReconDate
   };
   switch (what) {
     case Unfinished::kDifference: return look_in("recon_diff", {"t.status IN (?)", OpenStatuses()});
-    case Unfinished::kSuspension: return look_in("recon_suspense", "TRUE");
+    case Unfinished::kSuspension: return look_in(SuspensionCounts(), "TRUE");
     case Unfinished::kRepair: return look_in("recon_repair_record", "t.state = 'PENDING'");
     case Unfinished::kRun:
       return look_in("recon_batch",

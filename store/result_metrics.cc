@@ -2,6 +2,7 @@
 
 #include "adapters/mysql/connection.h"
 #include "store/differences.h"
+#include "store/sql/suspensions.h"
 
 namespace reckon::store {
 
@@ -51,7 +52,8 @@ std::vector<TenantCount> CountP0OpenedSince(Connection& db, const Channel& chann
 }
 
 Backlog SuspensionBacklog(Connection& db, const Channel& channel) {
-  return ReadBacklog(db, {"SELECT COUNT(*), MIN(occurred_at) FROM recon_suspense WHERE channel_id = ?", channel.id});
+  return ReadBacklog(db, {"SELECT COALESCE(SUM(record_count), 0), MIN(occurred_at) FROM ? s WHERE channel_id = ?",
+                          SuspensionCounts(), channel.id});
 }
 
 Backlog RepairBacklog(Connection& db, const Channel& channel) {

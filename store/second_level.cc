@@ -9,6 +9,7 @@
 #include "store/imports.h"
 #include "store/judgements.h"
 #include "store/live/rows.h"
+#include "store/lone_lists.h"
 #include "store/manual_matches.h"
 #include "store/rebuilds.h"
 #include "store/records/group_source.h"
@@ -28,7 +29,8 @@ Sql These(const Statement& statement, std::span<const int> buckets) {
 
 class MysqlResultStore final : public engine::ResultStore {
  public:
-  MysqlResultStore(Connection& db, Pool& pool, const Channel& channel) : db_(db), ids_(pool), channel_(channel) {}
+  MysqlResultStore(Connection& db, Pool& pool, const Channel& channel, std::filesystem::path scratch = {})
+      : db_(db), ids_(pool), channel_(channel), lone_lists_(OpenLoneStore(db, channel, std::move(scratch))) {}
 
   int64_t NewIds(Sequence sequence, int64_t count) override { return ids_.NewIds(sequence, count); }
 
@@ -65,6 +67,8 @@ class MysqlResultStore final : public engine::ResultStore {
   void MarkJudged(const Statement& statement, std::span<const int> buckets) override {
     db_.Execute({"UPDATE recon_bucket SET judged = 1 WHERE ?", These(statement, buckets)});
   }
+
+  engine::LoneStore& lone_lists() override { return *lone_lists_; }
 
   std::vector<engine::GroupPast> LockPasts(std::span<const engine::StoredGroup> groups) override {
     return store::LockPasts(db_, groups);
@@ -109,15 +113,17 @@ class MysqlResultStore final : public engine::ResultStore {
   PooledIds ids_;
   const Channel& channel_;
   DifferenceWriter differences_{db_, channel_};
+  const std::unique_ptr<engine::LoneStore> lone_lists_;
 };
 
 }  // namespace
 
 engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel& channel,
-                                       std::optional<uint32_t> batch_id, const std::function<void()>& keep_going) {
+                                       std::optional<uint32_t> batch_id, const std::function<void()>& keep_going,
+                                       const std::filesystem::path& scratch) {
   LockChannel(db, channel);
   RequireNoRebuild(db, channel);
-  MysqlResultStore results(db, pool, channel);
+  MysqlResultStore results(db, pool, channel, scratch);
   return engine::RunSecondLevel({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results,
                                  *OpenRuleStore(db, channel), OpenLiveStore(db, channel).get()},
                                 channel.rules, batch_id, keep_going);

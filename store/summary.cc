@@ -4,6 +4,8 @@
 
 #include "adapters/mysql/connection.h"
 #include "engine/second_level.h"
+#include "store/lone_lists.h"
+#include "store/records/day_rows.h"
 #include "store/records/days.h"
 
 namespace reckon::store {
@@ -102,15 +104,29 @@ std::vector<DifferenceTotal> ReadDifferenceTotals(Connection& db, const Channel&
 
 void ForEachSuspension(Connection& db, const Channel& channel, ReconDate from, ReconDate to,
                        const std::function<void(const Suspension&)>& visit) {
-  db.Query({"SELECT recon_date, side, kind, currency, amount_minor, occurred_at, merchant_ref, channel_ref"
-            " FROM recon_suspense WHERE channel_id = ? AND recon_date BETWEEN ? AND ? ORDER BY occurred_at, group_id",
-            channel.id, from, to},
-           [&](Row& row) {
-             Suspension s;
-             RecordFigures& r = s.record;
-             row.Read(r.date, r.side, r.kind, r.currency, r.amount_minor, r.occurred_at, s.merchant_ref, s.channel_ref);
-             visit(s);
-           });
+  db.ReadSnapshot([&] {
+    mysql::Sql all(
+        "SELECT recon_date, side, kind, currency, amount_minor, merchant_ref, channel_ref,"
+        " TIMESTAMPDIFF(MICROSECOND, '1970-01-01', occurred_at) DIV 1000 AS occurred_ms, NULL AS lone_hash, group_id"
+        " FROM recon_suspense WHERE channel_id = ? AND recon_date BETWEEN ? AND ?",
+        channel.id, from, to);
+    // The server cannot read the lists, so it sorts all rows of their days.
+    const auto lone = ReadSuspendedLoneRows(db, channel, {from, to});
+    for (const auto& [date, rows] : lone) {
+      all.Add(
+          " UNION ALL SELECT recon_date, 'channel', kind, currency, amount_minor, merchant_ref, channel_ref,"
+          " occurred_ms, ref_hash, 0 FROM ?",
+          DayRows::RowsOf(date, rows.batch_id).from_where());
+    }
+    db.Query({"? ORDER BY occurred_ms, group_id, lone_hash", all}, [&](Row& row) {
+      Suspension s;
+      RecordFigures& r = s.record;
+      row.Read(r.date, r.side, r.kind, r.currency, r.amount_minor, s.merchant_ref, s.channel_ref);
+      r.occurred_at = FromUnixMillis(row.Next<int64_t>());
+      const auto hash = row.Next<std::optional<RefHash>>();
+      if (!hash || std::ranges::binary_search(lone.at(r.date).hashes, *hash)) visit(s);
+    });
+  });
 }
 
 }  // namespace reckon::store

@@ -1,6 +1,7 @@
 #include "store/records/booking_source.h"
 
 #include "domain/lists.h"
+#include "store/lone_lists.h"
 #include "store/records/day_index.h"
 #include "store/records/day_rows.h"
 #include "store/sql/imports.h"
@@ -27,6 +28,8 @@ class MysqlBookingSource final : public engine::BookingSource {
     Sql condition("status = ? AND amount_minor IN (?)", Status::kSuccess, amounts_minor);
     if (only_without_other_reference) condition.Add(" AND ? = ''", OtherReferenceColumn(channel_.rules.keys));
     if (statement != nullptr) {
+      // Those in a list were left over too. Each has its other reference.
+      if (!only_without_other_reference) Read(scan, condition, MatchedInLists(*statement), into);
       condition.Add(
           " AND (since_position > ? OR ref_hash IN (SELECT ref_hash FROM recon_left_over WHERE batch_id = ?))",
           statement->feed_position, statement->batch_id);
@@ -48,6 +51,16 @@ class MysqlBookingSource final : public engine::BookingSource {
   }
 
  private:
+  std::vector<RefHash> MatchedInLists(const engine::Statement& statement) {
+    std::vector<RefHash> hashes;
+    for (const auto& [bucket, list] : ReadLoneLists(db_, statement.batch_id)) {
+      for (const engine::LoneRecord& listed : list.records) {
+        if (listed.outcome == Outcome::kMatched) hashes.push_back(listed.hash);
+      }
+    }
+    return hashes;
+  }
+
   // Without `hashes`, it scans the day.
   void Read(const Scan& scan, Sql condition, const std::optional<std::vector<RefHash>>& hashes, RecordSet& into) {
     if (hashes) {

@@ -41,6 +41,8 @@ class MemoryBookingSource final : public engine::BookingSource {
   }
 
   bool IsLeftOver(const engine::Statement& statement, RefHash hash) const {
+    const auto& lists = memory_.BatchOf(statement.batch_id).lone_lists;
+    if (lists.contains(BucketOf(hash)) && lists.at(BucketOf(hash)).Find(hash) != nullptr) return true;
     const auto& buckets = memory_.BatchOf(statement.batch_id).buckets;
     const auto found = buckets.find(BucketOf(hash));
     return found != buckets.end() &&

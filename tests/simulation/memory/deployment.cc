@@ -151,6 +151,10 @@ class MemoryDeployment final : public Deployment {
       if (batch.state == RevisionState::kCurrent) seen.outcomes[batch.statement.date] = memory_.OutcomesOf(batch);
     }
     for (const auto& [id, group] : tables.groups) seen.suspensions += group.suspended ? 1 : 0;
+    for (const MemoryBatch& batch : tables.batches) {
+      for (const auto& [bucket, list] : batch.lone_lists)
+        seen.suspensions += std::ranges::count(list.records, Outcome::kSuspended, &engine::LoneRecord::outcome);
+    }
     return seen;
   }
 

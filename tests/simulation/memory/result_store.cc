@@ -54,6 +54,8 @@ class MemoryResultStore final : public engine::ResultStore {
     for (const int bucket : buckets) marks.at(bucket).judged = true;
   }
 
+  engine::LoneStore& lone_lists() override { return *lone_lists_; }
+
   std::vector<engine::GroupPast> LockPasts(std::span<const engine::StoredGroup> groups) override {
     memory_.Call();
     return Pluck(groups, [this](const engine::StoredGroup& group) { return PastOf(group.id); });
@@ -172,6 +174,7 @@ class MemoryResultStore final : public engine::ResultStore {
   }
 
   Memory& memory_;
+  const std::unique_ptr<engine::LoneStore> lone_lists_ = OpenLoneStore(memory_);
 };
 
 }  // namespace

@@ -88,6 +88,7 @@ void Memory::SetCurrentRevision(ReconDate date, MemoryBatch* batch) {
     earlier->state = RevisionState::kReplaced;
     earlier->marks.clear();
     earlier->buckets.clear();
+    earlier->lone_lists.clear();
   }
   if (batch != nullptr) batch->state = RevisionState::kCurrent;
 }
@@ -97,7 +98,13 @@ void Memory::StoreBucket(const engine::Statement& statement, const engine::Match
   batch.marks.resize(kBucketCount);
   batch.marks[matched.bucket] = {matched.position, FeeRulesOf(statement.date), false};
   batch.buckets.erase(matched.bucket);
+  batch.lone_lists.erase(matched.bucket);
   if (!matched.totals.empty()) batch.buckets[matched.bucket] = matched;
+  // No bucket here is full of lone records, so most get a list for even one.
+  if (matched.lone.empty() || (statement.batch_id + matched.bucket) % 4 == 0) return;
+  engine::SplitLeftOver split = engine::SplitOffLoneRecords(matched);
+  batch.lone_lists[matched.bucket] = std::move(split.lone);
+  batch.buckets[matched.bucket].left_over = std::move(split.others);
 }
 
 void Memory::StoreIndex(const engine::ReferenceIndex& index, uint32_t batch_id, int64_t position) {

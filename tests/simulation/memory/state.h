@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "domain/batch_states.h"
+#include "engine/lone_store.h"
 #include "engine/result_store.h"
 #include "engine/undo_scope.h"
 #include "engine/version_store.h"
@@ -39,6 +40,8 @@ struct MemoryBatch {
   std::map<int, engine::MatchedBucket> buckets;
   // Zero for the draft of a run.
   uint32_t import_id = 0;
+  // By bucket. None is empty.
+  std::map<int, engine::LoneList> lone_lists;
 };
 
 struct MemoryVersion {

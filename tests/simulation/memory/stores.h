@@ -10,6 +10,7 @@ std::unique_ptr<engine::GroupSource> OpenGroupSource(Memory& memory);
 std::unique_ptr<engine::BookingSource> OpenBookingSource(Memory& memory);
 std::unique_ptr<engine::ChangeSource> OpenChangeSource(Memory& memory);
 std::unique_ptr<engine::ResultStore> OpenResultStore(Memory& memory);
+std::unique_ptr<engine::LoneStore> OpenLoneStore(Memory& memory);
 std::unique_ptr<engine::RuleStore> OpenRuleStore(Memory& memory);
 std::unique_ptr<engine::LiveStore> OpenLiveStore(Memory& memory);
 // Without the guards, an export may take away most of a day's records, and no file is taken for a repeat.
