@@ -6,7 +6,7 @@
 #include "domain/guest_key.h"
 #include "domain/invariant.h"
 #include "domain/lists.h"
-#include "domain/rules/rule.h"
+#include "domain/rules/passes.h"
 
 namespace reckon::engine {
 namespace {

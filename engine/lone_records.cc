@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "domain/lists.h"
-#include "domain/rules/rule.h"
+#include "domain/rules/passes.h"
 
 namespace reckon::engine {
 namespace {
