@@ -20,11 +20,13 @@ MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const St
   FirstLevelResult result = MatchFirstLevel(records.records(), rules, [&](Members slice, Outcome outcome) {
     const MatchKey key = KeyOf(*slice.front(), rules.keys);
     const RefHash hash = HashReference(key.reference);
-    if (outcome == Outcome::kMatched) matched.matched_keys.Add(PrintOf(key), hash);
+    const bool is_single = outcome == Outcome::kLeftOver && slice.size() == 1 && slice.front()->settled();
+    // A lone record may get no stored group, so it takes its print to find a repeat of its key.
+    if (outcome == Outcome::kMatched || is_single) matched.matched_keys.Add(PrintOf(key), hash);
     matched.order_prints.Add(slice, outcome, hash);
     if (std::exchange(last_hash, hash) == hash) {
       if (!matched.lone.empty() && matched.lone.back() == hash) matched.lone.pop_back();
-    } else if (outcome == Outcome::kLeftOver && slice.size() == 1 && slice.front()->settled()) {
+    } else if (is_single) {
       matched.lone.push_back(hash);
     }
   });

@@ -52,7 +52,7 @@ struct SplitLeftOver {
 
 SplitLeftOver SplitOffLoneRecords(const MatchedBucket& matched);
 
-// Whether the bucket has so many that a list pays. Judging a list reads the hashes of all days around.
+// Whether the bucket has so many that a list pays. Judging a list may read the hashes of all days around.
 bool IsFullOfLoneRecords(const MatchedBucket& matched);
 
 }  // namespace reckon::engine

@@ -104,6 +104,20 @@ std::vector<RefHash> LoneRecords::ListedHashes(ReconDate date) const {
   return hashes;
 }
 
+// Besides those that are left over.
+std::vector<RefHash> LoneRecords::HashesWithoutPrint(ReconDate date, int64_t after_position) const {
+  in_.keep_going();
+  const bool has_statement = in_.view.statements.contains(date);
+  // A day that was sealed before prints were kept has none.
+  if (has_statement && !in_.view.sealed.Contains(date))
+    return in_.store.HashesNeedingNoMatch(StatementOf(date), in_.view.position);
+  std::vector<RefHash> hashes;
+  if (has_statement) hashes = in_.store.HashesOf(DaySide::RowsOf(StatementOf(date)), 0);
+  if (in_.view.record_days.contains(date))
+    Append(hashes, in_.store.HashesOf(DaySide::RecordsOf(date, in_.view.position), after_position));
+  return hashes;
+}
+
 std::vector<RefHash> LoneRecords::LeftOverHashes(DateRange dates) const {
   std::vector<RefHash> hashes;
   for (const Host& record : rule_matches_.LeftOverWithin(dates))
@@ -125,28 +139,27 @@ void LoneRecords::ReleaseThoseWith(const std::vector<RefHash>& sorted_hashes, Re
 // Releases those of other days that share a hash with what has come on this one.
 void LoneRecords::ReleaseAround(ReconDate date, bool has_changed, int64_t judged_position) {
   std::vector<ReconDate> other_days;
+  bool any_suspended = false;
   for (const auto& [other, day] : days_) {
-    if (other != date && Near(date).Contains(other)) other_days.push_back(other);
+    if (other == date || !Near(date).Contains(other)) continue;
+    other_days.push_back(other);
+    any_suspended |= !day.suspended_times.empty();
   }
   if (other_days.empty()) return;
-  std::vector<RefHash> news = in_.store.HashesOf(DaySide::RecordsOf(date, in_.view.position), judged_position);
+  std::vector<RefHash> news = HashesWithoutPrint(date, judged_position);
   if (has_changed) {
-    Append(news, in_.store.HashesOf(DaySide::RowsOf(StatementOf(date)), 0));
     Append(news, LeftOverHashes({date, date}));
+    // No print stands for the other reference of a suspended row.
     ForEachListed(date, [&](const LoneRecord& listed) {
-      if (listed.outcome != Outcome::kMatched) news.push_back(listed.other_hash);
+      if (listed.outcome != Outcome::kMatched || any_suspended) news.push_back(listed.other_hash);
     });
   }
   news = Distinct(std::move(news));
-  for (const ReconDate other : other_days) {
-    std::vector<RefHash> shared;
-    AppendShared(shared, news, ListedHashes(other));
-    ReleaseThoseWith(shared, other);
-  }
+  for (const ReconDate other : other_days) ReleaseThoseWith(news, other);
 }
 
 // Releases those of this day that share a hash with each other, with a stored group, with what is left over, or with
-// any row or record of another day.
+// a row or record of another day.
 void LoneRecords::ReleaseUnlessAlone(ReconDate date) {
   const std::vector<RefHash> own = ListedHashes(date);
   if (own.empty()) return;
@@ -158,13 +171,9 @@ void LoneRecords::ReleaseUnlessAlone(ReconDate date) {
   AppendShared(shared, own, stored);
   AppendShared(shared, own, in_.groups.LinkedTo(stored));
   AppendShared(shared, own, LeftOverHashes(near));
-  const auto compare_with = [&](const DaySide& side) {
-    if (side.date == date || !near.Contains(side.date)) return;
-    in_.keep_going();
-    AppendShared(shared, own, in_.store.HashesOf(side, 0));
-  };
-  for (const auto& [other, statement] : in_.view.statements) compare_with(DaySide::RowsOf(statement));
-  for (const auto& [other, position] : in_.view.record_days) compare_with(DaySide::RecordsOf(other, in_.view.position));
+  for (ReconDate other = near.first; other <= near.last; ++other) {
+    if (other != date) AppendShared(shared, own, HashesWithoutPrint(other, 0));
+  }
   ReleaseThoseWith(Distinct(std::move(shared)), date);
 }
 

@@ -10,7 +10,8 @@
 namespace reckon::engine {
 
 // Keeps a channel's lists of lone records true, for one run of the second level. A record stays in its list only while
-// nothing else nearby has the hash of one of its references, since only then is its group just what the list says.
+// nothing else nearby shares one of its references, since only then is its group just what the list says.
+// Hashes show that here, except for the keys that have a print: FindRepeatedKeys touches those.
 class LoneRecords {
  public:
   // Is told of all that are released. Their groups must be judged before the commit.
@@ -38,6 +39,7 @@ class LoneRecords {
 
   void ForEachListed(ReconDate date, const std::function<void(const LoneRecord&)>& visit) const;
   std::vector<RefHash> ListedHashes(ReconDate date) const;
+  std::vector<RefHash> HashesWithoutPrint(ReconDate date, int64_t after_position) const;
   std::vector<RefHash> LeftOverHashes(DateRange dates) const;
   void ReleaseThoseWith(const std::vector<RefHash>& sorted_hashes, ReconDate date);
   void ReleaseAround(ReconDate date, bool has_changed, int64_t judged_position);

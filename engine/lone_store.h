@@ -48,6 +48,8 @@ class LoneStore {
   virtual std::vector<RefHash> LeftOverAmong(const Statement& statement, Hashes hashes) = 0;
   // Of the merchant's records, only those that came after `after_position` are looked at.
   virtual std::vector<RefHash> HashesOf(const DaySide& side, int64_t after_position) = 0;
+  // At least those of the keys that the day's first level found to need no match.
+  virtual std::vector<RefHash> HashesNeedingNoMatch(const Statement& statement, int64_t position) = 0;
 
   virtual std::unique_ptr<RecordsByHash> NewRecordsByHash() = 0;
 };

@@ -140,6 +140,21 @@ class MysqlLoneStore final : public engine::LoneStore {
     return db_.Column<RefHash>(query);
   }
 
+  std::vector<RefHash> HashesNeedingNoMatch(const Statement& statement, int64_t position) override {
+    std::vector<RefHash> hashes;
+    for (const Side side :
+         db_.Column<Side>({"SELECT DISTINCT side FROM recon_bucket_total WHERE batch_id = ? AND outcome = ?",
+                           statement.batch_id, Outcome::kNoMatchNeeded})) {
+      const bool billed = side == Side::kChannel;
+      const DayRows rows = billed ? DayRows::RowsOf(statement.date, statement.batch_id)
+                                  : DayRows::RecordsOf(statement.date, channel_, position);
+      db_.Query({"SELECT ref_hash FROM ? AND (status <> ? OR ?)", rows.from_where(), Status::kSuccess,
+                 billed ? Sql("settlement_only") : Sql("FALSE")},
+                [&](Row& row) { hashes.push_back(row.Next<RefHash>()); });
+    }
+    return hashes;
+  }
+
   std::unique_ptr<engine::RecordsByHash> NewRecordsByHash() override {
     return std::make_unique<SpooledRecords>(scratch_.empty() ? std::filesystem::temp_directory_path() : scratch_);
   }

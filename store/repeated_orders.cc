@@ -139,11 +139,23 @@ void WatchRepeats(Connection& db, const OrderChannels& channels, const ChangedBa
 
 void MakeMentionedDue(Connection& db, const ChangedBatch& batch) {
   if (!db.Exists("SELECT 1 FROM recon_order_name")) return;
-  const PrintList mentions = ReadOrderPrints(db, batch.id, PrintsOf::kMentions, batch.buckets);
-  std::vector<Print> prints(mentions.size());
-  for (size_t at = 0; at < prints.size(); ++at) prints[at] = mentions.PrintAt(at);
-  InSlices(Distinct(std::move(prints)),
-           [&](auto slice) { MakeDue(db, {"recon_order_name FORCE INDEX (PRIMARY) WHERE name_print IN (?)", slice}); });
+  // Every payment that is left over has mentions, so a bad day has far more of them than there are names.
+  constexpr size_t kBucketsAtOnce = 16;
+  constexpr size_t kMostLookUps = 10'000;
+  std::optional<std::vector<Print>> names;
+  for (size_t first = 0; first < batch.buckets.size(); first += kBucketsAtOnce) {
+    const auto some = std::span(batch.buckets).subspan(first, std::min(kBucketsAtOnce, batch.buckets.size() - first));
+    const PrintList mentions = ReadOrderPrints(db, batch.id, PrintsOf::kMentions, some);
+    if (!names && mentions.size() > kMostLookUps)
+      names = Distinct(db.Column<Print>("SELECT name_print FROM recon_order_name"));
+    std::vector<Print> prints;
+    for (size_t at = 0; at < mentions.size(); ++at) {
+      if (!names || std::ranges::binary_search(*names, mentions.PrintAt(at))) prints.push_back(mentions.PrintAt(at));
+    }
+    InSlices(Distinct(std::move(prints)), [&](auto slice) {
+      MakeDue(db, {"recon_order_name FORCE INDEX (PRIMARY) WHERE name_print IN (?)", slice});
+    });
+  }
 }
 
 }  // namespace

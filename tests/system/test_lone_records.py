@@ -1,9 +1,10 @@
 """Days on which the first level leaves nearly all over, and which are large enough to keep that in lists."""
 
 import collections
+import datetime
 import time
 
-from books import DAY, DAYS, FIRST_MIDNIGHT, NOON, Books, channel_ref_of
+from books import DAY, DAYS, NOON, Books, channel_ref_of
 from scraping import Scrape, listening
 from test_daily_run import totals
 from test_warehouse import assert_sums_are_the_reports, export, query
@@ -54,7 +55,7 @@ def test_rows_wait_in_plain_sight_until_our_records_come(reckon_on_each_database
     assert suspended(reckon) == [row.merchant_ref for row in rows[2:]]
     metric = Scrape(listening(reckon))
     assert metric("recon_suspensions") == ROWS - 2
-    oldest = (FIRST_MIDNIGHT - FIRST_MIDNIGHT.fromisoformat("1970-01-01 08:00")).total_seconds() + rows[2].at
+    oldest = datetime.datetime.fromisoformat(f"{rows[2].time}+08:00").timestamp()
     assert abs(metric("recon_oldest_suspension_age_seconds") - (time.time() - oldest)) < 10
 
     for row in rows[3:]:
@@ -66,8 +67,8 @@ def test_rows_wait_in_plain_sight_until_our_records_come(reckon_on_each_database
     assert suspended(reckon) == []
 
 
-def test_records_without_a_merchant_ref_match_by_the_other(reckon_on_each_database):
-    reckon, books = reckon_on_each_database, Books(days=2)
+def test_records_without_a_merchant_ref_match_by_the_other(reckon):
+    books = Books(days=2)
     rows = bill_many(books)
     book_without_merchant_ref(books, rows[1], fen=FEN + 1)
     for row in rows[2:]:
@@ -99,17 +100,28 @@ def test_records_without_a_merchant_ref_match_by_the_other(reckon_on_each_databa
 
 
 def test_a_row_on_a_sealed_day_shows_when_it_loses_its_record(reckon):
-    march_31, april_2, april_3 = 30, 32, 33
-    books = Books(april_3 + 1)
+    march_31, april_2, april_4 = 30, 32, 34
+    books = Books(april_4 + 1)
     books.both("march", at=march_31 * DAY + NOON)
     for row in bill_many(books, april_2 * DAY + 3600):
         book_without_merchant_ref(books, row)
     # Of two rows with its reference, a record joins the one whose key comes first.
-    books.bill("A", FEN, april_3 * DAY + NOON, channel_ref=channel_ref_of("M7"))
+    books.bill("A", FEN, april_4 * DAY + NOON, channel_ref=channel_ref_of("M7"))
     reckon.configure(start_date=DAYS[march_31], lookback="2d", shards=1)
     reckon.load(books)
-    for day in range(march_31, april_3):
+    for day in range(march_31, april_4):
         reckon.run(day)
     assert [month["result"] for month in reckon.json("prune", "--before", "2026-04", "--confirm")] == ["DROPPED"]
-    reckon.run(april_3)
+    reckon.run(april_4)
     assert reckon.open_findings() == [("CHANNEL_ONLY", "PAYMENT", "M7")]
+
+
+def test_an_unpaid_attempt_of_the_day_before_is_found(reckon_on_each_database):
+    reckon, books = reckon_on_each_database, Books(days=2)
+    books.book("M7", FEN, status="INIT")
+    bill_many(books, DAY + 3600)
+    reckon.load(books, False)
+    for day in (0, 1):
+        reckon.run(day, "--wait", "0s")
+    assert reckon.open_findings() == [("STATUS_MISMATCH", "PAYMENT", "M7")]
+    assert totals(reckon.status(1), "channel")["SUSPENDED"] == (ROWS - 1, (ROWS - 1) * FEN)

@@ -71,6 +71,17 @@ class MemoryLoneStore final : public engine::LoneStore {
     return hashes;
   }
 
+  std::vector<RefHash> HashesNeedingNoMatch(const Statement& statement, int64_t position) override {
+    std::vector<RefHash> hashes;
+    for (const auto& side :
+         {engine::DaySide::RowsOf(statement), engine::DaySide::RecordsOf(statement.date, position)}) {
+      memory_.ForEachOf(side, [&](const StoredRecord& r) {
+        if (!r.record.settled() || r.record.settlement_only) hashes.push_back(r.hash);
+      });
+    }
+    return hashes;
+  }
+
   std::unique_ptr<engine::RecordsByHash> NewRecordsByHash() override { return std::make_unique<MemoryRecordsByHash>(); }
 
  private:
