@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "domain/first_level.h"
+#include "domain/invariant.h"
 #include "domain/lists.h"
 #include "domain/row_digest.h"
 
@@ -31,9 +32,12 @@ MatchedBucket MatchBucket(GroupSource& source, const MatchRules& rules, const St
     }
   });
   matched.totals = std::move(result.totals);
+  ReadTotals read;
   for (const RecordView& record : records.records()) {
+    read[{record.side, record.currency}] += TallyOf(record);
     if (record.side == Side::kChannel) matched.rows_digest += DigestOfRow(record);
   }
+  Invariant(SumOverOutcomes(matched.totals) == read, "every record and minor unit that was read has one outcome");
   matched.left_over = Distinct(Pluck(result.left_over, [&](const RecordView* record) {
     return std::pair(HashOf(*record, rules.keys), HashReference(OtherReference(*record, rules.keys)));
   }));

@@ -7,6 +7,7 @@
 #include "store/lone_lists.h"
 #include "store/records/day_rows.h"
 #include "store/records/days.h"
+#include "store/tasks.h"
 
 namespace reckon::store {
 namespace {
@@ -17,6 +18,49 @@ Tally ReadTally(Row& row) {
   Tally tally;
   row.Read(tally.count, tally.amount_minor);
   return tally;
+}
+
+// What is stored for each side that has been counted.
+using Counts = std::map<Side, ReadTotals>;
+
+// The first level counts all that it reads. That serves if it was in the run under way, and for the merchant's side
+// only if it read the position that the day ended on.
+Counts CountsOfThisRun(Connection& db, const Channel& channel, const Batch& batch) {
+  const auto shards_of_this_run = db.Scalar<int>(
+      {"SELECT COUNT(*) FROM recon_task t JOIN recon_day d ON t.began >= d.fence WHERE t.batch_id = ? AND t.stage = ?"
+       " AND t.state = 'SUCCEEDED' AND d.channel_id = ? AND d.recon_date = ?",
+       batch.id, Stage::kMatch, channel.id, batch.date});
+  if (shards_of_this_run != batch.shard_count) return {};
+  Counts counts = {{Side::kChannel, {}}, {Side::kInternal, {}}};
+  db.Query({"SELECT side, currency, SUM(record_count), SUM(amount_minor) FROM recon_bucket_total WHERE batch_id = ?"
+            " GROUP BY 1, 2",
+            batch.id},
+           [&](Row& row) {
+             const auto side = row.Next<Side>();
+             const auto currency = row.Next<Currency>();
+             counts[side][{side, currency}] = ReadTally(row);
+           });
+  if (db.Exists({"SELECT 1 FROM recon_bucket WHERE batch_id = ? AND position <> ?", batch.id, batch.feed_position}))
+    counts.erase(Side::kInternal);
+  return counts;
+}
+
+// The rows of a batch, and those of a feed position, never change, so they need not share a snapshot with `outcomes`.
+void Verify(Pool& pool, const Channel& channel, const Batch& batch, const Totals& outcomes, const Counts& counts) {
+  const auto count = [&](const engine::DaySide& side) {
+    return counts.contains(side.side) ? counts.at(side.side) : CountStored(*pool.Get(), channel, side);
+  };
+  auto booked = std::async(std::launch::async, count, engine::DaySide::RecordsOf(batch.date, batch.feed_position));
+  ReadTotals stored = count(engine::DaySide::RowsOf(batch.date, batch.id));
+  ReadTotals parsed = booked.get();
+  stored.insert(parsed.begin(), parsed.end());
+  pool.Get()->Query({"SELECT currency, record_count, amount_minor FROM recon_batch_total WHERE batch_id = ?", batch.id},
+                    [&](Row& row) {
+                      const auto currency = row.Next<Currency>();
+                      parsed[{Side::kChannel, currency}] = ReadTally(row);
+                    });
+  engine::RequireConservation(batch.batch_no, stored, outcomes);
+  engine::RequireConservation(batch.batch_no, parsed, outcomes);
 }
 
 }  // namespace
@@ -59,32 +103,22 @@ bool StoredRowsAreAsParsed(Connection& db, uint32_t batch_id) {
 }
 
 void VerifyDay(Pool& pool, const Channel& channel, uint32_t batch_id) {
-  const auto db = pool.Get();
   Batch batch;
   Totals outcomes;
-  db->ReadSnapshot([&] {
-    batch = GetBatch(*db, batch_id);
-    outcomes = ReadOutcomes(*db, channel, batch);
-  });
-  VerifyDay(pool, channel, batch, outcomes);
+  Counts counts;
+  {
+    const auto db = pool.Get();
+    db->ReadSnapshot([&] {
+      batch = GetBatch(*db, batch_id);
+      outcomes = ReadOutcomes(*db, channel, batch);
+      counts = CountsOfThisRun(*db, channel, batch);
+    });
+  }
+  Verify(pool, channel, batch, outcomes, counts);
 }
 
-// The rows of a batch, and those of a feed position, never change, so they need not share a snapshot with `outcomes`.
 void VerifyDay(Pool& pool, const Channel& channel, const Batch& batch, const Totals& outcomes) {
-  const auto db = pool.Get();
-  auto booked = std::async(std::launch::async, [&] {
-    return CountStored(*pool.Get(), channel, engine::DaySide::RecordsOf(batch.date, batch.feed_position));
-  });
-  ReadTotals stored = CountStored(*db, channel, engine::DaySide::RowsOf(batch.date, batch.id));
-  ReadTotals parsed = booked.get();
-  stored.insert(parsed.begin(), parsed.end());
-  db->Query({"SELECT currency, record_count, amount_minor FROM recon_batch_total WHERE batch_id = ?", batch.id},
-            [&](Row& row) {
-              const auto currency = row.Next<Currency>();
-              parsed[{Side::kChannel, currency}] = ReadTally(row);
-            });
-  engine::RequireConservation(batch.batch_no, stored, outcomes);
-  engine::RequireConservation(batch.batch_no, parsed, outcomes);
+  Verify(pool, channel, batch, outcomes, {});
 }
 
 std::vector<DifferenceTotal> ReadDifferenceTotals(Connection& db, const Channel& channel, ReconDate from,

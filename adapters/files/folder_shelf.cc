@@ -40,7 +40,7 @@ class FolderShelf final : public Shelf {
   bool Has(const std::string& key) const override { return fs::is_regular_file(folder_ / key); }
 
   std::unique_ptr<ByteSource> Open(const std::string& key) const override {
-    return Has(key) ? OpenLocalFile(folder_ / key) : nullptr;
+    return Has(key) ? OpenOwnFile(folder_ / key) : nullptr;
   }
 
   void Remove(const std::string& key) override { fs::remove_all(folder_ / key); }

@@ -32,6 +32,7 @@ void ScratchFile::Append(std::string_view bytes) {
   if (size_ - flushed_ >= kFlushBytes) {
     // Only a hint: the disk works while we do, and the closing fsync has little left to wait for.
     sync_file_range(file_.get(), flushed_, size_ - flushed_, SYNC_FILE_RANGE_WRITE);
+    cache_.Passed(file_.get(), flushed_);
     flushed_ = size_;
   }
 }
@@ -39,6 +40,7 @@ void ScratchFile::Append(std::string_view bytes) {
 void ScratchFile::Clear() {
   if (ftruncate(file_.get(), 0) != 0) ThrowSystemError("cannot empty " + path_.string());
   size_ = flushed_ = 0;
+  cache_ = {};
 }
 
 }  // namespace reckon

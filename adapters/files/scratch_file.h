@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "adapters/files/page_cache.h"
 #include "adapters/system/file_descriptor.h"
 
 namespace reckon {
@@ -32,6 +33,7 @@ class ScratchFile {
   FileDescriptor file_;
   int64_t size_;
   int64_t flushed_;
+  PageCacheRelease cache_;
   bool kept_ = false;
 };
 
