@@ -24,7 +24,9 @@ const store::Channel& KnownChannel(Resources& resources, const std::string& name
     if (store::FindChannelOnceNamed(*resources.pool().Get(), name)) throw;
     const Config& config = resources.config();
     const bool configured = config.channels.contains(name) || config.refused_channels.contains(name);
-    throw std::runtime_error(configured ? error.what() : "this worker has no channel " + name);
+    throw std::runtime_error(configured ? error.what()
+                                        : "this worker has no channel " + name +
+                                              "; restart it after a change of its configuration");
   }
 }
 

@@ -24,7 +24,8 @@ Exit ListAfter(const Invocation& call, const std::function<void(const ChannelSch
                  schedule.next_run ? Cell(DateOf(*schedule.next_run, zone) - 1) : Cell(), schedule.note,
                  schedule.paused_by});
   }
-  listing.Finish("No schedules; `reckon up` or `reckon schedules sync` makes them.");
+  listing.Finish(
+      "No schedules; `reckon up` or `reckon schedules sync` makes one for each channel whose run_at is not \"never\".");
   return FinishForAllChannels(call, session.resources());
 }
 
