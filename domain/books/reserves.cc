@@ -9,13 +9,18 @@
 namespace reckon::books {
 namespace {
 
+// By their place in the order of time.
+using Reserves = std::map<size_t, Reserve>;
+
+enum class Keep : uint8_t { kAll, kOpenHolds };
+
 // The holds of one currency that are not yet released in full, by their place in the list of all.
 class OpenHolds {
  public:
-  explicit OpenHolds(std::vector<Reserve>& all) : all_(all) {}
+  OpenHolds(Reserves& all, Keep keep) : all_(all), keep_(keep) {}
 
   void Add(size_t place) {
-    const Reserve& reserve = all_[place];
+    const Reserve& reserve = all_.at(place);
     by_age_.insert(place);
     by_amount_.emplace(reserve.open_minor(), place);
     for (const std::string_view name : NamesOfRow(reserve.hold)) {
@@ -28,7 +33,7 @@ class OpenHolds {
     int64_t left = release.gross_minor();
     while (left > 0 && !by_age_.empty()) {
       const auto [place, rule] = HoldFor(release, left);
-      Reserve& reserve = all_[place];
+      Reserve& reserve = all_.at(place);
       Remove(place);
       const int64_t taken = std::min(left, reserve.open_minor());
       left -= taken;
@@ -36,7 +41,11 @@ class OpenHolds {
       reserve.released_on = release.date;
       reserve.release_reference = release.reference;
       reserve.rule = rule;
-      if (reserve.open_minor() > 0) Add(place);
+      if (reserve.open_minor() > 0) {
+        Add(place);
+      } else if (keep_ == Keep::kOpenHolds) {
+        all_.erase(place);
+      }
     }
     return left;
   }
@@ -48,7 +57,7 @@ class OpenHolds {
 
   std::pair<size_t, TieRule> HoldFor(const FollowedRow& release, int64_t minor) const {
     for (const std::string_view name : NamesOfRow(release)) {
-      const auto named = by_name_.lower_bound({std::string(name), 0});
+      const auto named = by_name_.lower_bound({name, 0});
       if (named != by_name_.end() && named->first == name) return {named->second, TieRule::kReference};
     }
     const auto equal = by_amount_.lower_bound({minor, 0});
@@ -58,14 +67,16 @@ class OpenHolds {
 
   void Remove(size_t place) {
     by_age_.erase(place);
-    by_amount_.erase({all_[place].open_minor(), place});
-    for (const std::string_view name : NamesOfRow(all_[place].hold)) by_name_.erase({std::string(name), place});
+    by_amount_.erase({all_.at(place).open_minor(), place});
+    for (const std::string_view name : NamesOfRow(all_.at(place).hold)) by_name_.erase({name, place});
   }
 
-  std::vector<Reserve>& all_;
+  Reserves& all_;
+  Keep keep_;
   std::set<size_t> by_age_;
   std::set<std::pair<int64_t, size_t>> by_amount_;
-  std::set<std::pair<std::string, size_t>> by_name_;
+  // The names lie in `all_`.
+  std::set<std::pair<std::string_view, size_t>> by_name_;
 };
 
 // It points to the first statement, since a difference needs a file.
@@ -77,34 +88,36 @@ FollowedRow OpeningHold(const ChannelBooks& books, Currency currency, int64_t mi
   return row;
 }
 
-}  // namespace
-
-std::vector<Reserve> FollowReserves(const ChannelBooks& books, ReconDate day) {
-  std::vector<Reserve> reserves;
+Reserves Follow(const ChannelBooks& books, const RowsOfDay& rows_of, ReconDate day, Keep keep) {
+  Reserves reserves;
+  size_t next_place = 0;
   std::map<Currency, OpenHolds> open;
   const auto open_in = [&](Currency currency) -> OpenHolds& {
-    return open.try_emplace(currency, reserves).first->second;
+    return open.try_emplace(currency, reserves, keep).first->second;
   };
   const auto hold = [&](const FollowedRow& row) {
-    reserves.push_back(
-        {.hold = row, .held_minor = -row.gross_minor(), .due_on = row.date + books.rules.released_within});
-    open_in(row.currency).Add(reserves.size() - 1);
+    reserves[next_place] = {
+        .hold = row, .held_minor = -row.gross_minor(), .due_on = row.date + books.rules.released_within};
+    open_in(row.currency).Add(next_place++);
+  };
+  const auto release = [&](const FollowedRow& row) {
+    const int64_t left = open_in(row.currency).Release(row);
+    if (left > 0 && keep == Keep::kAll)
+      reserves[next_place++] = {row, ReserveState::kUnexplained, 0, left, row.date, row.date, row.reference};
   };
   for (const auto& [currency, minor] : books.rules.opening_reserve) {
     if (minor > 0) hold(OpeningHold(books, currency, minor));
   }
-  std::vector<const FollowedRow*> rows = RowsUntil(books, Topic::kReserve, day);
-  // A hold and its release may carry the same time.
-  std::ranges::stable_sort(
-      rows, {}, [](const FollowedRow* row) { return std::tuple(row->date, row->occurred_at, row->gross_minor() > 0); });
-  for (const FollowedRow* row : rows) {
-    if (row->gross_minor() < 0) {
-      hold(*row);
-    } else if (const int64_t left = open_in(row->currency).Release(*row); left > 0) {
-      reserves.push_back({*row, ReserveState::kUnexplained, 0, left, row->date, row->date, row->reference});
-    }
+  for (const auto& [date, statement] : books.statements) {
+    if (date > day) break;
+    std::vector<FollowedRow> rows = rows_of(date);
+    std::erase_if(rows, [](const FollowedRow& row) { return row.topic != Topic::kReserve; });
+    // A hold and its release may carry the same time.
+    std::ranges::stable_sort(rows, {},
+                             [](const FollowedRow& row) { return std::pair(row.occurred_at, row.gross_minor() > 0); });
+    for (const FollowedRow& row : rows) row.gross_minor() < 0 ? hold(row) : release(row);
   }
-  for (Reserve& reserve : reserves) {
+  for (auto& [place, reserve] : reserves) {
     if (reserve.state == ReserveState::kUnexplained) continue;
     reserve.state = reserve.open_minor() == 0 ? ReserveState::kReleased
                     : reserve.due_on <= day   ? ReserveState::kOverdue
@@ -113,11 +126,27 @@ std::vector<Reserve> FollowReserves(const ChannelBooks& books, ReconDate day) {
   return reserves;
 }
 
-std::vector<SubjectFinding> OverdueReserves(const ChannelBooks& books) {
+RowsOfDay RowsIn(const ChannelBooks& books) {
+  return [&books](ReconDate date) { return books.statements.at(date).rows; };
+}
+
+}  // namespace
+
+std::vector<Reserve> FollowReserves(const ChannelBooks& books, ReconDate day) {
+  Reserves followed = Follow(books, RowsIn(books), day, Keep::kAll);
+  std::vector<Reserve> reserves;
+  reserves.reserve(followed.size());
+  while (!followed.empty()) reserves.push_back(std::move(followed.extract(followed.begin()).mapped()));
+  return reserves;
+}
+
+std::vector<SubjectFinding> OverdueReserves(const ChannelBooks& books) { return OverdueReserves(books, RowsIn(books)); }
+
+std::vector<SubjectFinding> OverdueReserves(const ChannelBooks& books, const RowsOfDay& rows_of) {
   if (books.statements.empty()) return {};
-  const std::vector<Reserve> reserves = FollowReserves(books, books.statements.rbegin()->first);
+  const Reserves reserves = Follow(books, rows_of, books.statements.rbegin()->first, Keep::kOpenHolds);
   std::map<std::pair<ReconDate, Currency>, std::vector<const Reserve*>> overdue;
-  for (const Reserve& reserve : reserves) {
+  for (const auto& [place, reserve] : reserves) {
     if (reserve.state == ReserveState::kOverdue && reserve.hold.file_id != 0)
       overdue[{reserve.hold.date, reserve.hold.currency}].push_back(&reserve);
   }

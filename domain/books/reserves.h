@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,5 +35,8 @@ std::vector<Reserve> FollowReserves(const ChannelBooks& books, ReconDate day);
 
 // One for each day and currency whose holds are overdue at the latest statement.
 std::vector<SubjectFinding> OverdueReserves(const ChannelBooks& books);
+// The same with each statement's rows taken from `rows_of`, so that only the open holds are ever in memory together.
+using RowsOfDay = std::function<std::vector<FollowedRow>(ReconDate)>;
+std::vector<SubjectFinding> OverdueReserves(const ChannelBooks& books, const RowsOfDay& rows_of);
 
 }  // namespace reckon::books

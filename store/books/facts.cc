@@ -43,6 +43,18 @@ void InsertDetails(Connection& db, uint32_t batch_id, const StatementFacts& fact
   rows.Flush();
 }
 
+Sql FollowedColumns() {
+  return "t.topic, t.kind, t.currency, t.net_minor, t.charges_minor, t.reference, t.payment, t.file_id, t.line_no,"
+         " t.occurred_ms";
+}
+
+books::FollowedRow ReadFollowed(Row& row, ReconDate date) {
+  books::FollowedRow r{.date = date};
+  row.Read(r.topic, r.kind, r.currency, r.net_minor, r.charges_minor, r.reference, r.payment, r.file_id, r.line);
+  r.occurred_at = FromUnixMillis(row.Next<int64_t>());
+  return r;
+}
+
 }  // namespace
 
 void StoreFacts(Connection& db, uint32_t batch_id, const StatementFacts& facts) {
@@ -122,16 +134,31 @@ std::map<ReconDate, StatementFacts> ReadFacts(Connection& db, const Channel& cha
              StatedBalance& balance = day.stated[row.Next<Currency>()];
              row.Read(balance.opening_minor, balance.closing_minor);
            });
-  for_each(
-      "t.topic, t.kind, t.currency, t.net_minor, t.charges_minor, t.reference, t.payment, t.file_id, t.line_no,"
-      " t.occurred_ms",
-      "recon_batch_followed", {"AND t.topic IN (?) ORDER BY t.row_no", topics},
-      [](Row& row, ReconDate date, StatementFacts& day) {
-        books::FollowedRow& r = day.rows.emplace_back(books::FollowedRow{.date = date});
-        row.Read(r.topic, r.kind, r.currency, r.net_minor, r.charges_minor, r.reference, r.payment, r.file_id, r.line);
-        r.occurred_at = FromUnixMillis(row.Next<int64_t>());
-      });
+  for_each(FollowedColumns(), "recon_batch_followed", {"AND t.topic IN (?) ORDER BY t.row_no", topics},
+           [](Row& row, ReconDate date, StatementFacts& day) { day.rows.push_back(ReadFollowed(row, date)); });
   return days;
+}
+
+std::map<ReconDate, uint32_t> StatementsWithRowsOf(Connection& db, const Channel& channel, books::Topic topic) {
+  std::map<ReconDate, uint32_t> statements;
+  // With EXISTS, the server may read all the rows to find their statements.
+  db.Query({"SELECT recon_date, id FROM recon_batch b WHERE channel_id = ? AND counts = 1"
+            " AND (SELECT 1 FROM recon_batch_followed t WHERE t.batch_id = b.id AND t.topic = ? LIMIT 1)",
+            channel.id, topic},
+           [&](Row& row) {
+             const auto date = row.Next<ReconDate>();
+             row.Read(statements[date]);
+           });
+  return statements;
+}
+
+std::vector<books::FollowedRow> ReadFollowedRows(Connection& db, uint32_t batch_id, ReconDate date,
+                                                 books::Topic topic) {
+  std::vector<books::FollowedRow> rows;
+  db.Query({"SELECT ? FROM recon_batch_followed t WHERE batch_id = ? AND topic = ? ORDER BY row_no", FollowedColumns(),
+            batch_id, topic},
+           [&](Row& row) { rows.push_back(ReadFollowed(row, date)); });
+  return rows;
 }
 
 void ReadKnownPayouts(Connection& db, const Channel& channel, books::ChannelBooks& into) {

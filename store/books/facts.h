@@ -23,6 +23,9 @@ void ForEachRowOf(Connection& db, const Batch& statement, const std::function<vo
 // Of the statements in force, with the followed rows of these topics.
 std::map<ReconDate, books::StatementFacts> ReadFacts(Connection& db, const Channel& channel,
                                                      const std::vector<books::Topic>& topics);
+// The ids of the statements in force that have followed rows of the topic.
+std::map<ReconDate, uint32_t> StatementsWithRowsOf(Connection& db, const Channel& channel, books::Topic topic);
+std::vector<books::FollowedRow> ReadFollowedRows(Connection& db, uint32_t batch_id, ReconDate date, books::Topic topic);
 // Sets `payouts` and `returns` to what the last settlement run found.
 void ReadKnownPayouts(Connection& db, const Channel& channel, books::ChannelBooks& into);
 
