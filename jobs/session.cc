@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "jobs/interruption.h"
 #include "operations/bulk_applying.h"
 #include "operations/connect.h"
@@ -48,8 +50,8 @@ void Session::HostWorker(const std::set<Queue>& queues) {
   if (worker_) return;
   const Config& config = resources_.config();
   resources_.RequireSecrets();
-  reviving_.emplace("embedded servers", [this] {
-    resources_.embedded().Revive();
+  reviving_.emplace("embedded servers", [this, just_checked = true]() mutable {
+    if (!std::exchange(just_checked, false)) resources_.embedded().Revive();
     return std::chrono::seconds(2);
   });
   if (queues.contains(Queue::kRepair)) environment_.publisher = &publisher_.emplace(config.events, resources_.pool());
