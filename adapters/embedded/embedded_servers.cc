@@ -58,7 +58,7 @@ EmbeddedServers::EmbeddedServers(const std::filesystem::path& data_dir, Needs ne
   if (!mistakes.empty()) throw UsageError(mistakes);
 }
 
-EmbeddedServers::~EmbeddedServers() = default;
+EmbeddedServers::~EmbeddedServers() { Release(); }
 
 std::string EmbeddedServers::mysql_socket() const { return ServerOf(leases_->mysql).socket(); }
 
@@ -74,8 +74,11 @@ void EmbeddedServers::Revive() {
 
 void EmbeddedServers::Release() {
   const std::scoped_lock lock(leases_->turn);
-  if (leases_->temporal) leases_->temporal->lease.reset();
+  const auto temporal_released = std::async([this] {
+    if (leases_->temporal) leases_->temporal->lease.reset();
+  });
   if (leases_->mysql) leases_->mysql->lease.reset();
+  temporal_released.wait();
 }
 
 }  // namespace reckon
