@@ -72,12 +72,14 @@ engine::ChannelView ReadChannelView(Connection& db, const Channel& channel) {
     view.completeness.statements[batch.date] = batch.covered_kinds;
     view.statements[batch.date] = StatementOf(batch);
   }
-  db.Query(
-      {"SELECT recon_date, MAX(position) FROM recon_feed_change WHERE channel_id = ? GROUP BY recon_date", channel.id},
-      [&](Row& row) {
-        const auto date = row.Next<ReconDate>();
-        row.Read(view.record_days[date]);
-      });
+  // Only with this index and this grouping does the server jump from day to day.
+  db.Query({"SELECT recon_date, MAX(position) FROM recon_feed_change FORCE INDEX (by_position) WHERE channel_id = ?"
+            " GROUP BY channel_id, recon_date",
+            channel.id},
+           [&](Row& row) {
+             const auto date = row.Next<ReconDate>();
+             row.Read(view.record_days[date]);
+           });
   view.sealed = ReadSealedDays(db);
   return view;
 }

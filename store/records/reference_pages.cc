@@ -57,7 +57,8 @@ std::vector<ChangedDay> ChangedDays(Connection& db, const Channel& channel) {
   db.Query(
       {"SELECT c.recon_date, c.position, COALESCE(p.position, -1),"
        " COALESCE(p.paged_at < NOW(3) - INTERVAL ? MINUTE, TRUE) FROM (SELECT recon_date, MAX(position) AS position"
-       " FROM recon_feed_change WHERE channel_id = ? GROUP BY recon_date) c LEFT JOIN recon_flow_paging p"
+       " FROM recon_feed_change FORCE INDEX (by_position) WHERE channel_id = ? GROUP BY channel_id, recon_date) c"
+       " LEFT JOIN recon_flow_paging p"
        " ON p.channel_id = ? AND p.recon_date = c.recon_date WHERE c.position > COALESCE(p.position, -1)"
        " AND NOT ? ORDER BY c.recon_date DESC",
        kMinutesBetweenPagings, channel.id, channel.id, IsPruned("c.recon_date")},
