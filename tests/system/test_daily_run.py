@@ -262,3 +262,12 @@ def test_finance_can_look_a_statement_row_up_in_sql(reckon_on_each_database):
     query = "SELECT amount_minor, line_no FROM current_bill_detail WHERE channel = 'wechat'"
     query += " AND ref_hash = CRC32(%s) AND merchant_ref = %s"
     assert reckon.sql(query, "OK3", "OK3") == [(103, 5)]
+
+
+def test_a_run_does_not_wait_for_the_lock_of_another_day(reckon):
+    reckon.load(Books(days=2, clean=4))
+    reckon.run(0)
+    with reckon.holding("UPDATE ON recon_day", f"NEW.recon_date = '{DAYS[0]}'") as reached:
+        reckon.start_run(0)
+        eventually(reached)
+        assert reckon.start_run(1).wait(60) == 0
