@@ -131,7 +131,7 @@ PagedList<ListedMember> MembersOf(const Call& call) {
   const BulkDecision bulk = operations::GetBulkDecision(call.resources, call.caller, call.Id());
   const auto which = call.query.Choice<WhichMembers>("which").value_or(WhichMembers::kAll);
   const auto read = [&call, bulk, which](const Cursor& after, size_t limit) {
-    const int64_t after_id = after.empty() ? call.query.Integer("after").value_or(0) : after[0];
+    const int64_t after_id = after.empty() ? 0 : after[0];
     return operations::ListMembers(call.resources, call.caller, bulk, which, after_id, static_cast<int64_t>(limit));
   };
   const auto show = [&call](const ListedMember& member) {
@@ -148,19 +148,7 @@ PagedList<ListedMember> MembersOf(const Call& call) {
           .columns = MemberColumns()};
 }
 
-// As ServeList, but the cursor is also given as the number `next_after`.
-Response Members(const Call& call) {
-  const PagedList<ListedMember> list = MembersOf(call);
-  const auto limit = static_cast<size_t>(call.query.Integer("limit", 1, 500).value_or(list.usual_limit));
-  auto members = list.read(CursorOf(call.query, list.cursor_size), limit + 1);
-  std::optional<Cursor> next;
-  if (members.size() > limit) {
-    members.pop_back();
-    next = list.cursor_of(members.back());
-  }
-  return ShowPage(call, Json::List(members, list.show), next, list.total,
-                  {{"next_after", next ? Json(next->front()) : Json()}});
-}
+Response Members(const Call& call) { return ServeList(call, MembersOf(call)); }
 
 Response ExportMembers(const Call& call) {
   return ExportList(call, fmt::format("bulk-decision-{}.csv", call.Id()), MembersOf(call));

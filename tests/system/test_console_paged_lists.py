@@ -65,7 +65,7 @@ def test_causes_bulk_decisions_and_their_members(reckon, browser):
     path = f"/api/bulk-decisions/{ticket['id']}/members"
     members = pages_of(ann, path)
     assert (len(members), pages_of(ann, path, which="skipped")) == (5, [])
-    assert ann.get(path, after=ann.get(path, limit=2)["next_after"])["items"] == members[2:]
+    assert ann.get(path, cursor=ann.get(path, limit=2)["next_cursor"])["items"] == members[2:]
     acme.get(f"{path}/export", expect=404)
 
     with Visitors(browser, console) as visitors:
