@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "domain/sums.h"
+
 namespace reckon {
 namespace {
 
@@ -18,8 +20,6 @@ int64_t& PartOf(BatchSums& sums, Kind kind) {
     default: return sums.adjustments_minor;
   }
 }
-
-void AddTo(int64_t& sum, int64_t more) { sum = CheckedAdd(sum, more); }
 
 // The batches of one currency that are not yet paid out, oldest first. All have the same sign.
 using Unpaid = std::deque<PayoutBatch*>;

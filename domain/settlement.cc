@@ -9,13 +9,12 @@
 #include <utility>
 
 #include "domain/payout_batch.h"
+#include "domain/sums.h"
 
 namespace reckon {
 namespace {
 
 using Batch = PayoutBatch;
-
-void AddTo(int64_t& sum, int64_t more) { sum = CheckedAdd(sum, more); }
 
 // What a payout takes from the balance at the channel, with its own fee.
 int64_t CostOf(const Record& row) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "domain/sums.h"
 #include "operations/bulk_applying.h"
 #include "operations/bulk_doubts.h"
 #include "operations/bulk_requests.h"

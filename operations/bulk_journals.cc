@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "domain/sums.h"
 #include "operations/bulk_requests.h"
 #include "store/differences.h"
 #include "store/journals.h"
@@ -28,7 +29,7 @@ std::optional<BulkDecision> AskToPublishJournals(Resources& resources, store::Co
       members.push_back({journal.diff_id, static_cast<uint64_t>(journal.id)});
       sum.insert(sum.end(), journal.lines.begin(), journal.lines.end());
       for (const JournalLine& line : journal.lines)
-        AddTo(debits_minor, {{line.currency, std::max<int64_t>(line.amount_minor, 0)}});
+        AddTo(debits_minor[line.currency], std::max<int64_t>(line.amount_minor, 0));
     }
     sum = LinesToReach(sum, {});
   });

@@ -82,10 +82,6 @@ BulkDecision StoreBulkDecision(Connection& db, const Caller& caller, BulkDecisio
   return store::ReadBulkDecision(db, channel, bulk.id);
 }
 
-void AddTo(Amounts& sum_minor, const Amounts& more_minor) {
-  for (const auto& [currency, minor] : more_minor) sum_minor[currency] = CheckedAdd(sum_minor[currency], minor);
-}
-
 std::string DescribeAmounts(const Amounts& amounts_minor) {
   const auto texts = Pluck(amounts_minor, [](const auto& money) { return FormatMoney(money.second, money.first); });
   return fmt::format("{}", fmt::join(texts, " and "));

@@ -13,7 +13,6 @@ store::BulkDecision StoreBulkDecision(store::Connection& db, const Caller& calle
                                       std::span<const store::BulkMember> members,
                                       std::span<const JournalLine> lines = {});
 
-void AddTo(Amounts& sum_minor, const Amounts& more_minor);
 // "12.30 EUR and 5.00 USD"
 std::string DescribeAmounts(const Amounts& amounts_minor);
 // "600 differences of 240.00 CNY"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "config/ledger_config.h"
+#include "domain/sums.h"
 #include "operations/acceptances.h"
 #include "operations/day_obstacles.h"
 #include "operations/month_state.h"
@@ -16,10 +17,6 @@ namespace reckon::operations {
 namespace {
 
 using enum ObstacleCode;
-
-void AddTo(Amounts& amounts, Currency currency, int64_t minor) {
-  amounts[currency] = CheckedAdd(amounts[currency], minor);
-}
 
 class ChannelSurvey {
  public:
@@ -107,11 +104,11 @@ class ChannelSurvey {
     }
     if (const auto& payouts = unconfirmed_.payouts; !payouts.empty()) {
       found_.push_back({kPayoutsUnconfirmed, Unconfirmed{.payouts = payouts}.Sentence(), std::ssize(payouts)});
-      for (const auto& payout : payouts) AddTo(found_.back().amounts_minor, payout.currency, payout.amount_minor);
+      for (const auto& payout : payouts) AddTo(found_.back().amounts_minor[payout.currency], payout.amount_minor);
     }
     if (const auto& held = unconfirmed_.held; !held.empty()) {
       found_.push_back({kHeldMoneyOverdue, Unconfirmed{.held = held}.Sentence(), std::ssize(held)});
-      for (const auto& money : held) AddTo(found_.back().amounts_minor, money.currency, money.amount_minor);
+      for (const auto& money : held) AddTo(found_.back().amounts_minor[money.currency], money.amount_minor);
     }
   }
 

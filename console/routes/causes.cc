@@ -1,6 +1,6 @@
 #include "console/cause_views.h"
 #include "console/lists.h"
-#include "operations/bulk_requests.h"
+#include "domain/sums.h"
 
 namespace reckon::console {
 namespace {
@@ -12,7 +12,7 @@ Cursor PlaceOf(const ListedCause& one) { return {-std::ssize(one.cause.diff_ids)
 
 store::ListTotal TotalOf(const std::vector<ListedCause>& listed) {
   store::ListTotal total{std::ssize(listed)};
-  for (const ListedCause& one : listed) operations::AddTo(total.sums_minor, one.cause.at_risk_minor);
+  for (const ListedCause& one : listed) AddTo(total.sums_minor, one.cause.at_risk_minor);
   return total;
 }
 

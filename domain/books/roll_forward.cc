@@ -4,13 +4,12 @@
 
 #include "domain/books/stated_gaps.h"
 #include "domain/rounding.h"
+#include "domain/sums.h"
 
 namespace reckon::books {
 namespace {
 
 using Days = std::map<ReconDate, DayMovements>;
-
-void AddTo(int64_t& sum, int64_t more) { sum = CheckedAdd(sum, more); }
 
 std::map<Currency, int64_t> OpeningsOf(const BooksRules& rules, const std::vector<StatedPoint>& points) {
   std::map<Currency, int64_t> openings = rules.opening_balance;
