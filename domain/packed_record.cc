@@ -18,6 +18,23 @@ using Presence = uint32_t;
 using TextSize = uint16_t;
 constexpr ReconDate kNoDate;
 
+// Most references are of a length that two copies of a fixed size can cover, without a call.
+void CopyReference(std::string_view text, char* out) {
+  const auto copy_ends = [&](size_t bytes) {
+    std::memcpy(out, text.data(), bytes);
+    std::memcpy(out + text.size() - bytes, text.data() + text.size() - bytes, bytes);
+  };
+  if (text.size() > 32 || text.size() < 4) {
+    std::memcpy(out, text.data(), text.size());
+  } else if (text.size() >= 16) {
+    copy_ends(16);
+  } else if (text.size() >= 8) {
+    copy_ends(8);
+  } else {
+    copy_ends(4);
+  }
+}
+
 struct Packer {
   char* at;
   Presence present = 0;
@@ -49,11 +66,13 @@ struct Packer {
   void operator()(const ReconDate& date) {
     if (Note(date != kNoDate)) operator()<ReconDate>(date);
   }
-  void operator()(const std::string_view& text) {
+  void operator()(const std::string_view& field) {
+    // A copy, which the compiler need not read again after each byte that is written.
+    const std::string_view text = field;
     if (!Note(!text.empty())) return;
     Invariant(text.size() <= kMaxReferenceBytes, "readers refuse an overlong reference");
     *at++ = static_cast<char>(text.size());
-    std::memcpy(at, text.data(), text.size());
+    CopyReference(text, at);
     at += text.size();
   }
   void LongText(std::string_view text) {

@@ -38,10 +38,8 @@ FieldSet DifferingFields(const RecordView& channel, const RecordView& internal, 
 
 bool IsBilled(const RecordView* record) { return record->side == Side::kChannel && record->settled(); }
 
-// Our own figure if we have one, else the schedule's for each part.
-std::optional<int64_t> ExpectedFee(Members parts, const RecordView& channel, const RecordView& internal,
-                                   const MatchRules& rules) {
-  if (internal.fee_minor && FeeCurrencyOf(internal) == FeeCurrencyOf(channel)) return internal.fee_minor;
+std::optional<int64_t> ScheduledFee(Members parts, const RecordView& channel, const RecordView& internal,
+                                    const MatchRules& rules) {
   if (!rules.fees || !channel.settled()) return std::nullopt;
   int64_t sum = 0;
   for (const RecordView* part : parts) {
@@ -52,6 +50,17 @@ std::optional<int64_t> ExpectedFee(Members parts, const RecordView& channel, con
     sum = CheckedAdd(sum, *fee);
   }
   return sum;
+}
+
+// With our own figure if we have one, else with the schedule's for each part.
+void CompareFees(Members parts, const RecordView& channel, const RecordView& internal, const MatchRules& rules,
+                 Verdict& verdict) {
+  const auto expect = [&](int64_t fee) {
+    if (std::abs(CheckedAdd(*channel.fee_minor, -fee)) > (rules.fees ? rules.fees->tolerance_minor() : 0))
+      verdict.expected_fee_minor = fee;
+  };
+  if (internal.fee_minor && FeeCurrencyOf(internal) == FeeCurrencyOf(channel)) return expect(*internal.fee_minor);
+  if (const auto fee = ScheduledFee(parts, channel, internal, rules)) expect(*fee);
 }
 
 std::optional<int64_t> CorrectedNetOfParts(Members parts) {
@@ -71,10 +80,7 @@ std::optional<int64_t> CorrectedNetOfParts(Members parts) {
 void Compare(Members parts, const RecordView& channel, const RecordView& internal, const MatchRules& rules,
              Verdict& verdict) {
   verdict.differing = DifferingFields(channel, internal, rules.keys);
-  const auto fee = channel.fee_minor ? ExpectedFee(parts, channel, internal, rules) : std::nullopt;
-  if (fee && std::abs(CheckedAdd(*channel.fee_minor, -*fee)) > (rules.fees ? rules.fees->tolerance_minor() : 0)) {
-    verdict.expected_fee_minor = fee;
-  }
+  if (channel.fee_minor) CompareFees(parts, channel, internal, rules, verdict);
   if (rules.check_net) verdict.expected_net_minor = CorrectedNetOfParts(parts);
   verdict.differing[static_cast<size_t>(Field::kFee)] = verdict.expected_fee_minor.has_value();
   verdict.differing[static_cast<size_t>(Field::kNet)] = verdict.expected_net_minor.has_value();
@@ -89,13 +95,12 @@ Verdict WithDecidingRecords(Members group) {
   return verdict;
 }
 
-Verdict ConcludedByFields(Verdict verdict) {
+void ConcludeByFields(Verdict& verdict) {
   verdict.outcome = verdict.differing.any() ? Outcome::kDifference : Outcome::kMatched;
   verdict.type = {};
   for (size_t field = kTypeByField.size(); verdict.differing.any() && field-- > 0;) {
     if (verdict.differing[field]) verdict.type = kTypeByField[field];
   }
-  return verdict;
 }
 
 DiffType TypeOfOneSided(const Verdict& verdict) {
@@ -172,18 +177,20 @@ Verdict Judge(Members group, const MatchRules& rules) {
   const auto conclude = [&](Outcome outcome, DiffType type = {}) {
     verdict.outcome = outcome;
     verdict.type = type;
-    return verdict;
   };
 
-  if (AllSettlementOnly(group)) return conclude(Outcome::kNoMatchNeeded);
-  if ((settled[0] > 1 || settled[1] > 1) && !verdict.in_parts)
-    return conclude(Outcome::kDifference, DiffType::kDuplicateRecord);
-  if (paired && verdict.internal->status == Status::kProcessing && verdict.channel->status == Status::kFailed) {
-    return conclude(Outcome::kDifference, DiffType::kStatusMismatch);
+  if (AllSettlementOnly(group)) {
+    conclude(Outcome::kNoMatchNeeded);
+  } else if ((settled[0] > 1 || settled[1] > 1) && !verdict.in_parts) {
+    conclude(Outcome::kDifference, DiffType::kDuplicateRecord);
+  } else if (paired && verdict.internal->status == Status::kProcessing && verdict.channel->status == Status::kFailed) {
+    conclude(Outcome::kDifference, DiffType::kStatusMismatch);
+  } else if (settled[0] + settled[1] > 0) {
+    paired ? ConcludeByFields(verdict) : conclude(Outcome::kSuspended, TypeOfOneSided(verdict));
+  } else {
+    conclude(Outcome::kNoMatchNeeded);
   }
-  if (settled[0] + settled[1] == 0) return conclude(Outcome::kNoMatchNeeded);
-  if (!paired) return conclude(Outcome::kSuspended, TypeOfOneSided(verdict));
-  return ConcludedByFields(verdict);
+  return verdict;
 }
 
 Verdict JudgeLinked(Members group, bool references_differ, const MatchRules& rules) {
@@ -197,10 +204,11 @@ Verdict JudgeLinked(Members group, bool references_differ, const MatchRules& rul
     const RecordView& other = record->side == Side::kChannel ? *verdict.internal : *verdict.channel;
     if (AccountsDiffer(*record, other)) verdict.differing.set(static_cast<size_t>(Field::kAccount));
   }
-  return ConcludedByFields(verdict);
+  ConcludeByFields(verdict);
+  return verdict;
 }
 
-Verdict JudgeAtFirstLevel(Members slice, const MatchRules& rules) {
+[[gnu::flatten]] Verdict JudgeAtFirstLevel(Members slice, const MatchRules& rules) {
   Verdict verdict = Judge(slice, rules);
   if (AllSettlementOnly(slice)) return verdict;
   // The channel's failure may meet a record of ours that is still processing on another day.

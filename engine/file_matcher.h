@@ -18,12 +18,14 @@ class FileMatcher {
   // The hashes of the keyless records of one file. Each thread that reads needs its own.
   class Keyless {
    public:
-    // Returns the hash that the record is sorted by.
+    void Note(const MatchKey& key) {
+      if (key.keyless && !key.reference.empty()) hashes_.insert(HashReference(key.reference));
+    }
+    // Returns the hash that the record is stored under.
     RefHash Note(const RecordView& record, const KeyRules& rules) {
       const MatchKey key = KeyOf(record, rules);
-      const RefHash hash = HashReference(key.reference);
-      if (key.keyless && !key.reference.empty()) hashes_.insert(hash);
-      return hash;
+      Note(key);
+      return HashReference(key.reference);
     }
 
    private:

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <malloc.h>
 #include <spdlog/spdlog.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <algorithm>
 #include <future>
@@ -24,9 +26,18 @@ namespace fs = std::filesystem;
 // For each file. It is more than a worker takes, which may be reading several statements at once.
 constexpr size_t kBudgetBytes = size_t{384} << 20;
 
-// The records of one file.
-struct KeyedRecords {
-  void Add(const RecordView& record) { records.Add(keyless.Note(record, keys), record); }
+// Nothing is stored under it, so it need not be the slower CRC of HashReference.
+RefHash SortingHashOf(const MatchKey& key) {
+  return static_cast<RefHash>(XXH3_64bits(key.reference.data(), key.reference.size()));
+}
+
+// The records of one file. Another thread fills the other, so the two share no line of the processor's cache.
+struct alignas(128) KeyedRecords {
+  void Add(const RecordView& record) {
+    const MatchKey key = KeyOf(record, keys);
+    keyless.Note(key);
+    records.Add(SortingHashOf(key), record);
+  }
 
   const KeyRules& keys;
   BucketedRecords records{fs::temp_directory_path(), kBudgetBytes};
@@ -123,7 +134,7 @@ class TwoFiles {
             fmt::format("{}: {}. If the later row corrects the earlier, remove the earlier", file, *doubt));
     }
     const RecordView current = View(records[*plan.current]);
-    current_->Add(HashOf(current, keys_), current);
+    current_->Add(SortingHashOf(KeyOf(current, keys_)), current);
   }
 
   const ChannelConfig& config_;

@@ -17,19 +17,48 @@ struct [[gnu::packed]] Header {
   uint16_t size;
 };
 
+constexpr size_t kLatestBytes = size_t{8} << 10;
+
+// Visits the hash and the bytes, header included, of each record.
+template <class Visit>
+void ForEachIn(std::string_view block, Visit visit) {
+  for (Header header{}; !block.empty(); block.remove_prefix(header.size)) {
+    std::memcpy(&header, block.data(), sizeof header);
+    visit(RefHash{header.hash}, std::string_view(block.data(), header.size));
+  }
+}
+
 }  // namespace
 
+BucketedRecords::BucketedRecords(std::filesystem::path scratch, size_t budget_bytes)
+    : bytes_(std::move(scratch), budget_bytes), latest_(kLatestBytes + sizeof(Header) + kMostPackedBytes) {}
+
 void BucketedRecords::Add(RefHash hash, const RecordView& record) {
-  const int bucket = BucketOf(hash);
-  char* const begin = bytes_.Reserve(bucket, sizeof(Header) + kMostPackedBytes);
-  char* const end = PackRecord(record, begin + sizeof(Header));
-  const Header header{hash, static_cast<uint16_t>(end - begin)};
+  char* const begin = &latest_[latest_bytes_];
+  const Header header{hash, static_cast<uint16_t>(PackRecord(record, begin + sizeof(Header)) - begin)};
   std::memcpy(begin, &header, sizeof header);
-  bytes_.Commit(bucket, end);
-  ++counts_[bucket];
-  // The processor cannot foresee writes to so many places.
-  __builtin_prefetch(end + 64, 1);
-  __builtin_prefetch(end + 128, 1);
+  latest_bytes_ += header.size;
+  if (latest_bytes_ >= kLatestBytes) SpreadLatest();
+}
+
+void BucketedRecords::SpreadLatest() {
+  ForEachIn(latest(), [this](RefHash hash, std::string_view record) {
+    const int bucket = BucketOf(hash);
+    char* const place = bytes_.Reserve(bucket, record.size());
+    char* const end = place + record.copy(place, record.size());
+    bytes_.Commit(bucket, end);
+    ++counts_[bucket];
+    // The processor cannot foresee writes to so many places.
+    __builtin_prefetch(end + 64, 1);
+    __builtin_prefetch(end + 128, 1);
+  });
+  latest_bytes_ = 0;
+}
+
+uint32_t BucketedRecords::CountIn(int bucket) const {
+  uint32_t count = counts_[bucket];
+  ForEachIn(latest(), [&](RefHash hash, std::string_view) { count += BucketOf(hash) == bucket ? 1 : 0; });
+  return count;
 }
 
 // A radix sort of the bits below the bucket's.
@@ -48,14 +77,26 @@ void BucketReader::SortEntries() {
 
 void BucketReader::ListEntries(int bucket) {
   entries_.clear();
+  const auto list = [this](RefHash hash, std::string_view record) {
+    Entry& entry = entries_.emplace_back();
+    entry.hash = hash;
+    entry.packed = record.data() + sizeof(Header);
+  };
   for (size_t i = 0; i < sources_.size(); ++i) {
-    for (std::string_view block : sources_[i]->bytes_.Read(bucket, buffers_[i])) {
-      for (Header header{}; !block.empty(); block.remove_prefix(header.size)) {
-        __builtin_prefetch(block.data() + 1024);
-        std::memcpy(&header, block.data(), sizeof header);
-        entries_.push_back({header.hash, block.data() + sizeof header});
-      }
+    const auto blocks = sources_[i]->bytes_.Read(bucket, buffers_[i]);
+    for (size_t block = 0; block < blocks.size(); ++block) {
+      // Each record says where the next begins, so the processor cannot fetch ahead by itself.
+      const char* ahead = blocks[std::min(block + 1, blocks.size() - 1)].data();
+      ForEachIn(blocks[block], [&](RefHash hash, std::string_view record) {
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + 64);
+        ahead += record.size();
+        list(hash, record);
+      });
     }
+    ForEachIn(sources_[i]->latest(), [&](RefHash hash, std::string_view record) {
+      if (BucketOf(hash) == bucket) list(hash, record);
+    });
   }
   SortEntries();
 }
@@ -63,7 +104,9 @@ void BucketReader::ListEntries(int bucket) {
 inline void BucketReader::Unpack(size_t entry, RecordView& record) const {
   constexpr size_t kLookAhead = 16;
   const char* const soon = entries_[std::min(entry + kLookAhead, entries_.size() - 1)].packed;
-  for (const int offset : {0, 48, 96}) __builtin_prefetch(soon + offset);
+  __builtin_prefetch(soon);
+  __builtin_prefetch(soon + 48);
+  __builtin_prefetch(soon + 96);
   UnpackRecord(entries_[entry].packed, record);
 }
 

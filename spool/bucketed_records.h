@@ -13,16 +13,22 @@ class BucketedRecords {
  public:
   static constexpr size_t kDefaultBudget = size_t{96} << 20;
 
-  explicit BucketedRecords(std::filesystem::path scratch, size_t budget_bytes = kDefaultBudget)
-      : bytes_(std::move(scratch), budget_bytes) {}
+  explicit BucketedRecords(std::filesystem::path scratch, size_t budget_bytes = kDefaultBudget);
 
   void Add(RefHash hash, const RecordView& record);
-  uint32_t CountIn(int bucket) const { return counts_[bucket]; }
+  uint32_t CountIn(int bucket) const;
 
  private:
   friend class BucketReader;
 
+  void SpreadLatest();
+  std::string_view latest() const { return {latest_.data(), latest_bytes_}; }
+
   SpilledBuckets bytes_;
+  // The last few records, of all buckets. Spreading them together lets the waits for memory overlap.
+  std::vector<char> latest_;
+  size_t latest_bytes_ = 0;
+  // Of those in `bytes_`.
   std::array<uint32_t, kBucketCount> counts_{};
 };
 

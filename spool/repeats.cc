@@ -13,14 +13,24 @@ uint64_t HashOfId(std::string_view id) { return absl::Hash<absl::string_view>()(
 }  // namespace
 
 void Repeats::Add(std::string_view id) {
-  const uint64_t hash = HashOfId(id);
-  const int bucket = BucketOf(static_cast<RefHash>(hash >> 32));
-  char* const place = hashes_.Reserve(bucket, sizeof hash);
-  std::memcpy(place, &hash, sizeof hash);
-  hashes_.Commit(bucket, place + sizeof hash);
+  constexpr size_t kSpreadTogether = 128;
+  latest_.push_back(HashOfId(id));
+  if (latest_.size() == kSpreadTogether) SpreadLatest();
+}
+
+void Repeats::SpreadLatest() {
+  for (const uint64_t hash : latest_) {
+    const int bucket = BucketOf(static_cast<RefHash>(hash >> 32));
+    char* const place = hashes_.Reserve(bucket, sizeof hash);
+    std::memcpy(place, &hash, sizeof hash);
+    hashes_.Commit(bucket, place + sizeof hash);
+    __builtin_prefetch(place + 64, 1);
+  }
+  latest_.clear();
 }
 
 bool Repeats::Find() {
+  SpreadLatest();
   std::string buffer;
   for (int bucket = 0; bucket < kBucketCount; ++bucket) {
     const auto blocks = hashes_.Read(bucket, buffer);

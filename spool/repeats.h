@@ -20,7 +20,11 @@ class Repeats {
   bool MayRepeat(std::string_view id) const;
 
  private:
+  void SpreadLatest();
+
   SpilledBuckets hashes_;
+  // Spreading several together lets the waits for memory overlap.
+  std::vector<uint64_t> latest_;
   std::vector<uint64_t> repeated_;
 };
 

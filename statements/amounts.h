@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -12,6 +14,22 @@ namespace reckon::statements {
 
 // In either letter case.
 Currency ReadCurrency(std::string_view column, std::string_view text);
+
+// The same for row after row, most of which repeat the currency of the one before.
+class CurrencyReader {
+ public:
+  const Currency& Read(std::string_view column, std::string_view text) {
+    if (text.size() != last_text_.size() || std::memcmp(text.data(), last_text_.data(), last_text_.size()) != 0) {
+      last_ = ReadCurrency(column, text);
+      text.copy(last_text_.data(), last_text_.size());
+    }
+    return last_;
+  }
+
+ private:
+  std::array<char, 3> last_text_{'E', 'U', 'R'};
+  Currency last_ = Currency::Of("EUR");
+};
 
 // A plain decimal, as programs write it, in units of 10^-exponent.
 int64_t ReadDecimal(std::string_view column, std::string_view text, int exponent);

@@ -3,19 +3,22 @@
 namespace reckon::statements {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
-void SkipPadding(std::string_view& text, char delimiter) {
-  while (!text.empty() && text[0] != delimiter && (text[0] == ' ' || text[0] == '\t')) text.remove_prefix(1);
+size_t SkipPadding(std::string_view line, size_t at, char delimiter) {
+  while (at < line.size() && line[at] != delimiter && (line[at] == ' ' || line[at] == '\t')) ++at;
+  return at;
 }
 
 }  // namespace
 
-Cells Splitter::Split(std::string_view line, char delimiter) {
-  if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
-  if (ends_.size() < line.size() + kSparePlaces) ends_.resize(line.size() + kSparePlaces);
-  const size_t count = find_delimiters_(line, delimiter, ends_.data()) + 1;
-  ends_[count - 1] = line.size();
+inline FoundDelimiters Splitter::Find(std::string_view line, char delimiter, std::vector<uint32_t>& places) const {
+  if (places.size() < line.size() + kSparePlaces) places.resize(line.size() + kSparePlaces);
+  const FoundDelimiters found = find_delimiters_(line, delimiter, places.data());
+  places[found.count] = line.size();
+  return found;
+}
+
+inline Cells Splitter::CutAtDelimiters(std::string_view line, size_t count) {
+  if (cells_.size() < count) cells_.resize(count);
   const std::span cells(cells_.data(), count);
   const uint32_t* end = ends_.data();
   size_t begin = 0;
@@ -27,36 +30,48 @@ Cells Splitter::Split(std::string_view line, char delimiter) {
   return cells;
 }
 
-bool Splitter::TakeQuoted(std::string_view& rest) {
-  for (size_t quote = rest.find('"'); quote != kNone; quote = rest.find('"')) {
-    unquoted_.append(rest.substr(0, quote));
-    rest.remove_prefix(quote + 1);
-    if (!Take(rest, "\"")) return true;
-    unquoted_.push_back('"');
-  }
-  return false;
+Cells Splitter::Split(std::string_view line, char delimiter) {
+  return CutAtDelimiters(line, Find(line, delimiter, ends_).count + 1);
 }
 
 Cells Splitter::SplitQuoted(std::string_view line, char delimiter) {
   open_ = false;
-  if (line.find('"') == kNone) return Split(line, delimiter);
-  if (cells_.size() <= line.size()) cells_.resize(line.size() + 1);
+  const auto [count, has_quote] = Find(line, delimiter, ends_);
+  return has_quote ? CutAroundQuotes(line, delimiter, count + 1) : CutAtDelimiters(line, count + 1);
+}
+
+std::string_view Splitter::WithSingleQuotes(std::string_view doubled) {
+  const size_t start = unquoted_.size();
+  for (size_t at = 0; at < doubled.size(); at += doubled[at] == '"' ? 2 : 1) unquoted_.push_back(doubled[at]);
+  return std::string_view(unquoted_).substr(start);
+}
+
+[[gnu::noinline]] Cells Splitter::CutAroundQuotes(std::string_view line, char delimiter, size_t most_cells) {
+  Find(line, '"', quotes_);
+  if (cells_.size() < most_cells) cells_.resize(most_cells);
   // Cells point into it, so it must not move.
   unquoted_.clear();
-  unquoted_.reserve(line.size());
-  for (size_t count = 0;; line.remove_prefix(1)) {
-    SkipPadding(line, delimiter);
-    if (Take(line, "\"")) {
-      const size_t start = unquoted_.size();
-      open_ = !TakeQuoted(line);
-      SkipPadding(line, delimiter);
-      if (open_ || (!line.empty() && line[0] != delimiter)) return {};
-      cells_[count++] = std::string_view(unquoted_).substr(start);
+  if (unquoted_.capacity() < line.size()) unquoted_.reserve(line.size());
+  const uint32_t* end = ends_.data();
+  const uint32_t* quote = quotes_.data();
+  for (size_t count = 0, at = 0;; ++at) {
+    at = SkipPadding(line, at, delimiter);
+    if (at < line.size() && line[at] == '"') {
+      while (*quote <= at) ++quote;
+      const uint32_t* const first = quote;
+      while (*quote + 1 < line.size() && quote[1] == *quote + 1) quote += 2;
+      open_ = *quote == line.size();
+      if (open_) return {};
+      const std::string_view cell(line.data() + at + 1, *quote - at - 1);
+      at = SkipPadding(line, *quote + 1, delimiter);
+      if (at < line.size() && line[at] != delimiter) return {};
+      cells_[count++] = quote == first ? cell : WithSingleQuotes(cell);
     } else {
-      cells_[count] = line.substr(0, line.find(delimiter));
-      line.remove_prefix(cells_[count++].size());
+      while (*end < at) ++end;
+      cells_[count++] = {line.data() + at, *end - at};
+      at = *end;
     }
-    if (line.empty()) return {cells_.data(), count};
+    if (at == line.size()) return {cells_.data(), count};
   }
 }
 
@@ -76,27 +91,30 @@ Header CsvReader::FindHeader(HeaderSearch::Needs needs, std::optional<char> deli
 }
 
 Cells CsvReader::RowFrom(std::string_view line) {
+  const Cells cells = splitter_.SplitQuoted(line, delimiter_);
+  return cells.empty() ? RowOfSeveralLines(line) : cells;
+}
+
+[[gnu::noinline]] Cells CsvReader::RowOfSeveralLines(std::string_view line) {
   constexpr uint32_t kMostLinesInRow = 1000;
-  Cells cells = splitter_.SplitQuoted(line, delimiter_);
-  if (splitter_.open()) {
-    const uint32_t first = lines_.position().line;
-    joined_ = line;
-    while (splitter_.open() && joined_.size() <= kMaxLineBytes && lines_.position().line - first < kMostLinesInRow &&
-           lines_.Next(line)) {
-      joined_.append("\n").append(line);
-      if (Contains(line, "\"")) cells = splitter_.SplitQuoted(joined_, delimiter_);
-    }
-    lines_.position().line = first;
-    if (splitter_.open()) Refuse("a quote opens here and is never closed");
+  const uint32_t first = lines_.position().line;
+  Cells cells;
+  joined_ = line;
+  while (splitter_.open() && joined_.size() <= kMaxLineBytes && lines_.position().line - first < kMostLinesInRow &&
+         lines_.Next(line)) {
+    joined_.append("\n").append(line);
+    if (Contains(line, "\"")) cells = splitter_.SplitQuoted(joined_, delimiter_);
   }
+  lines_.position().line = first;
+  if (splitter_.open()) Refuse("a quote opens here and is never closed");
   if (cells.empty()) Refuse("text follows a closing quote; a quote within quotes must be doubled");
   return cells;
 }
 
-bool CsvReader::Next(Cells& cells) {
+[[gnu::flatten]] bool CsvReader::Next(Cells& cells) {
   for (std::string_view line; lines_.Next(line);) {
     cells = RowFrom(line);
-    if (!IsBlank(cells)) return true;
+    if (!Trim(cells.front()).empty() || !IsBlank(cells)) return true;
   }
   return false;
 }

@@ -22,11 +22,16 @@ class Splitter {
   bool open() const { return open_; }
 
  private:
-  bool TakeQuoted(std::string_view& rest);
+  // Ends the places with that of the line's end.
+  FoundDelimiters Find(std::string_view line, char delimiter, std::vector<uint32_t>& places) const;
+  Cells CutAtDelimiters(std::string_view line, size_t count);
+  Cells CutAroundQuotes(std::string_view line, char delimiter, size_t most_cells);
+  std::string_view WithSingleQuotes(std::string_view doubled);
 
   DelimiterFinder find_delimiters_ = DelimiterFinders().back();
   std::vector<std::string_view> cells_;
   std::vector<uint32_t> ends_;
+  std::vector<uint32_t> quotes_;
   std::string unquoted_;
   bool open_ = false;
 };
@@ -43,6 +48,8 @@ class CsvReader {
   Cells RowFrom(std::string_view line);
 
  private:
+  Cells RowOfSeveralLines(std::string_view line);
+
   LineReader& lines_;
   char delimiter_;
   Splitter splitter_;

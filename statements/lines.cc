@@ -1,5 +1,10 @@
 #include "statements/lines.h"
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
+#include <bit>
 #include <cstring>
 
 namespace reckon::statements {
@@ -7,6 +12,25 @@ namespace {
 
 // Small enough to stay in the processor's cache.
 constexpr size_t kFillBytes = size_t{128} * 1024;
+
+// Lines of like length take the same number of steps, which the processor foresees. With memchr they do not, since
+// its steps depend on the address.
+size_t FindEnd(std::string_view text, char line_end) {
+  size_t at = 0;
+#ifdef __x86_64__
+  constexpr size_t kStepBytes = 64;
+  for (; at + kStepBytes <= text.size(); at += kStepBytes) {
+    uint64_t hits = 0;
+#pragma GCC unroll 4
+    for (size_t part = 0; part < kStepBytes; part += sizeof(__m128i)) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at + part]));
+      hits |= static_cast<uint64_t>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(line_end)))) << part;
+    }
+    if (hits != 0) return at + std::countr_zero(hits);
+  }
+#endif
+  return text.find(line_end, at);
+}
 
 }  // namespace
 
@@ -34,21 +58,22 @@ void LineReader::Fill() {
 }
 
 bool LineReader::Next(std::string_view& line) {
-  size_t end = unread_.find(line_end_);
+  size_t end = FindEnd(unread_, line_end_);
   position_.line = lines_ + 1;
   while (end == std::string_view::npos && !ended_ && unread_.size() <= kMaxLineBytes) {
     Fill();
     end = unread_.find(line_end_);
   }
-  line = unread_.substr(0, end);
-  if (line.size() > kMaxLineBytes) Refuse("the line is longer than the limit of {} bytes", kMaxLineBytes);
+  std::string_view text = unread_.substr(0, end);
+  if (text.size() > kMaxLineBytes) Refuse("the line is longer than the limit of {} bytes", kMaxLineBytes);
   if (end == std::string_view::npos) {
     text_.RefuseIfStuck();
     // DOS programs end a file with this byte.
-    if (line.ends_with('\x1a')) line.remove_suffix(1);
+    if (text.ends_with('\x1a')) text.remove_suffix(1);
     unread_ = {};
-    position_.unfinished = !line.empty();
-    if (line.empty()) {
+    position_.unfinished = !text.empty();
+    if (text.empty()) {
+      line = text;
       position_.line = std::max(lines_, 1U);
       return false;
     }
@@ -56,7 +81,8 @@ bool LineReader::Next(std::string_view& line) {
     unread_.remove_prefix(end + 1);
   }
   ++lines_;
-  while (line.ends_with('\r')) line.remove_suffix(1);
+  while (text.ends_with('\r')) text.remove_suffix(1);
+  line = text;
   return true;
 }
 

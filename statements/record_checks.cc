@@ -41,6 +41,18 @@ bool IsSpreadsheetError(std::string_view text) {
   return text[0] == '#' && std::ranges::count(kErrors, text) > 0;
 }
 
+// Needs no loop for the lengths that most ids have. False says nothing.
+bool IsShortAscii(std::string_view text) {
+  constexpr uint64_t kHighBits = 0x8080808080808080;
+  const auto ends = [&](size_t within) {
+    return WordAt<uint64_t>(&text[within]) | WordAt<uint64_t>(&text[text.size() - within - 8]);
+  };
+  if (text.size() > 32 || text.size() < 4) return false;
+  if (text.size() >= 16) return ((ends(0) | ends(8)) & kHighBits) == 0;
+  if (text.size() >= 8) return (ends(0) & kHighBits) == 0;
+  return ((WordAt<uint32_t>(text.data()) | WordAt<uint32_t>(&text[text.size() - 4])) & kHighBits) == 0;
+}
+
 }  // namespace
 
 bool IsPlaceholderSlowly(std::string_view cell) {
@@ -52,7 +64,7 @@ bool IsPlaceholderSlowly(std::string_view cell) {
 
 void CheckId(std::string_view text) {
   if (text.size() > kMaxReferenceBytes) Refuse("{} is longer than {} bytes", Quoted(text), kMaxReferenceBytes);
-  if (!IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
+  if (!IsShortAscii(text) && !IsUtf8(text)) Refuse("cannot read {}", Quoted(text));
   // Nearly every id opens in one of these ways, which no spreadsheet leaves behind.
   if (IsLetter(text[0]) ||
       (text.size() >= 4 && IsDigit(text[0]) && IsDigit(text[1]) && IsDigit(text[2]) && IsDigit(text[3])))

@@ -38,7 +38,7 @@ class Words {
 
   const Meaning* Find(std::string_view text) const {
     for (const auto& [word, meaning] : words_) {
-      if (SameIgnoringCase(word, text)) return &meaning;
+      if (word.size() == text.size() && (word == text || SameIgnoringCase(word, text))) return &meaning;
     }
     // Apart, since it is slower and seldom needed.
     for (const auto& [word, meaning] : words_) {
@@ -107,7 +107,7 @@ class RowMapper::Binding {
     record.side = side_;
     record.line = 0;
     record.status = statuses_.Read(NameOf(Field::kStatus), Text(Field::kStatus));
-    record.currency = ReadCurrency(NameOf(Field::kCurrency), Text(Field::kCurrency));
+    record.currency = currencies_.Read(NameOf(Field::kCurrency), Text(Field::kCurrency));
     ReadKindAndAmount(record);
     ReadCharges(record);
     record.occurred_at = times_.Time(cells);
@@ -138,7 +138,7 @@ class RowMapper::Binding {
   int64_t& FigureOf(Field field) { return figures_[static_cast<size_t>(field)]; }
 
   // These add to the field's figure, and say whether there was an amount. Optionals would cost a tenth of a row's time.
-  bool AddAmount(Field field, std::string_view column, std::string_view cell, Currency currency) {
+  bool AddAmount(Field field, std::string_view column, std::string_view cell, const Currency& currency) {
     const auto text = UnlessPlaceholder(cell);
     if (text.empty()) return false;
     const int exponent = ExponentOf(field, mapping_, currency);
@@ -146,14 +146,14 @@ class RowMapper::Binding {
     return true;
   }
 
-  [[gnu::noinline]] bool AddParts(Field field, Currency currency) {
+  [[gnu::noinline]] bool AddParts(Field field, const Currency& currency) {
     bool any = false;
     for (const Column& column : ReaderOf(field).columns())
       any |= AddAmount(field, column.name, column.In(cells_), currency);
     return any;
   }
 
-  bool ReadMoney(Field field, Currency currency) {
+  bool ReadMoney(Field field, const Currency& currency) {
     if (!Uses(field)) return false;
     FigureOf(field) = 0;
     if (ReaderOf(field).is_summed() && AddParts(field, currency)) return true;
@@ -161,14 +161,14 @@ class RowMapper::Binding {
   }
 
   // The figure of the one that has an amount. Null if neither has.
-  const int64_t* ReadEither(Field major, Field minor, Currency currency) {
+  const int64_t* ReadEither(Field major, Field minor, const Currency& currency) {
     const bool has_major = ReadMoney(major, currency);
     if (!ReadMoney(minor, currency)) return has_major ? &FigureOf(major) : nullptr;
     if (has_major && FigureOf(major) != FigureOf(minor)) Refuse("{} and {} disagree", NameOf(major), NameOf(minor));
     return &FigureOf(minor);
   }
 
-  [[gnu::noinline]] int64_t CreditLessDebit(Currency currency) {
+  [[gnu::noinline]] int64_t CreditLessDebit(const Currency& currency) {
     const bool has_debit = ReadMoney(Field::kDebit, currency);
     const bool has_credit = ReadMoney(Field::kCredit, currency);
     if (!has_debit && !has_credit) Refuse("{} and {} are both empty", NameOf(Field::kDebit), NameOf(Field::kCredit));
@@ -179,7 +179,7 @@ class RowMapper::Binding {
     return credit - std::abs(debit);
   }
 
-  int64_t WrittenAmount(Currency currency) {
+  int64_t WrittenAmount(const Currency& currency) {
     if (has_debit_or_credit_) return CreditLessDebit(currency);
     const int64_t* amount = ReadEither(Field::kAmount, Field::kAmountMinor, currency);
     if (amount == nullptr)
@@ -243,6 +243,7 @@ class RowMapper::Binding {
   bool signed_;
   Words<Kind, KindOfWord> kinds_;
   Words<Status> statuses_;
+  CurrencyReader currencies_;
   RowTimes times_;
   std::string party_room_;
   std::string text_room_;

@@ -57,7 +57,7 @@ class RowMapper {
 };
 
 // The places of the minor unit in the text of a money field.
-inline int ExponentOf(Field field, const RowMapping& mapping, Currency currency) {
+inline int ExponentOf(Field field, const RowMapping& mapping, const Currency& currency) {
   const bool minor = mapping.units == Units::kMinor || field == Field::kAmountMinor || field == Field::kFeeMinor;
   return minor ? 0 : currency.exponent();
 }

@@ -82,8 +82,8 @@ class TradeBill {
     RecordView& record = ResetRecord();
     const auto sub_merchant = bill_[sub_merchant_];
     record.account = sub_merchant != "0" ? sub_merchant : std::string_view();
-    reading_.CheckMerchant({bill_[merchant_], record.account});
-    record.currency = ReadCurrency(currency_.name, bill_[currency_]);
+    if (!reading_.options().merchant_id.empty()) reading_.CheckMerchant({bill_[merchant_], record.account});
+    record.currency = currencies_.Read(currency_.name, bill_[currency_]);
     if (record.currency.exponent() != kFenPlaces) Refuse("bills in {} are not supported", record.currency.code());
     record.merchant_ref = bill_[order_];
     record.channel_ref = bill_[transaction_];
@@ -162,6 +162,7 @@ class TradeBill {
 
   WechatBill bill_;
   Reading& reading_;
+  CurrencyReader currencies_;
   RecordView record_;
   bool old_layout_ = false;
   // The RECHARGE_REFUND bill names the fee's direction in its header, so the sign does not matter.

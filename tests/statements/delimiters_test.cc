@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 namespace reckon::statements {
@@ -20,7 +21,9 @@ TEST(Delimiters, AreFoundAlikeWithAndWithoutVectorInstructions) {
     }
     for (const auto find : DelimiterFinders()) {
       std::vector<uint32_t> places(line.size() + kSparePlaces);
-      places.resize(find({line.data(), line.size()}, ',', places.data()));
+      const auto [count, has_quote] = find({line.data(), line.size()}, ',', places.data());
+      places.resize(count);
+      ASSERT_EQ(has_quote, std::ranges::count(line, '"') > 0) << round;
       ASSERT_EQ(places, expected) << round;
     }
   }
