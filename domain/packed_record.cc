@@ -6,7 +6,6 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
-#include <utility>
 
 #include "domain/invariant.h"
 
@@ -41,8 +40,10 @@ struct Packer {
   int next_bit = 0;
 
   bool Note(bool is_present) {
-    present |= static_cast<Presence>(is_present) << next_bit++;
-    return is_present;
+    const Presence bit = Presence{1} << next_bit++;
+    if (!is_present) return false;
+    present |= bit;
+    return true;
   }
   template <class T>
   void operator()(const T& value) {
@@ -86,8 +87,9 @@ struct Packer {
 struct Unpacker {
   const char* at;
   Presence present = 0;
+  int next_bit = 0;
 
-  bool IsPresent() { return (std::exchange(present, present >> 1) & 1) != 0; }
+  bool IsPresent() { return (present & Presence{1} << next_bit++) != 0; }
   template <class T>
   void operator()(T& value) {
     std::memcpy(&value, at, sizeof value);
@@ -115,10 +117,13 @@ struct Unpacker {
     date = kNoDate;
   }
   void operator()(std::string_view& text) {
-    text = {};
-    if (!IsPresent()) return;
-    text = {at + 1, static_cast<uint8_t>(*at)};
-    at = text.end();
+    if (!IsPresent()) {
+      text = {};
+      return;
+    }
+    const size_t size = static_cast<uint8_t>(*at);
+    text = {at + 1, size};
+    at += 1 + size;
   }
   void LongText(std::string_view& text) {
     text = {};

@@ -33,7 +33,7 @@ RefHash SortingHashOf(const MatchKey& key) {
 
 // The records of one file. Another thread fills the other, so the two share no line of the processor's cache.
 struct alignas(128) KeyedRecords {
-  void Add(const RecordView& record) {
+  [[gnu::flatten]] void Add(const RecordView& record) {
     const MatchKey key = KeyOf(record, keys);
     keyless.Note(key);
     records.Add(SortingHashOf(key), record);

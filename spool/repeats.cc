@@ -3,12 +3,28 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <mutex>
+
+#include "adapters/system/parallel.h"
 
 namespace reckon {
 namespace {
 
 uint64_t HashOfId(std::string_view id) { return absl::Hash<absl::string_view>()({id.data(), id.size()}); }
+
+absl::flat_hash_set<uint64_t> RepeatedIn(const std::vector<std::string_view>& blocks) {
+  absl::flat_hash_set<uint64_t> seen(blocks.size() * SpilledBuckets::kBlockBytes / sizeof(uint64_t) * 2);
+  absl::flat_hash_set<uint64_t> again;
+  for (std::string_view block : blocks) {
+    for (uint64_t hash = 0; !block.empty(); block.remove_prefix(sizeof hash)) {
+      std::memcpy(&hash, block.data(), sizeof hash);
+      if (!seen.insert(hash).second) again.insert(hash);
+    }
+  }
+  return again;
+}
 
 }  // namespace
 
@@ -31,19 +47,17 @@ void Repeats::SpreadLatest() {
 
 bool Repeats::Find() {
   SpreadLatest();
-  std::string buffer;
-  for (int bucket = 0; bucket < kBucketCount; ++bucket) {
-    const auto blocks = hashes_.Read(bucket, buffer);
-    absl::flat_hash_set<uint64_t> seen(blocks.size() * SpilledBuckets::kBlockBytes / sizeof(uint64_t) * 2);
-    absl::flat_hash_set<uint64_t> again;
-    for (std::string_view block : blocks) {
-      for (uint64_t hash = 0; !block.empty(); block.remove_prefix(sizeof hash)) {
-        std::memcpy(&hash, block.data(), sizeof hash);
-        if (!seen.insert(hash).second) again.insert(hash);
-      }
-    }
+  std::atomic<int> next = 0;
+  std::mutex adding;
+  RepeatInParallel(2, [&] {
+    const int bucket = next++;
+    if (bucket >= kBucketCount) return false;
+    std::string buffer;
+    const auto again = RepeatedIn(hashes_.Read(bucket, buffer));
+    const std::scoped_lock lock(adding);
     repeated_.insert(repeated_.end(), again.begin(), again.end());
-  }
+    return true;
+  });
   std::ranges::sort(repeated_);
   return !repeated_.empty();
 }

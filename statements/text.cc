@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "statements/known_letters.h"
+
 namespace reckon::statements {
 namespace {
 
@@ -50,10 +52,16 @@ bool IsUtf8Slowly(std::string_view text) {
 std::string_view TrimSlowly(std::string_view text) {
   static constexpr std::array<std::string_view, 5> kWideBlanks = {"\u00a0", "\u202f", "\u3000", "\u200b", "\ufeff"};
   const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  const auto may_have_wide_blank = [](char first, char last) {
+    return ((first | last) & 0x80) != 0 && std::ranges::any_of(kWideBlanks, [&](std::string_view wide) {
+             return first == wide.front() || last == wide.back();
+           });
+  };
   for (size_t before = 0; before != text.size();) {
     while (!text.empty() && blank(text.front())) text.remove_prefix(1);
     while (!text.empty() && blank(text.back())) text.remove_suffix(1);
     before = text.size();
+    if (text.empty() || !may_have_wide_blank(text.front(), text.back())) break;
     for (const auto wide : kWideBlanks) {
       Take(text, wide);
       if (text.ends_with(wide)) text.remove_suffix(wide.size());
@@ -89,10 +97,11 @@ Converter::Converter(std::string_view encoding) : encoding_(encoding) {
 
 bool Converter::Convert(std::string_view& bytes, bool last, std::string& text) {
   text.resize((bytes.size() + 1) * kMostGrowth);
-  char* in = const_cast<char*>(bytes.data());
   char* out = text.data();
+  if (KnownLetters* known = KnownLetters::Of(encoding_)) out = known->Convert(iconv_.get(), bytes, out);
+  char* in = const_cast<char*>(bytes.data());
   size_t in_left = bytes.size();
-  size_t out_left = text.size();
+  size_t out_left = text.data() + text.size() - out;
   const bool illegal = iconv(iconv_.get(), &in, &in_left, &out, &out_left) == kFailed && errno == EILSEQ;
   // Some converters hold a letter back until they know that no accent follows.
   if (last) iconv(iconv_.get(), nullptr, nullptr, &out, &out_left);

@@ -30,8 +30,8 @@ constexpr size_t kClockBegin = 11;
 constexpr size_t kClockEnd = 19;
 
 // Negative if there is no clock at that place.
-inline int SecondOfDayIn(std::string_view text) {
-  const char* const clock = &text[kClockBegin];
+inline int SecondOfDayIn(std::string_view text, size_t clock_begin = kClockBegin) {
+  const char* const clock = &text[clock_begin];
   const auto pair = [&](size_t at) {
     const auto tens = static_cast<unsigned>(clock[at] - '0');
     const auto ones = static_cast<unsigned>(clock[at + 1] - '0');
@@ -47,6 +47,35 @@ bool IsIsoTime(std::string_view text) {
   return text.size() >= kClockEnd && text[4] == '-' && text[7] == '-' && (text[10] == 'T' || text[10] == ' ') &&
          SecondOfDayIn(text) >= 0 &&
          std::ranges::none_of(text.substr(kClockEnd), [](char c) { return c == 'M' || c == 'm'; });
+}
+
+constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kClockSize = kClockEnd - kClockBegin;
+
+// Where a clock such as 10:30:00 stands between other signs than digits, at the text's first colon. Else kNone.
+size_t PlaceOfClock(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == text.npos || colon < 2 || colon - 2 + kClockSize > text.size()) return kNone;
+  const size_t at = colon - 2;
+  const size_t end = at + kClockSize;
+  const bool stands_apart = (at == 0 || !IsDigit(text[at - 1])) && (end == text.size() || !IsDigit(text[end]));
+  return stands_apart && SecondOfDayIn(text, at) >= 0 ? at : kNone;
+}
+
+bool DiffersOnlyInClock(std::string_view text, std::string_view other, size_t clock) {
+  return text.size() == other.size() && text.substr(0, clock) == other.substr(0, clock) &&
+         text.substr(clock + kClockSize) == other.substr(clock + kClockSize);
+}
+
+// Whether a pattern's first colon is in a clock of 24 hours, and all else in it is of the day.
+bool RisesWithItsClock(std::string_view pattern) {
+  const size_t clock = pattern.find("%H:%M:%S");
+  if (clock == pattern.npos || pattern.find(':') < clock) return false;
+  for (size_t at = pattern.find('%'); at != pattern.npos; at = pattern.find('%', at + 2)) {
+    const bool is_of_clock = at >= clock && at < clock + kClockSize;
+    if (!is_of_clock && !Contains("YymdebBaAF", pattern.substr(at + 1, 1))) return false;
+  }
+  return true;
 }
 
 [[noreturn]] void RefuseAmbiguous(std::string_view column, std::string_view text, const WrittenTime& time) {
@@ -91,7 +120,7 @@ std::optional<Instant> TimeReader::ReadByFormat(std::string_view text) const {
 }
 
 bool TimeReader::IsOfLastDay(std::string_view text) const {
-  if (text.size() != last_text_.size() || text.empty()) return false;
+  if (text.size() != last_text_.size() || text.size() < kClockEnd) return false;
   return std::memcmp(text.data(), last_text_.data(), kClockBegin) == 0 &&
          std::mismatch(text.begin() + kClockEnd, text.end(), last_text_.begin() + kClockEnd).first == text.end();
 }
@@ -104,8 +133,18 @@ bool TimeReader::IsOfLastDay(std::string_view text) const {
 [[gnu::noinline]] Instant TimeReader::ReadAnySpelling(std::string_view column, std::string_view text) {
   if (text.empty()) Refuse("{} is empty", column);
   if (counts_from_epoch() || !pattern_.empty()) {
+    const size_t clock = pattern_.empty() ? kNone : PlaceOfClock(text);
+    if (clock != kNone && DiffersOnlyInClock(text, last_text_, clock))
+      return last_midnight_ + std::chrono::seconds(SecondOfDayIn(text, clock));
     const auto instant = ReadByFormat(text);
-    if (instant && IsPlausible(*instant)) return *instant;
+    if (instant && IsPlausible(*instant)) {
+      const int64_t day = ToUnixMillis(*instant) / kMillisPerSecond / kSecondsPerDay;
+      if (clock != kNone && RisesWithItsClock(pattern_) && SteadyOffset(day)) {
+        last_text_ = text;
+        last_midnight_ = *instant - std::chrono::seconds(SecondOfDayIn(text, clock));
+      }
+      return *instant;
+    }
     // Workbooks and databases give their own dates in ISO 8601, whatever they display.
     if (!ParseDate(text.substr(0, 10))) Refuse("{} {} does not fit time_format", column, Quoted(text));
   }

@@ -23,8 +23,18 @@ std::optional<Number> ParseNumber(std::string_view text) {
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
+// Such as 12 or 12.3, which AsShown would only write again.
+bool IsShortAndPlain(std::string_view number) {
+  constexpr size_t kMostDigits = 15;
+  if (number.empty() || number.size() > kMostDigits || number[0] == '0') return false;
+  const size_t point = number.find('.');
+  return IsDigits(number.substr(0, point)) &&
+         (point == number.npos || (IsDigits(number.substr(point + 1)) && number.back() != '0'));
+}
+
 // A spreadsheet keeps 15 digits, so 12.300000000000001 is 12.3, and a longer id is no longer what was typed.
 std::string AsShown(std::string_view stored) {
+  if (IsShortAndPlain(stored)) return std::string(stored);
   const auto number = ParseNumber<double>(stored);
   return number ? fmt::format("{:.15G}", *number) : std::string(stored);
 }
@@ -262,7 +272,7 @@ std::string Workbook::TimeOf(std::string_view number) const {
   const absl::CivilSecond time = start + millis / 1000;
   auto clock = fmt::format("{:02}:{:02}:{:02}.{:03}", time.hour(), time.minute(), time.second(), millis % 1000);
   if (millis < kMillisPerDay) return clock;
-  const auto date = absl::FormatCivilTime(absl::CivilDay(time));
+  const auto date = fmt::format("{}-{:02}-{:02}", time.year(), time.month(), time.day());
   return millis % kMillisPerDay == 0 ? date : date + " " + clock;
 }
 

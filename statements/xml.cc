@@ -12,7 +12,14 @@ namespace {
 
 constexpr size_t kChunkBytes = size_t{64} * 1024;
 
-std::string_view LocalName(std::string_view name) { return name.substr(name.rfind(':') + 1); }
+// Names are so short that one loop is faster than strlen and rfind.
+std::string_view LocalName(const char* name) {
+  const char* end = name;
+  for (; *end != '\0'; ++end) {
+    if (*end == ':') name = end + 1;
+  }
+  return {name, end};
+}
 
 class XmlReader {
  public:
@@ -67,7 +74,8 @@ class XmlReader {
   void Open(const char* name, const char** attributes) {
     NoteLine();
     if (++depth_ > kMaxXmlDepth) Refuse("the XML is nested deeper than the limit of {}", kMaxXmlDepth);
-    path_.append("/").append(LocalName(name));
+    path_.push_back('/');
+    path_.append(LocalName(name));
     text_.clear();
     bytes_since_tag_ = 0;
     handler_.Open(path_, XmlAttributes(attributes));

@@ -39,6 +39,7 @@ void SetDeductions(RecordView& record, const BankEntry& entry) {
 
 // A part keeps the bank's reference only if it is its own. Otherwise it has the booking's, with its number.
 std::vector<BankEntry> NamedParts(const BankEntry& booking) {
+  if (booking.parts.empty()) return {};
   std::map<std::string_view, int> uses = {{booking.bank_ref, 1}};
   for (const BankEntry& part : booking.parts) ++uses[part.bank_ref];
   std::vector<BankEntry> parts = booking.parts;
@@ -56,7 +57,8 @@ std::vector<BankEntry> NamedParts(const BankEntry& booking) {
 bool IsNoReference(std::string_view reference) {
   static constexpr auto kWords =
       std::to_array<std::string_view>({"NONREF", "N", "NOREF", "NOTPROVIDED", "NOT PROVIDED", "N/A"});
-  return reference.find_first_not_of('0') == std::string_view::npos ||
+  if (reference.find_first_not_of('0') == std::string_view::npos) return true;
+  return (reference[0] == 'N' || reference[0] == 'n') &&
          std::ranges::any_of(kWords, [&](std::string_view word) { return SameIgnoringCase(word, reference); });
 }
 
@@ -86,16 +88,19 @@ void BankAccount::Emit(const BankEntry& entry) {
   if (entry.status != Status::kSuccess && (listener != nullptr || kind_ != BankStatementKind::kFinal)) {
     return reading_.CountFiltered();
   }
-  const ReconDate day = DateOf(entry.booked_at, reading_.zone());
+  ++entries_;
   // Its place stands in for a reference, so that equal entries stay apart. Statement numbers come again each year.
-  const std::string place =
-      fmt::format("{}/{}-{:02}-{:02}/{}/{}", account_, day.year(), day.month(), day.day(), statement_, ++entries_);
+  std::string place;
+  if (!entry.parts.empty() || (IsNoReference(entry.customer_ref) && IsNoReference(entry.bank_ref))) {
+    const ReconDate day = DateOf(entry.booked_at, reading_.zone());
+    place = fmt::format("{}/{}-{:02}-{:02}/{}/{}", account_, day.year(), day.month(), day.day(), statement_, entries_);
+  }
   const std::vector<BankEntry> parts = NamedParts(entry);
   if (parts.empty()) EmitRecord(entry, place);
   for (size_t i = 0; i < parts.size(); ++i) EmitRecord(parts[i], fmt::format("{}/{}", place, i + 1));
 
   if (listener == nullptr) return;
-  booking_days_.insert(day);
+  booking_days_.insert(DateOf(entry.booked_at, reading_.zone()));
   BankBooking booking{LineOf(entry)};
   for (const BankEntry& part : parts) booking.parts.push_back(LineOf(part));
   listener->OnBooking(account_, std::move(booking));

@@ -91,9 +91,12 @@ class Document : public XmlHandler {
  private:
   // Banks may wrap the document in an envelope.
   bool EnterStatement(std::string_view& path) const {
-    const size_t at = path.rfind(message_.root);
-    if (at == std::string_view::npos) return false;
-    path.remove_prefix(at + message_.root.size());
+    bool is_inside = false;
+    // Several times faster than rfind, which compares at every place.
+    for (size_t at = 0; (at = path.find(message_.root)) != std::string_view::npos; is_inside = true) {
+      path.remove_prefix(at + message_.root.size());
+    }
+    if (!is_inside) return false;
     Take(path, "V01");
     return Take(path, message_.statement) && (path.empty() || path.starts_with('/'));
   }

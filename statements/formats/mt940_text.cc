@@ -130,11 +130,13 @@ std::string EndToEndId(std::string_view details) {
 
 std::string WithoutSubfieldMarks(std::string_view text, std::string_view filler) {
   std::string plain;
-  while (!text.empty()) {
-    const bool mark = text.size() >= 3 && text[0] == '?' && IsDigits(text.substr(1, 2));
-    plain.append(mark ? filler : text.substr(0, 1));
-    text.remove_prefix(mark ? 3 : 1);
+  plain.reserve(text.size());
+  for (size_t at = text.find('?'); at != kNone; at = text.find('?')) {
+    const bool mark = text.size() >= at + 3 && IsDigits(text.substr(at + 1, 2));
+    plain.append(text.substr(0, at)).append(mark ? filler : "?");
+    text.remove_prefix(at + (mark ? 3 : 1));
   }
+  plain.append(text);
   return plain;
 }
 
@@ -147,7 +149,7 @@ bool OpensWithReturnCode(std::string_view details) {
 }
 
 ReturnOrigin OriginIn(std::string_view details) {
-  const std::string closed = fmt::format("{}?/", details);
+  const std::string closed = std::string(details) + "?/";
   std::string_view party = Between(closed, "?32", "?");
   if (party.empty()) party = Between(closed, "/NAME/", "/");
   if (const size_t at = closed.find("/CNTP/"); party.empty() && at != kNone) {
@@ -175,11 +177,11 @@ std::optional<std::string> GermanPurposeIn(std::string_view details) {
 StatedFigures FiguresIn(std::string_view text, Currency currency) {
   const std::string joined = WithoutSubfieldMarks(text, "");
   const auto find = [&](std::string_view swift, std::string_view german) {
-    const auto amount = AmountAfter(fmt::format("/{}/{}", swift, currency.code()), joined, currency);
+    const auto amount = AmountAfter(std::string(swift).append(currency.code()), joined, currency);
     return amount ? amount : AmountAfter(german, joined, currency);
   };
-  StatedFigures figures{.charges_minor = find("CHGS", "COAM+").value_or(0)};
-  if (const auto original = find("OCMT", "OAMT+")) figures.originals_minor.push_back(*original);
+  StatedFigures figures{.charges_minor = find("/CHGS/", "COAM+").value_or(0)};
+  if (const auto original = find("/OCMT/", "OAMT+")) figures.originals_minor.push_back(*original);
   return figures;
 }
 

@@ -39,7 +39,13 @@ class Texts {
   const std::string& operator[](std::string_view tag) const { return texts_.at(IndexOf(tag)); }
 
  private:
-  static size_t IndexOf(std::string_view tag) { return std::ranges::find(kTags, tag) - kTags.begin(); }
+  static size_t IndexOf(std::string_view tag) {
+    // The last letter tells most tags apart, and spares a call.
+    const auto is_it = [tag](std::string_view t) {
+      return t.size() == tag.size() && t.back() == tag.back() && t == tag;
+    };
+    return std::ranges::find_if(kTags, is_it) - kTags.begin();
+  }
 
   std::array<std::string, kTags.size()> texts_;
 };
@@ -125,6 +131,17 @@ class Document {
     entry_.reset();
   }
 
+  // As 2026-08-18. Most entries have that of the one before.
+  const std::string& DayOfPosting(std::string_view time) {
+    if (posted_as_.empty() || !time.starts_with(posted_as_)) {
+      const auto day = DayIn(time);
+      if (!day) Refuse("DTPOSTED {} is not YYYYMMDD", Quoted(time));
+      posted_as_ = time.substr(0, kDaySize);
+      posted_on_ = FormatDate(*day);
+    }
+    return posted_on_;
+  }
+
   BankEntry Read(const Entry& written) {
     const auto& texts = written.texts;
     const std::string& corrected = texts["CORRECTFITID"];
@@ -135,8 +152,7 @@ class Document {
     const bool own_currency = written.has_own_currency && !texts["CURSYM"].empty();
     const Currency currency =
         own_currency ? ReadCurrency("CURSYM", texts["CURSYM"]) : ReadCurrency("CURDEF", statement_->currency_code);
-    const auto day = DayIn(texts["DTPOSTED"]);
-    if (!day) Refuse("DTPOSTED {} is not YYYYMMDD", Quoted(texts["DTPOSTED"]));
+    const std::string& day = DayOfPosting(texts["DTPOSTED"]);
     // OFX allows either decimal mark, and no grouping of digits.
     const std::string& amount = texts["TRNAMT"];
     const size_t mark = amount.find_last_of(".,");
@@ -147,7 +163,7 @@ class Document {
                                                mark == std::string::npos ? '.' : amount[mark]),
                     .is_bank_charge = type == "FEE" || type == "SRVCHG",
                     .status = type == "HOLD" ? Status::kProcessing : Status::kSuccess,
-                    .booked_at = reading_.times().Read("DTPOSTED", FormatDate(*day)),
+                    .booked_at = reading_.times().Read("DTPOSTED", day),
                     .customer_ref = texts[IsNoReference(texts["REFNUM"]) ? "CHECKNUM" : "REFNUM"],
                     .bank_ref = texts["FITID"]};
     for (const auto tag : {"NAME", "EXTDNAME", "MEMO"}) entry.Note(texts[tag]);
@@ -180,6 +196,8 @@ class Document {
   // The last day that was over when the bank wrote the file.
   std::optional<ReconDate> written_after_;
   std::string message_;
+  std::string posted_as_;
+  std::string posted_on_;
   // Among signed amounts, a positive debit is one that came back.
   uint32_t positive_debit_line_ = 0;
   bool has_negative_amount_ = false;

@@ -24,6 +24,12 @@ std::string_view NameAtStartOf(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, IsOfName) - text.begin());
 }
 
+// Unlike find_first_of, it makes no call for each byte.
+size_t FindEither(std::string_view text, char a, char b, size_t from = 0) {
+  const auto found = std::find_if(text.begin() + from, text.end(), [=](char c) { return c == a || c == b; });
+  return found == text.end() ? kNone : found - text.begin();
+}
+
 // Version 1 writes "CHARSET:1252", and version 2 `encoding="UTF-8"`.
 std::string_view ValueIn(std::string_view header, std::string_view key) {
   const size_t at = header.find(key);
@@ -89,14 +95,14 @@ bool OfxTags::Next(OfxTag& tag) {
     return false;
   }
   std::string_view inside = Pass(size).substr(1);
-  tag.name = Take(inside, "/") ? "/" : "";
-  tag.name += NameAtStartOf(inside);
-  absl::AsciiStrToUpper(&tag.name);
+  tag.name.clear();
+  if (Take(inside, "/")) tag.name.push_back('/');
+  for (const char c : NameAtStartOf(inside)) tag.name.push_back(absl::ascii_toupper(c));
   ReadText(tag.text);
   return true;
 }
 
-bool OfxTags::Has(size_t size) {
+bool OfxTags::ReadUntil(size_t size) {
   while (unread_.size() < size && !ended_) {
     const size_t kept = unread_.size();
     buffer_.erase(0, buffer_.size() - kept);
@@ -112,10 +118,14 @@ bool OfxTags::Has(size_t size) {
 std::string_view OfxTags::Pass(size_t size) {
   const std::string_view passed = unread_.substr(0, size);
   unread_.remove_prefix(passed.size());
+  char before = last_passed_;
+  uint32_t line_ends = 0;
   for (const char c : passed) {
-    if (c == '\r' || (c == '\n' && last_passed_ != '\r')) ++line_;
-    last_passed_ = c;
+    if (c <= '\r' && (c == '\r' || (c == '\n' && before != '\r'))) ++line_ends;
+    before = c;
   }
+  line_ += line_ends;
+  last_passed_ = before;
   return passed;
 }
 
@@ -131,7 +141,7 @@ size_t OfxTags::SizeOfTag() {
   std::string_view rest = unread_.substr(0, kLongestTag);
   if (!Take(rest, "</") && !Take(rest, "<")) return 0;
   if (rest.empty() || !IsLetter(rest.front())) return 0;
-  const size_t end = rest.find_first_of("<>");
+  const size_t end = FindEither(rest, '<', '>');
   if (end == kNone || rest[end] != '>') return 0;
   // What follows the name may be attributes, but not the rest of "<ann@example.com>".
   const std::string_view more = Trim(rest.substr(0, end).substr(NameAtStartOf(rest).size()));
@@ -148,11 +158,14 @@ void OfxTags::ReadText(std::string& text) {
     } else if (Sees("&")) {
       ReadEntity(text);
     } else {
-      text += Pass(unread_.find_first_of("<&", 1));
+      text += Pass(FindEither(unread_, '<', '&', 1));
     }
     if (text.size() > kMaxLineBytes) Refuse("a tag or text is longer than the limit of {} bytes", kMaxLineBytes);
   }
-  text = std::string(Trim(text));
+  const std::string_view kept = Trim(text);
+  const size_t blanks_before = kept.data() - text.data();
+  text.resize(blanks_before + kept.size());
+  if (blanks_before > 0) text.erase(0, blanks_before);
 }
 
 // Banks also write a bare "&".

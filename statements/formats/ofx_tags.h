@@ -25,7 +25,8 @@ class OfxTags {
 
  private:
   // Whether so many bytes are left.
-  bool Has(size_t size);
+  bool Has(size_t size) { return unread_.size() >= size || ReadUntil(size); }
+  bool ReadUntil(size_t size);
   bool Sees(std::string_view text) { return Has(text.size()) && unread_.starts_with(text); }
   std::string_view Pass(size_t size);
   // Passes `end` too, and returns what stood before it.

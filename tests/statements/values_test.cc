@@ -115,6 +115,19 @@ TEST(Times, OneIsReadTheSameWhateverCameBefore) {
   }
 }
 
+TEST(Times, OneWithAPatternIsReadTheSameWhateverCameBefore) {
+  const std::string zone = "Europe/Berlin";
+  for (const char* pattern : {"%d %b %Y %H:%M:%S", "%H:%M:%S %d.%m.%y", "%d/%m/%Y %H:%M:%S", "%F %I:%M:%S %p"}) {
+    TimeReader reader(Zone(zone), pattern);
+    // The clocks change within these days.
+    const absl::Time first = absl::FromCivil(absl::CivilDay(2026, 3, 26), Zone(zone));
+    for (absl::Time time = first; time < first + absl::Hours(7 * 24); time += absl::Seconds(1789)) {
+      const std::string text = absl::FormatTime(pattern, time, Zone(zone));
+      ASSERT_EQ(ToUnixMillis(reader.Read("time", text)), absl::ToUnixMillis(time)) << text;
+    }
+  }
+}
+
 TEST(Times, EverySpellingGivesTheSameInstant) {
   for (const auto* text :
        {"2026-08-18T14:05:00+08:00", "2026-08-18T06:05:00Z", "2026-08-18 06:05:00 UTC", "2026-08-18 14:05:00.000",
