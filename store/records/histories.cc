@@ -1,7 +1,10 @@
 #include "store/records/histories.h"
 
+#include "domain/invariant.h"
 #include "store/records/staged_rows.h"
+#include "store/sql/covering_keys.h"
 #include "store/sql/exports.h"
+#include "store/sql/row_tables.h"
 
 namespace reckon::store {
 namespace {
@@ -25,25 +28,38 @@ Sql FileOfVersion() {
          " AND r.flow_no = v.flow_no), 0)";
 }
 
+void ReadSlice(Connection& db, const Channel& channel, std::span<const std::string_view> sorted_ids,
+               engine::RecordHistories& histories) {
+  db.Query({"SELECT payment_id, flow_no, ref_hash, keyless, ?, recon_date, version, settled,"
+            " COALESCE(unfinished, NOT settled), deleted, content_hash, COALESCE(withdrawn_by, 0),"
+            " COALESCE(restored_by, 0), became_current, kind FROM ? AND ? AND ? ORDER BY payment_id, flow_no",
+            FileOfVersion(), VersionsOf(channel), CoveringKeys(db, VersionsOf(channel), "payment_id", sorted_ids),
+            IsPublished(channel.id)},
+           [&](Row& row) {
+             const auto id = row.Next<std::string_view>();
+             while (!sorted_ids.empty() && sorted_ids.front() < id) sorted_ids = sorted_ids.subspan(1);
+             if (sorted_ids.empty() || sorted_ids.front() != id) return;
+             ReadVersion(row, histories.try_emplace(histories.end(), std::string(id))->second);
+           });
+}
+
 }  // namespace
+
+Sql VersionsOf(const Channel& channel) {
+  return {"payment_flow_version v FORCE INDEX (PRIMARY) WHERE channel_id = ?", channel.id};
+}
 
 engine::RecordHistories ReadHistories(Connection& db, const Channel& channel,
                                       std::span<const std::string_view> sorted_ids) {
-  const Sql table("payment_flow_version v FORCE INDEX (PRIMARY) WHERE channel_id = ?", channel.id);
+  Invariant(std::ranges::is_sorted(sorted_ids), "histories are asked for in order");
   const auto any_between = [&](std::span<const std::string_view> ids) {
-    return db.Exists({"SELECT 1 FROM ? AND payment_id BETWEEN ? AND ?", table, ids.front(), ids.back()});
+    return db.Exists({"SELECT 1 FROM ? AND payment_id BETWEEN ? AND ?", VersionsOf(channel), ids.front(), ids.back()});
   };
   engine::RecordHistories histories;
   // Ids mostly rise, so one look at their range usually shows that all are new.
   if (sorted_ids.empty() || !any_between(sorted_ids)) return histories;
   InSlices(sorted_ids, [&](auto slice) {
-    if (!any_between(slice)) return;
-    db.Query({"SELECT payment_id, flow_no, ref_hash, keyless, ?, recon_date, version, settled,"
-              " COALESCE(unfinished, NOT settled), deleted, content_hash, COALESCE(withdrawn_by, 0),"
-              " COALESCE(restored_by, 0), became_current, kind FROM ? AND payment_id IN (?) AND ?"
-              " ORDER BY payment_id, flow_no",
-              FileOfVersion(), table, slice, IsPublished(channel.id)},
-             [&](Row& row) { ReadVersion(row, histories[row.Next<std::string>()]); });
+    if (slice.size() == sorted_ids.size() || any_between(slice)) ReadSlice(db, channel, slice, histories);
   });
   return histories;
 }

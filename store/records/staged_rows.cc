@@ -10,7 +10,8 @@ namespace {
 
 using mysql::Sql;
 
-constexpr size_t kConnections = 3;
+// Parts lie side by side in their table, so a third connection mostly contends with the others for its pages.
+constexpr size_t kConnections = 2;
 
 Sql LastFlowNo(int channel_id) { return {"(SELECT last_flow_no FROM recon_feed WHERE channel_id = ?)", channel_id}; }
 

@@ -16,10 +16,13 @@
 #include "store/records/earlier_records.h"
 #include "store/records/histories.h"
 #include "store/records/staged_rows.h"
+#include "store/records/superseded_records.h"
 #include "store/reference_index.h"
 #include "store/sealed_days.h"
+#include "store/sql/covering_keys.h"
 #include "store/sql/delete_by_key.h"
 #include "store/sql/exports.h"
+#include "store/sql/row_tables.h"
 
 namespace reckon::store {
 namespace {
@@ -56,7 +59,8 @@ class MysqlVersionStore final : public engine::VersionStore {
         writer_(writer),
         days_without_rows_(std::move(days_without_rows)),
         staging_pool_(staging_pool),
-        by_place_(scratch) {}
+        by_place_(scratch),
+        superseded_(scratch) {}
 
   engine::SealedDays HoldSealedDays() override { return store::HoldSealedDays(Db()); }
 
@@ -122,7 +126,9 @@ class MysqlVersionStore final : public engine::VersionStore {
   }
 
   void Apply(const engine::VersionChanges& changes) override {
-    EndSuperseded(changes);
+    for (const auto& [date, places] : changes.superseded) {
+      for (const VersionPlace& place : places) superseded_.Add(date, place);
+    }
     if (!changes.notes.empty()) AddImportNotes(Db(), channel_, changes, notes_stored_);
     notes_stored_ += std::ssize(changes.notes);
     for (const engine::NewVersion& added : changes.versions) AddRecord(added);
@@ -132,6 +138,7 @@ class MysqlVersionStore final : public engine::VersionStore {
   }
 
   void Finish(engine::FeedChange change) override {
+    superseded_.EndAt(Db(), channel_, position_);
     LoadRecords();
     StoreReferenceIndex(Db(), channel_, std::move(change.index), 0, position_);
     mysql::RowInserter changed(Db(), "INSERT INTO recon_feed_change",
@@ -198,30 +205,17 @@ class MysqlVersionStore final : public engine::VersionStore {
     RecordView record = *added.record;
     record.file_id = added.record_file_id;
     record.payment_id = engine::PlainId(record.payment_id);
-    std::string order;
-    AppendSortable(order, static_cast<uint32_t>(record.date - engine::kFirstRecordDay));
-    AppendSortable(order, place.hash);
     const Life life = added.superseded ? Life::kOnlyInThePast : added.is_current ? Life::kFromNowOn : Life::kNever;
-    by_place_.Add(order, record, static_cast<uint64_t>(place.flow_no) * kLives + static_cast<uint64_t>(life));
-  }
-
-  void EndSuperseded(const engine::VersionChanges& changes) {
-    for (const auto& day : changes.superseded) {
-      InSlices(day.second, [&](std::span<const VersionPlace> places) {
-        // "+ 0" keeps the optimiser from multiplying the two lists into ranges.
-        Db().Execute(
-            {"UPDATE payment_flow_recon FORCE INDEX (PRIMARY) SET until_position = ? WHERE recon_date = ?"
-             " AND channel_id = ? AND ref_hash IN (?) AND flow_no + 0 IN (?)",
-             position_, day.first, channel_.id, Pluck(places, &VersionPlace::hash),
-             Pluck(places, &VersionPlace::flow_no)});
-      });
-    }
+    by_place_.Add(SortKeyOfPlace(record.date, place.hash), record,
+                  static_cast<uint64_t>(place.flow_no) * kLives + static_cast<uint64_t>(life));
   }
 
   void ChangeVersions(const mysql::Sql& change, const std::vector<engine::VersionName>& names) {
     InSlices(names, [&](std::span<const engine::VersionName> slice) {
-      Db().Execute({"? WHERE channel_id = ? AND payment_id IN (?) AND flow_no + 0 IN (?)", change, channel_.id,
-                    Pluck(slice, &engine::VersionName::payment_id), Pluck(slice, &engine::VersionName::flow_no)});
+      const auto ids = Pluck(slice, &engine::VersionName::payment_id);
+      Db().Execute({"? WHERE channel_id = ? AND ? AND flow_no + 0 IN (?)", change, channel_.id,
+                    CoveringKeys(Db(), VersionsOf(channel_), "payment_id", ids),
+                    Pluck(slice, &engine::VersionName::flow_no)});
     });
   }
 
@@ -256,6 +250,7 @@ class MysqlVersionStore final : public engine::VersionStore {
   int64_t position_ = 0;
   int64_t notes_stored_ = 0;
   RecordSorter by_place_;
+  SupersededRecords superseded_;
   mysql::BulkRows rows_;
   std::future<void> load_;
   std::optional<StagedRows> staged_;

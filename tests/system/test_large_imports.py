@@ -49,8 +49,7 @@ def held_before_its_commit(reckon):
         yield process
 
 
-def test_the_rows_of_a_killed_import_are_seen_by_nobody_and_go_with_the_next(reckon_on_each_database):
-    reckon = reckon_on_each_database
+def test_the_rows_of_a_killed_import_are_seen_by_nobody_and_go_with_the_next(reckon):
     load_small_day(reckon)
     write_large_file(reckon)
     with held_before_its_commit(reckon) as process:
@@ -79,7 +78,8 @@ def test_an_undo_does_not_publish_the_rows_of_a_killed_import(reckon):
     assert stored(reckon) == [1, 0, 0]
 
 
-def test_a_file_that_is_refused_halfway_leaves_no_row(reckon):
+def test_a_file_that_is_refused_halfway_leaves_no_row(reckon_on_each_database):
+    reckon = reckon_on_each_database
     load_small_day(reckon)
     write_large_file(reckon, *({"merchant_ref": "z", "fen": fen, "payment_id": "z", "version": 1} for fen in (1, 2)))
     assert "came before with the same version and other content" in reckon(*IMPORT, status=3).stderr
@@ -105,3 +105,19 @@ def test_an_import_that_has_lost_its_own_connection_stores_nothing_after_its_suc
     assert (successor.wait(), process.wait() != 0) == (0, True)
     assert stored(reckon) == [2, 2, 2]
     assert not reckon.sql(STAGED)
+
+
+def test_a_file_that_changes_many_neighbouring_records_leaves_those_between_them(reckon_on_each_database):
+    reckon = reckon_on_each_database
+    books = Books(days=2, clean=600)
+    reckon.import_flows(books)
+    current = "SELECT payment_id, amount_minor FROM current_flow_recon"
+    before = sorted(reckon.sql(current))
+    for row in books.booked[::2]:
+        row.fen += 1
+    del books.booked[1:1000:4]
+    second = reckon.import_flows(books)
+    assert (second["updated"], second["withdrawn"], second["unchanged"]) == (600, 250, 350)
+    assert sorted(reckon.sql(current)) == sorted((row.payment_id.encode(), row.fen) for row in books.booked)
+    reckon("imports", "undo", second["import_id"], "--reason", "the wrong file")
+    assert sorted(reckon.sql(current)) == before
