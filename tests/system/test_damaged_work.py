@@ -42,3 +42,15 @@ def test_a_statement_whose_stored_rows_are_not_its_own_does_not_count(reckon, ta
     assert "are not those of its statement" in run.log.read_text()
     assert reckon.sql("SELECT counts FROM recon_batch") == [(None,)]
     assert (reckon.run()["state"], reckon.diffs()) == ("FINISHED", [])
+
+
+def test_the_summary_counts_records_that_the_shards_have_not_read(reckon):
+    reckon.load(Books(clean=10))
+    with reckon.holding("INSERT ON recon_task", "NEW.stage = 'second_level'") as reached:
+        run = reckon.start_run()
+        eventually(reached)
+        # A delivery that withdraws a record, but fails to note its bucket as changed.
+        reckon.sql("UPDATE payment_flow_recon SET until_position = since_position + 1 LIMIT 1")
+        reckon.sql("UPDATE recon_feed SET position = position + 1")
+    assert run.wait(120) == 4
+    assert "fails the conservation check" in run.log.read_text()
