@@ -79,10 +79,12 @@ void FileMatcher::ForEachGroup(const Completeness& completeness, const std::func
   std::ranges::sort(order);
 
   std::vector<RecordView> batch;
-  for (size_t i = 0; i < order.size(); ++i) {
-    batch.push_back(to_judge_[std::get<2>(order[i])]);
-    const bool is_last = i + 1 == order.size();
-    if (!is_last && (batch.size() < kBatchRecords || std::get<0>(order[i + 1]) == std::get<0>(order[i]))) continue;
+  for (size_t first = 0, end = 0; first < order.size(); first = end) {
+    end = std::min(first + kBatchRecords, order.size());
+    while (end < order.size() && std::get<0>(order[end]) == std::get<0>(order[end - 1])) ++end;
+    // Growing step by step would, for a moment, take half as much memory again.
+    batch.reserve(end - first);
+    for (size_t i = first; i < end; ++i) batch.push_back(to_judge_[std::get<2>(order[i])]);
     for (Group& group : JudgeGroups(batch, rules_, completeness)) visit(group);
     batch.clear();
   }

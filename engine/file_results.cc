@@ -10,12 +10,23 @@ namespace {
 
 // For each record of the statement. More would make the list long, and seldom help.
 constexpr size_t kMostSuggestions = 3;
+// More take more memory than their finding.
+constexpr size_t kMostKeptMembers = 500;
 
 std::vector<const RecordView*> PointersTo(const std::vector<RecordView>& records) {
   std::vector<const RecordView*> pointers;
   pointers.reserve(records.size());
   for (const RecordView& record : records) pointers.push_back(&record);
   return pointers;
+}
+
+// Its finding and its deciding records, which are all that is shown of a large group.
+Group OutlineOf(const Group& group) {
+  Group outline{.verdict = group.verdict, .finding = std::make_shared<const Finding>(FindingOf(group))};
+  for (const RecordView* deciding : {group.verdict.channel, group.verdict.internal}) {
+    if (deciding != nullptr) outline.members.push_back(deciding);
+  }
+  return outline;
 }
 
 }  // namespace
@@ -42,7 +53,11 @@ void FileResults::Add(const Group& group) {
     const Index index = loose_.Add(*loose);
     if (group.members.size() > 1) kept_of_loose_.emplace_back(index, Keep(group));
   } else if (group.left_over && FinalOutcomeOf(group.verdict) == Outcome::kDifference) {
-    Conclude(Source::kKeptGroup, Keep(group));
+    ShowSettled(group.members, group.verdict);
+    std::vector<RecordView> records;
+    const uint32_t number = group.members.size() > kMostKeptMembers ? Keep(OutlineOf(group)) : Keep(group);
+    const Verdict kept = Restore(Source::kKeptGroup, number, records).verdict;
+    List(Source::kKeptGroup, number, kept.type, kept.channel, kept.internal);
   } else {
     ShowSettled(group.members, group.verdict);
   }

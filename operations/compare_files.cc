@@ -33,6 +33,8 @@ RefHash SortingHashOf(const MatchKey& key) {
 
 // The records of one file. Another thread fills the other, so the two share no line of the processor's cache.
 struct alignas(128) KeyedRecords {
+  explicit KeyedRecords(const KeyRules& rules) : keys(rules) {}
+
   [[gnu::flatten]] void Add(const RecordView& record) {
     const MatchKey key = KeyOf(record, keys);
     keyless.Note(key);
@@ -48,13 +50,20 @@ struct alignas(128) KeyedRecords {
 class TwoFiles {
  public:
   explicit TwoFiles(const ChannelConfig& config)
-      : config_(config), keys_(config.channel.rules.keys), billed_{keys_}, booked_{keys_} {}
+      : config_(config), keys_(config.channel.rules.keys), billed_(std::make_unique<KeyedRecords>(keys_)), booked_(std::make_unique<KeyedRecords>(keys_)) {}
+  TwoFiles(const TwoFiles&) = delete;
+  TwoFiles& operator=(const TwoFiles&) = delete;
+  // Giving back memory and scratch files takes a tenth of all the time, so two threads share it.
+  ~TwoFiles() {
+    const auto freeing = std::async(std::launch::async | std::launch::deferred, [this] { billed_.reset(); });
+    booked_.reset();
+  }
 
   // Returns the kinds that the statement covers.
   KindSet Read(const fs::path& statement, const fs::path& internal) {
     auto reading_statement = std::async(std::launch::async, [&] {
       const auto result = ReadStatement(*OpenLocalFile(statement), statement.filename(), config_.format,
-                                        config_.statement, [this](const RecordView& record) { billed_.Add(record); });
+                                        config_.statement, [this](const RecordView& record) { billed_->Add(record); });
       RequireControlTotals(result);
       return result.covers;
     });
@@ -63,9 +72,9 @@ class TwoFiles {
   }
 
   void MatchAtFirstLevel(engine::FileMatcher& matcher, const engine::FileMatcher::SettledVisitor& settled) {
-    matcher.Add(std::move(billed_.keyless));
-    matcher.Add(std::move(booked_.keyless));
-    const std::vector<const BucketedRecords*> sources = {&billed_.records, current_ ? &*current_ : &booked_.records};
+    matcher.Add(std::move(billed_->keyless));
+    matcher.Add(std::move(booked_->keyless));
+    const std::vector<const BucketedRecords*> sources = {&billed_->records, current_ ? &*current_ : &booked_->records};
     const auto match = [&](BucketReader& reader, int bucket) {
       reader.Read(bucket,
                   [&](auto hashes, auto records) { matcher.MatchAtFirstLevel(hashes, records, nullptr, settled); });
@@ -86,10 +95,10 @@ class TwoFiles {
       // Each member of an archive counts its lines from the start.
       if (std::exchange(last_line, record.line) > record.line) ++member;
       ids.Add(record.payment_id);
-      if (member == 0) return booked_.Add(record);
+      if (member == 0) return booked_->Add(record);
       RecordView later = record;
       later.file_id = member;
-      booked_.Add(later);
+      booked_->Add(later);
     });
     if (ids.Find()) KeepCurrentVersions(ids, file.filename());
   }
@@ -97,7 +106,7 @@ class TwoFiles {
   void KeepCurrentVersions(const Repeats& ids, const std::string& file) {
     current_.emplace(fs::temp_directory_path());
     RecordSorter by_id(fs::temp_directory_path());
-    BucketReader reader({&booked_.records});
+    BucketReader reader({&booked_->records});
     for (int bucket = 0; bucket < kBucketCount; ++bucket) {
       reader.ReadEach(bucket, [&](RefHash hash, const RecordView& record) {
         if (ids.MayRepeat(record.payment_id)) return by_id.Add(record.payment_id, record);
@@ -139,8 +148,8 @@ class TwoFiles {
 
   const ChannelConfig& config_;
   const KeyRules& keys_;
-  KeyedRecords billed_;
-  KeyedRecords booked_;
+  std::unique_ptr<KeyedRecords> billed_;
+  std::unique_ptr<KeyedRecords> booked_;
   // Stands for `booked_` if that holds outdated versions.
   std::optional<BucketedRecords> current_;
 };

@@ -77,10 +77,10 @@ void BucketReader::SortEntries() {
 
 void BucketReader::ListEntries(int bucket) {
   entries_.clear();
+  packed_.clear();
   const auto list = [this](RefHash hash, std::string_view record) {
-    Entry& entry = entries_.emplace_back();
-    entry.hash = hash;
-    entry.packed = record.data() + sizeof(Header);
+    entries_.push_back({hash, static_cast<uint32_t>(packed_.size())});
+    packed_.push_back(record.data() + sizeof(Header));
   };
   for (size_t i = 0; i < sources_.size(); ++i) {
     const auto blocks = sources_[i]->bytes_.Read(bucket, buffers_[i]);
@@ -103,11 +103,13 @@ void BucketReader::ListEntries(int bucket) {
 
 inline void BucketReader::Unpack(size_t entry, RecordView& record) const {
   constexpr size_t kLookAhead = 16;
-  const char* const soon = entries_[std::min(entry + kLookAhead, entries_.size() - 1)].packed;
+  const auto place = [&](size_t ahead) { return entries_[std::min(entry + ahead, entries_.size() - 1)].place; };
+  __builtin_prefetch(&packed_[place(2 * kLookAhead)]);
+  const char* const soon = packed_[place(kLookAhead)];
   __builtin_prefetch(soon);
   __builtin_prefetch(soon + 48);
   __builtin_prefetch(soon + 96);
-  UnpackRecord(entries_[entry].packed, record);
+  UnpackRecord(packed_[entries_[entry].place], record);
 }
 
 void BucketReader::Read(int bucket, const Visitor& visit) {

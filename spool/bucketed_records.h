@@ -48,7 +48,8 @@ class BucketReader {
  private:
   struct Entry {
     RefHash hash;
-    const char* packed;
+    // In `packed_`.
+    uint32_t place;
   };
 
   void ListEntries(int bucket);
@@ -57,6 +58,7 @@ class BucketReader {
 
   std::vector<const BucketedRecords*> sources_;
   std::vector<std::string> buffers_;
+  std::vector<const char*> packed_;
   std::vector<Entry> entries_;
   std::vector<Entry> spare_;
   std::vector<RefHash> hashes_;

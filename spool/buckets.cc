@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <cstring>
 
 namespace reckon {
 namespace {
@@ -41,8 +42,10 @@ void SpilledBuckets::CloseBlock(int bucket) {
   }
   if (!file_) file_ = FileDescriptor::OpenNameless(scratch_);
   closed_[bucket].push_back({nullptr, file_bytes_, size});
-  file_.WriteAll({open.begin, size}, scratch_);
-  file_bytes_ += static_cast<off_t>(size);
+  // With its unused end, since the kernel then keeps the block as one piece, at a fraction of the cost.
+  std::memset(open.end, 0, kBlockBytes - size);
+  file_.WriteAll({open.begin, kBlockBytes}, scratch_);
+  file_bytes_ += static_cast<off_t>(kBlockBytes);
   open.end = open.begin;
 }
 

@@ -58,6 +58,8 @@ std::string_view TrimSlowly(std::string_view text) {
            });
   };
   for (size_t before = 0; before != text.size();) {
+    // Columns of a fixed width are mostly padding.
+    while (text.ends_with("        ")) text.remove_suffix(sizeof(uint64_t));
     while (!text.empty() && blank(text.front())) text.remove_prefix(1);
     while (!text.empty() && blank(text.back())) text.remove_suffix(1);
     before = text.size();
