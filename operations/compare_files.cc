@@ -50,7 +50,10 @@ struct alignas(128) KeyedRecords {
 class TwoFiles {
  public:
   explicit TwoFiles(const ChannelConfig& config)
-      : config_(config), keys_(config.channel.rules.keys), billed_(std::make_unique<KeyedRecords>(keys_)), booked_(std::make_unique<KeyedRecords>(keys_)) {}
+      : config_(config),
+        keys_(config.channel.rules.keys),
+        billed_(std::make_unique<KeyedRecords>(keys_)),
+        booked_(std::make_unique<KeyedRecords>(keys_)) {}
   TwoFiles(const TwoFiles&) = delete;
   TwoFiles& operator=(const TwoFiles&) = delete;
   // Giving back memory and scratch files takes a tenth of all the time, so two threads share it.

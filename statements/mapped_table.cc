@@ -48,13 +48,13 @@ MappedTable::MappedTable(const Header& header, Side side, Reading& reading, Mapp
 }
 
 bool MappedTable::IsTotals(Cells cells) const {
-  if (!IsTotalsRow(cells)) return false;
   // A party or a product may be called Total too.
-  return std::ranges::none_of(std::array{Field::kTime, Field::kDate}, [&](Field field) {
+  const bool has_time = std::ranges::any_of(std::array{Field::kTime, Field::kDate}, [&](Field field) {
     const Column* column = mapper_.ReaderOf(field).FirstFilledIn(cells);
     return column != nullptr && column->In(cells).data() != FirstFilled(cells).data() &&
            std::ranges::any_of(column->In(cells), IsDigit);
   });
+  return !has_time && IsTotalsRow(cells);
 }
 
 void MappedTable::ReadRow(Cells cells, RowRole role) {

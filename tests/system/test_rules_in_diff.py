@@ -225,3 +225,14 @@ def test_map_proposes_the_party_only_for_a_bank_account(standalone):
     for form, proposed in (("camt053", True), ("stripe_itemized", False)):
         (standalone.folder / "reckon.toml").write_text(f'[channels.bank]\nformat = "{form}"\nstart_date = 2026-08-01\n')
         assert ('party = "Customer name"' in standalone("map", "--channel", "bank", "export.csv").stdout) == proposed
+
+
+def test_a_reference_that_repeats_very_often_is_one_difference_with_every_record(standalone):
+    head = "payment_id,kind,merchant_ref,channel_ref,status,amount,currency,time\n"
+    rows = [f"{n},PAYMENT,M1,C{n},SUCCESS,2.00,EUR,2026-08-03\n" for n in range(1000)]
+    (standalone.folder / "theirs.csv").write_text(head + "".join(rows))
+    (standalone.folder / "ours.csv").write_text(head + "".join(rows[:700]))
+    files = ["--statement", "theirs.csv", "--internal", "ours.csv", "--matches", "matches.csv"]
+    listed = csv.DictReader(standalone("diff", *files, "--output", "csv", status=1).stdout.splitlines())
+    assert [(row["type"], row["at_risk_minor"]) for row in listed] == [("DUPLICATE_RECORD", "60000")]
+    assert collections.Counter(row["side"] for row in rows_of(standalone)) == {"channel": 1000, "internal": 700}
