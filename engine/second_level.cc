@@ -36,6 +36,7 @@ class SecondLevel {
         results_(stores.results),
         rule_matches_(stores.rule_matches),
         live_(stores.live),
+        read_ahead_(stores.read_ahead),
         rules_(rules),
         keep_going_(keep_going),
         judged_position_(results_.LockChannel()) {}
@@ -315,6 +316,8 @@ class SecondLevel {
       if (lone_.ReleaseMembersOf(loaded.groups())) continue;
       at += some.size();
       loaded.Unseal(lone_.released_on_sealed_days());
+      if (const Hashes rest(some.end(), Hashes(hashes).end()); read_ahead_ && !rest.empty())
+        read_ahead_(rest.first(std::min(kHashesPerLoad, rest.size())));
       TakeStoredRoles(loaded.groups(), rule_matches_, rules_);
       GroupChanges changes =
           DecideGroupChanges(loaded, results_.LockPasts(loaded.stored()), rules_, cause, correction_, results_);
@@ -338,6 +341,7 @@ class SecondLevel {
   ResultStore& results_;
   RuleStore& rule_matches_;
   LiveStore* live_;
+  const std::function<void(Hashes)> read_ahead_;
   const MatchRules& rules_;
   const std::function<void()>& keep_going_;
   const int64_t judged_position_;

@@ -16,6 +16,8 @@ struct SecondLevelStores {
   RuleStore& rule_matches;
   // Null for a channel that has no live rows.
   LiveStore* live = nullptr;
+  // If set, it is told which hashes will be loaded next.
+  std::function<void(Hashes)> read_ahead;
 };
 
 // Brings all of a channel's results to the feed's present position. Given a draft whose shards have run, it also makes

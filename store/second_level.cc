@@ -13,6 +13,7 @@
 #include "store/manual_matches.h"
 #include "store/rebuilds.h"
 #include "store/records/group_source.h"
+#include "store/records/read_ahead.h"
 #include "store/rule_store.h"
 #include "store/sql/batches.h"
 #include "store/summary.h"
@@ -124,8 +125,13 @@ engine::JudgementCounts RunSecondLevel(Connection& db, Pool& pool, const Channel
   LockChannel(db, channel);
   RequireNoRebuild(db, channel);
   MysqlResultStore results(db, pool, channel, scratch);
-  return engine::RunSecondLevel({*OpenGroupSource(db, channel), *OpenChangeSource(db, channel), results,
-                                 *OpenRuleStore(db, channel), OpenLiveStore(db, channel).get()},
+  ReadAhead ahead(pool, channel);
+  // Only in a day's run is all input known to be committed. A preview or an undo stores records in this transaction.
+  const auto read_ahead = [&](engine::Hashes next) {
+    if (batch_id) ahead.Begin(next);
+  };
+  return engine::RunSecondLevel({*OpenGroupSource(db, channel, &ahead), *OpenChangeSource(db, channel), results,
+                                 *OpenRuleStore(db, channel), OpenLiveStore(db, channel).get(), read_ahead},
                                 channel.rules, batch_id, keep_going);
 }
 

@@ -4,6 +4,7 @@
 
 #include "store/records/day_rows.h"
 #include "store/records/first_level_reader.h"
+#include "store/records/read_ahead.h"
 
 namespace reckon::store {
 namespace {
@@ -15,9 +16,11 @@ using mysql::Sql;
 
 class MysqlGroupSource final : public engine::GroupSource {
  public:
-  MysqlGroupSource(Connection& db, const Channel& channel) : db_(db), channel_(channel) {}
+  MysqlGroupSource(Connection& db, const Channel& channel, ReadAhead* ahead)
+      : db_(db), channel_(channel), ahead_(ahead) {}
 
   void ReadUnder(const DaySide& side, Hashes hashes, RecordSet& into) override {
+    if (ahead_ != nullptr && ahead_->Take(side, hashes, into)) return;
     const DayRows rows = DayRows::Of(side, channel_);
     if (ReadAsOneRange(rows, hashes, into)) return;
     InSlices(hashes, [&](Hashes slice) { rows.Read(db_, {"ref_hash IN (?)", slice}, into); });
@@ -64,7 +67,7 @@ class MysqlGroupSource final : public engine::GroupSource {
 
   std::vector<engine::StoredGroup> GroupsUnder(Hashes hashes) override {
     std::vector<engine::StoredGroup> groups;
-    InSlices(hashes, [&](Hashes slice) {
+    InSlices(WorthLookingUp("recon_group FORCE INDEX (by_hash)", hashes), [&](Hashes slice) {
       db_.Query({"SELECT id, match_key, first_date, last_date FROM recon_group FORCE INDEX (by_hash) ?", Under(slice)},
                 [&](Row& row) {
                   engine::StoredGroup& group = groups.emplace_back();
@@ -75,15 +78,17 @@ class MysqlGroupSource final : public engine::GroupSource {
   }
 
   std::vector<RefHash> LinkedTo(Hashes hashes) override {
-    return LookUp(hashes, [&](Hashes slice) {
+    return LookUp(WorthLookingUp("recon_group_link FORCE INDEX (PRIMARY)", hashes), [&](Hashes slice) {
       return Sql("SELECT linked_hash FROM recon_group_link FORCE INDEX (PRIMARY) ?", Under(slice));
     });
   }
 
  private:
+  // For fewer, trying a whole range first does not pay.
+  static constexpr size_t kFewestHashes = 500;
+
   // Where a day has fewer rows among the hashes than there are hashes, reading them all beats looking each one up.
   bool ReadAsOneRange(const DayRows& rows, Hashes hashes, RecordSet& into) {
-    constexpr size_t kFewestHashes = 500;
     if (hashes.size() < kFewestHashes) return false;
     const auto [lowest, highest] = std::ranges::minmax(hashes);
     const Sql range("ref_hash BETWEEN ? AND ?", lowest, highest);
@@ -101,6 +106,19 @@ class MysqlGroupSource final : public engine::GroupSource {
     return true;
   }
 
+  // On a bad day a slice's hashes lie close together, and the table has few or none among them.
+  std::vector<RefHash> WorthLookingUp(const Sql& table, Hashes hashes) {
+    std::vector<RefHash> kept(hashes.begin(), hashes.end());
+    if (hashes.size() < kFewestHashes) return kept;
+    const auto [lowest, highest] = std::ranges::minmax(hashes);
+    const auto stored = db_.Column<RefHash>(
+        {"SELECT ref_hash FROM ? WHERE channel_id = ? AND ref_hash BETWEEN ? AND ? ORDER BY ref_hash LIMIT ?", table,
+         channel_.id, lowest, highest, hashes.size()});
+    if (stored.size() < hashes.size())
+      std::erase_if(kept, [&](RefHash hash) { return !std::ranges::binary_search(stored, hash); });
+    return kept;
+  }
+
   Sql Under(Hashes hashes) const { return {"WHERE channel_id = ? AND ref_hash IN (?)", channel_.id, hashes}; }
 
   std::vector<RefHash> LookUp(Hashes hashes, const std::function<Sql(Hashes)>& query_for) {
@@ -113,6 +131,7 @@ class MysqlGroupSource final : public engine::GroupSource {
 
   Connection& db_;
   const Channel& channel_;
+  ReadAhead* const ahead_;
   FirstLevelReader buckets_{db_, channel_};
   // The same hashes are asked for day after day.
   std::vector<RefHash> last_hashes_;
@@ -121,8 +140,8 @@ class MysqlGroupSource final : public engine::GroupSource {
 
 }  // namespace
 
-std::unique_ptr<engine::GroupSource> OpenGroupSource(Connection& db, const Channel& channel) {
-  return std::make_unique<MysqlGroupSource>(db, channel);
+std::unique_ptr<engine::GroupSource> OpenGroupSource(Connection& db, const Channel& channel, ReadAhead* ahead) {
+  return std::make_unique<MysqlGroupSource>(db, channel, ahead);
 }
 
 }  // namespace reckon::store

@@ -7,7 +7,10 @@
 
 namespace reckon::store {
 
-// It reads through `db`.
-std::unique_ptr<engine::GroupSource> OpenGroupSource(Connection& db, const Channel& channel);
+class ReadAhead;
+
+// It reads through `db`, unless `ahead` has the rows already.
+std::unique_ptr<engine::GroupSource> OpenGroupSource(Connection& db, const Channel& channel,
+                                                     ReadAhead* ahead = nullptr);
 
 }  // namespace reckon::store
