@@ -185,7 +185,7 @@ std::vector<Entry> PairWithStored(const LoadedGroups& loaded, std::vector<GroupP
                                   const LiveRowsByClaim& live_rows, const MatchRules& rules, bool corrects) {
   Invariant(pasts.size() == loaded.stored().size(), "each stored group has its past");
   std::vector<Entry> entries;
-  entries.reserve(pasts.size());
+  entries.reserve(std::max(pasts.size(), loaded.groups().size()));
   for (size_t i = 0; i < pasts.size(); ++i)
     entries.push_back({std::move(pasts[i]), loaded.stored()[i].id, nullptr, loaded.stored()[i].dates});
 
@@ -330,6 +330,7 @@ GroupChanges DecideGroupChanges(const LoadedGroups& loaded, std::vector<GroupPas
   }
 
   ids.NumberNewOnes(IdSource::Sequence::kGroup, entries, [](Entry& entry) -> int64_t& { return entry.id; });
+  changes.judgements.steps.reserve(entries.size());
   const Claims claims = ClaimsIfAnyWasRepaired(loaded, entries);
   for (Entry& entry : entries) {
     if (entry.group != nullptr && entry.NeedsStoring()) changes.groups.push_back(ToStore(entry, live_rows, rules.keys));

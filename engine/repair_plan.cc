@@ -33,7 +33,9 @@ void PlanRepairs(RepairStore& store, const RepairSettings& settings, const Diffe
   const auto facts_for = [&](const Finding& finding) -> const DayFacts& {
     LiveStore* live = finding.lead().is_live ? store.live() : nullptr;
     const auto [day, is_new] = days.try_emplace({finding.date, live != nullptr});
-    if (is_new) day->second = live != nullptr ? live->ReadRecentFacts(finding.date) : store.ReadDayFacts(finding.date);
+    // Counting a bad day takes seconds, and only guards look at the counts.
+    if (is_new && settings.guards != nullptr)
+      day->second = live != nullptr ? live->ReadRecentFacts(finding.date) : store.ReadDayFacts(finding.date);
     day->second.repairs_allowed |= as_if_allowed;
     return day->second;
   };

@@ -3,22 +3,26 @@
 #include <fmt/core.h>
 
 #include "jobs/output.h"
+#include "store/repair_counts.h"
 #include "store/repair_permission.h"
 
 namespace reckon::jobs {
 
 DayReport::DayReport(Resources& resources, operations::Day day)
-    : resources_(resources), day_(std::move(day)), before_(Inspect()) {}
+    : resources_(resources), day_(std::move(day)), before_(ReadProgress()) {}
 
-operations::DayStatus DayReport::Inspect() const {
-  return operations::InspectDays(resources_, day_.channel, day_.date, day_.date).front();
+DayReport::Progress DayReport::ReadProgress() const {
+  const auto db = resources_.pool().Get();
+  const store::Channel& channel = resources_.Channel(day_.channel);
+  return {store::CurrentBatch(*db, channel, day_.date),
+          store::CountRepairsOfDays(*db, channel, day_.date, day_.date)[day_.date].sent()};
 }
 
 void DayReport::Print(std::optional<store::Stage> retried_from) const {
-  const operations::DayStatus after = Inspect();
-  const store::Batch* earlier = before_.current();
-  const store::Batch* current = after.current();
-  if (earlier != nullptr && current != nullptr) {
+  const Progress after = ReadProgress();
+  const std::optional<store::Batch>& earlier = before_.current;
+  const std::optional<store::Batch>& current = after.current;
+  if (earlier && current) {
     if (current->id != earlier->id) {
       PrintProgress(fmt::format("The statement has changed, so {} replaces {}: {} rows added, {} removed, {} changed.",
                                 current->batch_no, earlier->batch_no, current->changes.added, current->changes.removed,
@@ -27,7 +31,7 @@ void DayReport::Print(std::optional<store::Stage> retried_from) const {
       PrintProgress("The statement is the same, so its stored rows stay: parse and import did not run again.");
     }
   }
-  if (const int64_t sent = after.repairs.sent() - before_.repairs.sent(); sent > 0)
+  if (const int64_t sent = after.repairs_sent - before_.repairs_sent; sent > 0)
     PrintProgress(fmt::format("Repairs sent: {}.", sent));
   if (resources_.config().Channel(day_.channel).guards() != nullptr &&
       !store::HasRepairsOn(*resources_.pool().Get(), resources_.Channel(day_.channel), day_.date)) {

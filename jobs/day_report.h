@@ -14,11 +14,16 @@ class DayReport {
   void Print(std::optional<store::Stage> retried_from = std::nullopt) const;
 
  private:
-  operations::DayStatus Inspect() const;
+  struct Progress {
+    std::optional<store::Batch> current;
+    int64_t repairs_sent = 0;
+  };
+
+  Progress ReadProgress() const;
 
   Resources& resources_;
   operations::Day day_;
-  operations::DayStatus before_;
+  Progress before_;
 };
 
 }  // namespace reckon::jobs

@@ -34,6 +34,12 @@ constexpr std::array kOptionalNumbers = {
     std::pair(kNetMinor, &Record::net_minor), std::pair(kVersion, &Record::version),
     std::pair(kExchangeRate, &Record::exchange_rate)};
 
+// Name makes the list of all names at each call, which shows when a million records are read.
+std::string_view KeyOf(RecordField field) {
+  static constexpr auto kNames = NamesOf(RecordField{});
+  return kNames.at(static_cast<size_t>(field));
+}
+
 bool IsBlank(const Cell& cell) {
   if (const auto* text = std::get_if<std::string>(&cell.value())) return text->empty();
   if (const auto* flag = std::get_if<bool>(&cell.value())) return !*flag;
@@ -43,9 +49,8 @@ bool IsBlank(const Cell& cell) {
 // Calls `visit` with the name and the cell of each field that is stored of this record.
 template <class Visit>
 void ForEachStoredField(const Record& record, Visit visit) {
-  static constexpr auto kNames = NamesOf(RecordField{});
   for (const RecordField field : kStoredFields) {
-    if (const Cell cell = CellOf(record, field); !IsBlank(cell)) visit(kNames.at(static_cast<size_t>(field)), cell);
+    if (const Cell cell = CellOf(record, field); !IsBlank(cell)) visit(KeyOf(field), cell);
   }
 }
 
@@ -58,8 +63,8 @@ void AppendRecord(const Record& record, std::string& out) {
 }  // namespace
 
 Record RecordFrom(const Value& value) {
-  const auto has = [&](RecordField field) { return value.contains(Name(field)); };
-  const auto at = [&](RecordField field) -> const Value& { return value.at(Name(field)); };
+  const auto has = [&](RecordField field) { return value.contains(KeyOf(field)); };
+  const auto at = [&](RecordField field) -> const Value& { return value.at(KeyOf(field)); };
   const auto text = [&](RecordField field) -> const std::string& { return at(field).get_ref<const std::string&>(); };
   Record record;
   record.side = FromName<Side>(text(kSide));

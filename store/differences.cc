@@ -54,10 +54,11 @@ void LockDifferencesOfGroups(Connection& db, std::span<const int64_t> group_ids,
 
 std::vector<Difference> FindDifferencesAmong(Connection& db, std::span<const int64_t> ids, const Sql& condition) {
   std::vector<Difference> found;
+  found.reserve(ids.size());
   // They are sorted here, because ORDER BY can lead the server to scan the whole primary key.
   Select(db, {"FORCE INDEX (PRIMARY) WHERE id IN (?) AND ?", ids, condition},
          [&](Difference&& difference) { found.push_back(std::move(difference)); });
-  std::ranges::sort(found, {}, &Difference::id);
+  if (!std::ranges::is_sorted(found, {}, &Difference::id)) std::ranges::sort(found, {}, &Difference::id);
   return found;
 }
 

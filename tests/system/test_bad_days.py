@@ -42,7 +42,7 @@ def test_many_differences_that_no_repair_suits_open_for_people(reckon_on_each_da
     for n in range(MANY):
         at = DAY // 4 + n
         books.bill(f"A{n}", 1000, at)
-        books.book(f"A{n}", 1001 + n % 7, at)
+        books.book(f"A{n}", 1001 + n % 7, at, version=0)
     books.bill("lost")
     books.book("unpaid")
     reckon.load(books)
@@ -58,6 +58,19 @@ def test_many_differences_that_no_repair_suits_open_for_people(reckon_on_each_da
     assert [event["merchant_ref"] for event in events["difference.needs_review", "CHANNEL_ONLY"]] == ["lost"]
     assert [step[0] for step in steps_of(reckon, "lost")] == ["open", "send_to_people"]
     assert reckon.json("audit", "verify")["entries"] == reckon.sql("SELECT COUNT(*) FROM recon_audit")[0][0]
+
+    # Among new ones, each is known again and none is opened twice.
+    for row in books.booked[:MANY:10]:
+        row.fen, row.version = 1000, 1
+        books.book(f"new-{row.merchant_ref}")
+    reckon.import_flows(books)
+    reckon.run()
+    assert sorted(reckon.sql("SELECT type, status, COUNT(*) FROM recon_diff GROUP BY 1, 2")) == [
+        ("AMOUNT_MISMATCH", "FIXED", MANY // 10),
+        ("AMOUNT_MISMATCH", "WAIT_MANUAL_REVIEW", MANY - MANY // 10),
+        ("CHANNEL_ONLY", "WAIT_MANUAL_REVIEW", 1),
+        ("INTERNAL_ONLY", "WAIT_MANUAL_REVIEW", MANY // 10 + 1),
+    ]
 
 
 def test_the_repair_pass_announces_many_lost_orders_together(reckon):
