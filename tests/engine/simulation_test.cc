@@ -54,7 +54,8 @@ TEST(Simulation, RareHistoriesWithLiveRowsKeepEveryPromise) {
        {9'975, "a fuller report of a repaired live row lies beyond the lookback"},
        {13'566, "a record takes a repaired live row's group to another day"},
        {15'834, "a repaired live row is told again with another amount, beyond the lookback of its statement"},
-       {44'447, "an undo parts the rows of two statements that both fit a repaired live row, and one was decided"}},
+       {44'447, "an undo parts the rows of two statements that both fit a repaired live row, and one was decided"},
+       {66'910, "a change of zone takes a decided live row beyond the lookback of an equal row"}},
       HistoryWithLiveRows);
 }
 

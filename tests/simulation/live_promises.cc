@@ -107,13 +107,15 @@ class Surroundings {
   bool has_keyless_relative_ = false;
 };
 
+// `a` is of a live row. If it was decided, it keeps the day that it had before a change of zone.
 bool ShowTheSame(const Finding& a, const Finding& b, const MatchRules& rules) {
   const auto ours = [](const Finding& f) { return f.internal ? ClaimOf(View(*f.internal)) : 0; };
   const auto others = [](const Finding& f) {
     return Distinct(Pluck(f.others, [](const Record& r) { return ClaimOf(View(r)); }));
   };
   return a.channel && b.channel && others(a) == others(b) && a.type == b.type && a.record_count == b.record_count &&
-         ours(a) == ours(b) && TellOfOnePayment(*a.channel, *b.channel) && IsNear(*a.channel, *b.channel, rules);
+         ours(a) == ours(b) && TellOfOnePayment(*a.channel, *b.channel) &&
+         IsNear(InZone(*a.channel, rules), *b.channel, rules);
 }
 
 }  // namespace
