@@ -21,7 +21,8 @@ RATIOS = [
     ("flows import", "DuckDB, durable"),
     ("run", "floor"),
     ("textbook", "run"),
-    *((f"run, {bad_day}", "run") for bad_day in ["no-records", "records arrive", *BAD_DAYS]),
+    *((f"run, {bad_day}", "run") for bad_day in ["no-records", *BAD_DAYS]),
+    ("records arrive", "run"),
     ("run, last day", "run, first day"),
     ("flows import, last day", "flows import, first day"),
 ]
@@ -65,8 +66,10 @@ class Benchmark:
         day = self.make_day(rows)
         with Deployment(self.work, day.bill.parent) as reckon:
             self.note(rows, "run, no-records", reckon.run(day, has_records=False))
-            reckon.import_flows(day)
-            self.note(rows, "run, records arrive", reckon.run(day))
+            # The import judges the day itself, so the run that follows has little left to do.
+            imported, run = reckon.import_flows(day), reckon.run(day)
+            both = Cost(imported.wall + run.wall, imported.cpu + run.cpu, max(imported.peak_mib, run.peak_mib))
+            self.note(rows, "records arrive", both)
 
     def bad_day(self, rows: int, trouble: Trouble) -> None:
         day = self.make_day(rows, trouble=trouble)

@@ -10,7 +10,8 @@ def test_a_small_pass_finds_the_planted_answer_in_every_way(tmp_path):
     command += ["--inputs", tmp_path / "inputs", "--folder", tmp_path]
     report = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     ratios = ["DuckDB in memory / diff", "run / DuckDB, durable", "run / floor", "textbook / run", "run, last day /"]
-    ratios += [f"run, {day} / run" for day in ("records arrive", "no-merchant-ref", "half-differ", "one-reference")]
+    ratios += [f"run, {day} / run" for day in ("no-records", "no-merchant-ref", "half-differ", "one-reference")]
+    ratios += ["records arrive / run"]
     assert [ratio for ratio in ratios if ratio not in report] == []
 
 
