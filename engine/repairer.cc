@@ -102,6 +102,8 @@ bool Repairer::VerdictStands(RepairStore& store, const Finding& finding) const {
   return std::ranges::any_of(loaded.groups(), [&](const Group& group) {
     if (!group.Is(Outcome::kDifference)) return false;
     const Finding now = FindingOf(group);
+    // An equal row further away is another order's, and is loaded only by chance.
+    if (std::abs(now.date - finding.date) > settings_.rules.lookback_days) return false;
     // A record with its reference may have come, and be apart from it only because of a payer's name.
     return now.fingerprint == finding.fingerprint && (now.rule.empty() || now.rule == finding.rule);
   });
