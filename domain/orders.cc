@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "domain/kept_payments.h"
 #include "domain/lists.h"
@@ -115,11 +116,13 @@ void OrderPrints::Add(Members slice, Outcome outcome, RefHash hash) {
   };
   const size_t first_order = orders.size();
   const size_t first_mention = mentions.size();
+  std::string_view last_merchant_ref;
   for (const RecordView* record : slice) {
     const bool is_payment = kind == Kind::kPayment;
     is_payment ? add(orders, first_order, record->order_ref) : add(mentions, first_mention, record->order_ref);
     if (is_payment ? outcome != Outcome::kLeftOver : !record->order_ref.empty()) continue;
-    add(mentions, first_mention, record->merchant_ref);
+    if (std::exchange(last_merchant_ref, record->merchant_ref) != record->merchant_ref)
+      add(mentions, first_mention, record->merchant_ref);
     add(mentions, first_mention, record->channel_ref);
   }
   if (kind != Kind::kPayment || outcome != Outcome::kLeftOver || orders.size() > first_order) return;

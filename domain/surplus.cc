@@ -67,18 +67,27 @@ class Surplus {
   // Takes the records of the two sides that have the same key, two by two.
   template <class KeyOf>
   void PairOff(KeyOf key_of) {
-    std::multimap<std::invoke_result_t<KeyOf, const RecordView&>, const RecordView*> unpaired;
-    for (const RecordView* record : std::exchange(ours_, {})) unpaired.emplace(key_of(*record), record);
+    const auto key = [&](const RecordView* record) { return key_of(*record); };
+    std::ranges::stable_sort(ours_, {}, key);
+    // At the place of our first record with a key: how many with that key are paired.
+    std::vector<uint32_t> taken(ours_.size() + 1);
+    std::vector<bool> is_paired(ours_.size());
     for (const RecordView* record : std::exchange(theirs_, {})) {
-      const auto ours = unpaired.lower_bound(key_of(*record));
-      if (ours == unpaired.end() || ours->first != key_of(*record)) {
+      const size_t first = std::ranges::lower_bound(ours_, key(record), {}, key) - ours_.begin();
+      const size_t next = first + taken[first];
+      if (next == ours_.size() || key(ours_[next]) != key(record)) {
         theirs_.push_back(record);
         continue;
       }
-      AddPair(*record, *ours->second);
-      unpaired.erase(ours);
+      AddPair(*record, *ours_[next]);
+      ++taken[first];
+      is_paired[next] = true;
     }
-    for (const auto& [key, record] : unpaired) ours_.push_back(record);
+    Records unpaired;
+    for (size_t place = 0; place < ours_.size(); ++place) {
+      if (!is_paired[place]) unpaired.push_back(ours_[place]);
+    }
+    ours_ = std::move(unpaired);
   }
 
   Records theirs_;

@@ -65,6 +65,11 @@ void FileMatcher::MatchAtFirstLevel(std::span<const RefHash> hashes, std::span<c
   });
 }
 
+void FileMatcher::LeaveOver(const RecordView& record) {
+  const std::scoped_lock lock(mutex_);
+  Keep(record);
+}
+
 void FileMatcher::ForEachGroup(const Completeness& completeness, const std::function<void(Group&)>& visit) const {
   constexpr size_t kBatchRecords = 2048;
   JoinedHashes joined;

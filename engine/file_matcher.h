@@ -45,6 +45,8 @@ class FileMatcher {
   // be in no group, if these are given. Thread-safe.
   void MatchAtFirstLevel(std::span<const RefHash> hashes, std::span<const RecordView> records, Totals* totals = nullptr,
                          const SettledVisitor& settled = {});
+  // In place of the first level, for each record of a key that has too many to unpack at once. Thread-safe.
+  void LeaveOver(const RecordView& record);
   // Judges a few thousand records at a time, so a group and its members last only for their visit. Their text lasts
   // as long as this object. Each call gives the same groups in the same order.
   void ForEachGroup(const Completeness& completeness, const std::function<void(Group&)>& visit) const;

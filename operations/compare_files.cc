@@ -79,8 +79,9 @@ class TwoFiles {
     matcher.Add(std::move(booked_->keyless));
     const std::vector<const BucketedRecords*> sources = {&billed_->records, current_ ? &*current_ : &booked_->records};
     const auto match = [&](BucketReader& reader, int bucket) {
-      reader.Read(bucket,
-                  [&](auto hashes, auto records) { matcher.MatchAtFirstLevel(hashes, records, nullptr, settled); });
+      reader.Read(
+          bucket, [&](auto hashes, auto records) { matcher.MatchAtFirstLevel(hashes, records, nullptr, settled); },
+          [&](const RecordView& record) { matcher.LeaveOver(record); });
     };
     if (!settled) return ForEachBucketInParallel(sources, match);
     // One thread, so that what is shown comes in the same order each time.

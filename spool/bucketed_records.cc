@@ -112,19 +112,29 @@ inline void BucketReader::Unpack(size_t entry, RecordView& record) const {
   UnpackRecord(packed_[entries_[entry].place], record);
 }
 
-void BucketReader::Read(int bucket, const Visitor& visit) {
+void BucketReader::Read(int bucket, const Visitor& visit, const std::function<void(const RecordView&)>& visit_crowded) {
   constexpr size_t kSetSize = 64;
+  constexpr size_t kLargestSet = 1024;
   ListEntries(bucket);
   for (size_t first = 0, end = 0; first < entries_.size(); first = end) {
     end = std::min(first + kSetSize, entries_.size());
     while (end < entries_.size() && entries_[end].hash == entries_[end - 1].hash) ++end;
-    hashes_.resize(end - first);
+    size_t crowd = end;
+    if (visit_crowded && end - first > kLargestSet) {
+      while (crowd > first && entries_[crowd - 1].hash == entries_[end - 1].hash) --crowd;
+    }
+    hashes_.resize(crowd - first);
     if (records_.size() < hashes_.size()) records_.resize(hashes_.size());
     for (size_t i = 0; i < hashes_.size(); ++i) {
       hashes_[i] = entries_[first + i].hash;
       Unpack(first + i, records_[i]);
     }
-    visit(hashes_, std::span(records_).first(hashes_.size()));
+    if (!hashes_.empty()) visit(hashes_, std::span(records_).first(hashes_.size()));
+    for (; crowd < end; ++crowd) {
+      RecordView record;
+      Unpack(crowd, record);
+      visit_crowded(record);
+    }
   }
 }
 

@@ -41,7 +41,8 @@ class BucketReader {
       : sources_(std::move(sources)), buffers_(sources_.size()) {}
 
   // In sets that fit the processor's cache and never part one hash. Under one hash, the order of adding is kept.
-  void Read(int bucket, const Visitor& visit);
+  // If `visit_crowded` is given, it takes the records of a hash that has over a thousand or so, one at a time.
+  void Read(int bucket, const Visitor& visit, const std::function<void(const RecordView&)>& visit_crowded = {});
   // In the same order, one at a time.
   void ReadEach(int bucket, const std::function<void(RefHash, const RecordView&)>& visit);
 
