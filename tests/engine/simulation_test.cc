@@ -56,6 +56,8 @@ TEST(Simulation, RareHistoriesWithLiveRowsKeepEveryPromise) {
        {15'834, "a repaired live row is told again with another amount, beyond the lookback of its statement"},
        {44'447, "an undo parts the rows of two statements that both fit a repaired live row, and one was decided"},
        {66'910, "a change of zone takes a decided live row beyond the lookback of an equal row"},
+       {79'683, "a change of zone takes a repaired live row beyond the lookback of a row with its reference"},
+       {85'046, "a repaired live row's statement is a day earlier, and so beyond the lookback of its next use"},
        {87'668, "a record comes just before its row's repair, while an equal row lies beyond the lookback"}},
       HistoryWithLiveRows);
 }

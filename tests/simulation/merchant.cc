@@ -64,27 +64,35 @@ engine::ServiceAnswer Merchant::CallService(const engine::Repair& repair) {
   return {refused ? RepairState::kRefused : RepairState::kApplied, "answered"};
 }
 
-// Two rows of statements may each fit a live row, and yet be two payments by their references or their days.
-bool Merchant::StatementPartsThem(const Request& earlier, const Record& billed) const {
-  return std::ranges::any_of(deployment_.Differences(), [&](const Difference& d) {
+// The statement's row that has taken the repaired difference over, if one has.
+std::optional<Record> Merchant::StatementRowOf(const Request& earlier) const {
+  for (const Difference& d : deployment_.Differences()) {
+    if (d.id != earlier.diff_id) continue;
     const Record& now = d.finding.lead();
-    return d.id == earlier.diff_id && now.side == Side::kChannel && !now.is_live &&
-           TellOfOnePayment(*earlier.finding.channel, now) &&
-           (!TellOfOnePayment(now, billed) || std::abs(now.date - billed.date) > deployment_.rules().lookback_days);
-  });
+    if (now.side == Side::kChannel && !now.is_live && TellOfOnePayment(*earlier.finding.channel, now)) return now;
+  }
+  return std::nullopt;
+}
+
+// References may be used again after the lookback, which a live row counts from its statement's day once it has one.
+// Two rows of statements may each fit a live row, and yet be two payments by their references.
+bool Merchant::IsOnePayment(const Request& earlier, const Record& billed) const {
+  const MatchRules& rules = deployment_.rules();
+  const Record& other = *earlier.finding.channel;
+  const std::optional<Record> stated = other.is_live || billed.is_live ? StatementRowOf(earlier) : std::nullopt;
+  const ReconDate day = stated ? stated->date : other.is_live ? DateOf(other.occurred_at, rules.zone) : other.date;
+  if (std::abs(day - billed.date) > rules.lookback_days) return false;
+  if (other.kind == billed.kind && other.merchant_ref == billed.merchant_ref && other.channel_ref == billed.channel_ref)
+    return true;
+  return BooksMoney(earlier.action) && (other.is_live || billed.is_live) && TellOfOnePayment(other, billed) &&
+         (!stated || TellOfOnePayment(*stated, billed));
 }
 
 void Merchant::Apply(const engine::Repair& repair) {
   const Request& request = requests_.at(repair.request);
   const Record& billed = *request.finding.channel;
   for (const auto& [repair_no, earlier] : applied_) {
-    const Record& other = *earlier.finding.channel;
-    const bool is_the_same = (other.kind == billed.kind && other.merchant_ref == billed.merchant_ref &&
-                              other.channel_ref == billed.channel_ref) ||
-                             (BooksMoney(request.action) && (other.is_live || billed.is_live) &&
-                              TellOfOnePayment(other, billed) && !StatementPartsThem(earlier, billed));
-    if (earlier.action == request.action && is_the_same &&
-        std::abs(other.date - billed.date) <= deployment_.rules().lookback_days) {
+    if (earlier.action == request.action && IsOnePayment(earlier, billed)) {
       throw BrokenPromise(fmt::format("{} was applied twice to {}", Name(request.action), Describe(billed)));
     }
   }

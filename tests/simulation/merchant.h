@@ -50,7 +50,8 @@ class Merchant final : public engine::RepairSurroundings {
   };
 
   bool Fails(int percent) { return dice_ && dice_->Percent(percent); }
-  bool StatementPartsThem(const Request& earlier, const Record& billed) const;
+  std::optional<Record> StatementRowOf(const Request& earlier) const;
+  bool IsOnePayment(const Request& earlier, const Record& billed) const;
   void Apply(const engine::Repair& repair);
 
   Deployment& deployment_;
