@@ -65,6 +65,7 @@ struct ChannelConfig {
   // Further exports of the merchant's records, each with ids and coverage of its own.
   std::map<std::string, ReadConfig, std::less<>> exports;
   std::vector<std::shared_ptr<const FeedConfig>> feeds;
+  // This default is that of wallets. A payment channel that sets none gets kShardsBySize.
   int shards = 64;
   Duration bill_wait = std::chrono::hours(6);
   Duration feed_wait = std::chrono::minutes(10);
