@@ -65,6 +65,7 @@ if(RECKON_TESTS)
   add_subdirectory(tests)
 endif()
 
-if(RECKON_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+option(RECKON_PRECOMPILE "Precompile the common library headers, with GCC" ON)
+if(RECKON_PRECOMPILE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   include(cmake/precompiled.cmake)
 endif()

@@ -74,7 +74,7 @@ sanitize: sanitized-tests
 
 # In a folder of its own, so that it can run beside the tests.
 lint: setup-lint
-	cmake -S . -B build/lint -G Ninja --log-level=WARNING
+	cmake -S . -B build/lint -G Ninja --log-level=WARNING -DRECKON_PRECOMPILE=OFF
 	infra/lint.sh check $(FILES)
 
 format: setup-lint
