@@ -18,16 +18,19 @@ constexpr auto Names(Text... names) {
   return std::array<std::string_view, sizeof...(names)>{names...};
 }
 
+// Made once, since a call of NamesOf at run time would measure every name again.
+template <Named Enum>
+inline constexpr auto kNamesOf = NamesOf(Enum{});
+
 template <Named Enum>
 constexpr std::string_view Name(Enum value) {
-  return NamesOf(value).at(static_cast<size_t>(value));
+  return kNamesOf<Enum>.at(static_cast<size_t>(value));
 }
 
 template <Named Enum>
 constexpr std::optional<Enum> FindByName(std::string_view name) {
-  constexpr auto kNames = NamesOf(Enum{});
-  for (size_t i = 0; i < kNames.size(); ++i) {
-    if (kNames[i] == name) return static_cast<Enum>(i);
+  for (size_t i = 0; i < kNamesOf<Enum>.size(); ++i) {
+    if (kNamesOf<Enum>[i] == name) return static_cast<Enum>(i);
   }
   return std::nullopt;
 }
