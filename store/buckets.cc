@@ -1,6 +1,7 @@
 #include "store/buckets.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "adapters/files/digest.h"
 #include "adapters/mysql/bulk_load.h"
@@ -46,8 +47,12 @@ void StoreBuckets(Connection& db, const Channel& channel, const engine::Statemen
 }
 
 void DeleteBuckets(Connection& db, uint32_t batch_id, int first, int end) {
+  // By a list, since a range would wait for the row after it, which the next shard may be storing.
+  std::vector<int> buckets(end - first);
+  std::iota(buckets.begin(), buckets.end(), first);
+  if (db.Execute({"? WHERE batch_id = ? AND bucket IN (?)", DeleteByKeyFrom("recon_bucket"), batch_id, buckets}) == 0)
+    return;
   const mysql::Sql range("WHERE batch_id = ? AND bucket BETWEEN ? AND ?", batch_id, first, end - 1);
-  if (db.Execute({"? ?", DeleteByKeyFrom("recon_bucket"), range}) == 0) return;
   db.Execute({"? ?", DeleteByKeyFrom("recon_bucket_total"), range});
   db.Execute({"? ?", DeleteByKeyFrom("recon_matched_keys"), range});
   db.Execute({"? ?", DeleteByKeyFrom("recon_lone_list"), range});
