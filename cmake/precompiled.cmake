@@ -37,10 +37,17 @@ foreach(target ${targets})
   endif()
   add_dependencies(${target} precompiled_headers)
   target_include_directories(${target} PRIVATE "${precompiled_root}" "${PROJECT_SOURCE_DIR}/cmake")
-  target_compile_options(${target} BEFORE PRIVATE -pthread "SHELL:-include common_headers.h")
+  target_compile_options(${target} BEFORE PRIVATE -pthread "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include common_headers.h>")
   # GCC does not list the headers that it took precompiled.
   get_target_property(sources ${target} SOURCES)
   get_target_property(folder ${target} SOURCE_DIR)
   list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
   set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY OBJECT_DEPENDS ${precompiled_files})
+endforeach()
+
+# With a precompiled <string>, GCC 12 warns falsely of an overflow in these files. They find the plain header first.
+foreach(source adapters/transfer/s3_file.cc feeds/debezium_values.cc proof/month/summary_page.cc store/batch_shares.cc
+               store/sql/bank_rows.cc)
+  set_property(SOURCE "${PROJECT_SOURCE_DIR}/${source}" TARGET_DIRECTORY transfer_adapter feeds proof store APPEND
+               PROPERTY COMPILE_OPTIONS "-iquote${PROJECT_SOURCE_DIR}/cmake")
 endforeach()
