@@ -1,5 +1,6 @@
 #include "operations/compare_files.h"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 #include <malloc.h>
 #include <spdlog/spdlog.h>
@@ -70,7 +71,16 @@ class TwoFiles {
       RequireControlTotals(result);
       return result.covers;
     });
-    ReadOurs(internal);
+    try {
+      ReadOurs(internal);
+    } catch (const InputRefused& refusal) {
+      const bool has_mapping = !config_.flows.options.mapping.row.columns.empty();
+      if (has_mapping || !absl::StrContains(refusal.what(), ": no column ")) throw;
+      throw InputRefused(
+          fmt::format("{}. These are not Reckon's own columns, so the file needs a mapping: describe a channel in "
+                      "reckon.toml, add what `reckon map FILE --channel NAME` proposes, and give `diff` --channel NAME",
+                      refusal.what()));
+    }
     return reading_statement.get();
   }
 

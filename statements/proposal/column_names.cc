@@ -54,7 +54,7 @@ constexpr auto kColumnNames = std::to_array<Words<ColumnRole>>({
     {kVersion, "version rowversion lockversion revision 版本 版本号"},
     {kZone, "timezone tz 时区"},
     {kChannel, "paychannel paymentchannel gateway paymentgateway provider paymentprovider psp paymentmethod paymethod"
-               " paytype paymenttype channel zahlungsart 支付渠道 支付通道 支付方式 付款方式 渠道"},
+               " paymentmethodtitle paymentmethodname paytype paymenttype channel zahlungsart 支付渠道 支付通道 支付方式 付款方式 渠道"},
     {kAccount, "account submerchant submerchantid submchid 子商户号 特约商户号"},
     {kParty, "party counterparty counterpartyname payee payer customername name 对方户名 对方单位名称 对方名称 交易对方"
              " 客户名称"},
@@ -183,6 +183,11 @@ bool SpeaksOfRefunds(std::string_view name) { return Contains(Plain(name), "refu
 bool IsOfTheOrder(std::string_view column_name) {
   static const RE2 kOfTheOrder("order|purchase|paid|pay|订单|下单|支付|付款|实付");
   return RE2::PartialMatch(Plain(column_name), kOfTheOrder) && !SpeaksOfRefunds(column_name);
+}
+
+bool IsOfAProvider(std::string_view column_name) {
+  static const RE2 kAnyProvider("provider|gateway|psp|channel|渠道");
+  return ProviderIn(column_name).has_value() || RE2::PartialMatch(Plain(column_name), kAnyProvider);
 }
 
 bool NamesAWayToPay(std::string_view word) {

@@ -51,6 +51,8 @@ std::optional<Kind> DirectionMeantBy(std::string_view word);
 bool SpeaksOfRefunds(std::string_view name);
 // Whether a column's name says that it describes the order or its payment.
 bool IsOfTheOrder(std::string_view column_name);
+// Whether a column's name says that it is the provider's, as "Stripe Refund ID" and "Gateway Refund ID" do.
+bool IsOfAProvider(std::string_view column_name);
 // Whether the word names a provider, or a way to pay that has none.
 bool NamesAWayToPay(std::string_view word);
 // Whether an export's word for how it was paid stands for the channel of this name.

@@ -15,6 +15,7 @@ void ColumnProfile::Add(std::string_view cell, std::string_view as_time) {
   cell = IdIn(Trim(cell));
   if (cell.empty() || cell.starts_with("0000-00-00")) return;
   ++filled_;
+  has_stripe_refund_ids_ |= cell.starts_with("re_") || cell.starts_with("pyr_");
   if (!has_many_words_ && !words_.contains(cell)) {
     words_.emplace(cell);
     has_many_words_ = words_.size() > kMostWords;

@@ -23,6 +23,7 @@ class ColumnProfile {
   // Empty if it has more than kMostWords.
   const std::set<std::string, std::less<>>& words() const { return words_; }
   bool is_unique() const { return !repeats_; }
+  bool has_stripe_refund_ids() const { return has_stripe_refund_ids_; }
 
   struct Amounts {
     // The cells that are amounts, and those that are something else.
@@ -61,6 +62,7 @@ class ColumnProfile {
   bool has_many_words_ = false;
   std::unordered_set<size_t> first_hashes_;
   bool repeats_ = false;
+  bool has_stripe_refund_ids_ = false;
   Amounts amounts_;
   Times times_;
 };

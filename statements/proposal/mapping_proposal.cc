@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "statements/proposal/draft.h"
 #include "statements/text.h"
@@ -14,9 +15,20 @@ namespace {
 using enum ColumnRole;
 using namespace proposal;
 
+// For a column whose name does not give it away. A word with a digit is rather an id, such as WX1001.
+bool HoldsSeveralWaysToPay(const Draft& draft, const ColumnProfile& column) {
+  const auto is_a_way = [](const std::string& word) {
+    return NamesAWayToPay(word) && std::ranges::none_of(word, absl::ascii_isdigit);
+  };
+  const auto is_ours = [&](const std::string& word) { return NamesChannel(word, draft.purpose().channel); };
+  return draft.IsFull(&column) && !IsKnownColumnName(column.name()) && column.words().size() > 1 &&
+         std::ranges::all_of(column.words(), is_a_way) && !std::ranges::all_of(column.words(), is_ours);
+}
+
 // It is proposed for one value too, since a later export may have others.
 void ProposeFilter(Draft& draft) {
-  const Profile column = draft.Take(kChannel, HoldsWords);
+  Profile column = draft.Take(kChannel, HoldsWords);
+  if (column == nullptr) column = draft.TakeOnly([&](const auto& c) { return HoldsSeveralWaysToPay(draft, c); });
   if (column == nullptr) return;
   draft.CountOnlyRowsWith(*column);
   Texts ours;
@@ -39,9 +51,10 @@ Fits HoldsIds(const Draft& draft) {
   };
 }
 
-void ProposeId(Draft& draft, const std::vector<Profile>& references) {
+void ProposeId(Draft& draft, Profile own_refund_id, const std::vector<Profile>& references) {
   const Fits is_full = [&](const ColumnProfile& column) { return draft.IsFull(&column); };
   if (draft.Map("payment_id", draft.Take(kId, is_full)) != nullptr) return;
+  if (draft.IsFull(own_refund_id) && own_refund_id->is_unique()) return draft.MapFirstOf("payment_id", {own_refund_id});
   const auto unique = std::ranges::find_if(references, [&](Profile c) { return draft.IsFull(c) && c->is_unique(); });
   if (unique == references.end()) {
     return draft.Ask(
@@ -55,14 +68,33 @@ void ProposeId(Draft& draft, const std::vector<Profile>& references) {
                          Quoted((*unique)->name())));
 }
 
+// The column of refunds' numbers whose name or values show that they are the provider's.
+Profile TakeProvidersRefundId(Draft& draft) {
+  const Fits names_provider = [](const ColumnProfile& c) { return IsFilled(c) && IsOfAProvider(c.name()); };
+  const Fits names_channel = [&](const ColumnProfile& c) {
+    return names_provider(c) && NamesChannel(c.name(), draft.purpose().channel);
+  };
+  for (const Fits& fits : {names_channel, names_provider, Fits(&ColumnProfile::has_stripe_refund_ids)}) {
+    if (const Profile column = draft.Take(kRefundId, fits)) return column;
+  }
+  return draft.Take(kRefundNumber, &ColumnProfile::has_stripe_refund_ids);
+}
+
 // Returns whether the file is one of refunds.
 bool ProposeReferences(Draft& draft) {
   const MappingPurpose& purpose = draft.purpose();
+  Profile refund_id = TakeProvidersRefundId(draft);
   Profile refund = draft.Take(kRefundNumber, IsFilled);
-  Profile refund_id = draft.Take(kRefundId, IsFilled);
-  const bool of_refunds = draft.IsFull(refund) || draft.IsFull(refund_id) || SpeaksOfRefunds(purpose.further_export);
-  // "Refund ID" may be either side's number.
-  if (refund == nullptr && purpose.match_on == MatchOn::kMerchantRef) std::swap(refund, refund_id);
+  // A plain "Refund ID" may be either side's number. It is our own if another column has the provider's.
+  Profile plain_id = draft.Take(kRefundId, [](const auto& c) { return IsFilled(c) && !IsOfAProvider(c.name()); });
+  const bool of_refunds = draft.IsFull(refund) || draft.IsFull(refund_id) || draft.IsFull(plain_id) ||
+                          SpeaksOfRefunds(purpose.further_export);
+  if (of_refunds && refund_id == nullptr) refund_id = draft.TakeOnly(&ColumnProfile::has_stripe_refund_ids);
+  if (refund == nullptr && purpose.match_on == MatchOn::kMerchantRef) {
+    refund = plain_id;
+  } else if (refund_id == nullptr) {
+    refund_id = std::exchange(plain_id, nullptr);
+  }
   const Profile order = draft.Take(kOrder);
   const Profile transaction = draft.Take(kTransaction);
   std::vector<Profile> own = {refund, of_refunds ? nullptr : order};
@@ -84,7 +116,7 @@ bool ProposeReferences(Draft& draft) {
   }
   draft.Map("account", draft.Take(kAccount));
   own.insert(own.end(), theirs.begin(), theirs.end());
-  if (draft.IsFor(MappedFile::kRecords)) ProposeId(draft, own);
+  if (draft.IsFor(MappedFile::kRecords)) ProposeId(draft, plain_id, own);
   return of_refunds;
 }
 

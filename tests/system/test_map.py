@@ -95,6 +95,14 @@ def test_what_reads_two_ways_is_asked_and_no_import_takes_it_unanswered(standalo
     assert refused.returncode in (2, 3) and ("?" in refused.stderr or setting in refused.stderr)
 
 
+def test_diff_points_to_map_if_the_columns_are_not_reckons(standalone):
+    Books().write_bills(standalone.folder / "bills")
+    (standalone.folder / "file.csv").write_text(SHOP)
+    bill = min((standalone.folder / "bills").iterdir())
+    refused = standalone("diff", "--statement", bill, "--internal", "file.csv", status=3)
+    assert "line 1: no column payment_id" in refused.stderr and "`reckon map FILE --channel NAME`" in refused.stderr
+
+
 def test_a_header_stays_text_in_the_mapping(standalone):
     name = 'x"\n[mysql]\nhost = "a'
     quoted = name.replace('"', '""')
@@ -140,6 +148,18 @@ def test_a_file_of_refunds_gives_the_refunds_own_number_amount_and_time(standalo
     assert (refund["merchant_ref"] or refund["channel_ref"]) in ("re_1", "R1")
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("Stripe Refund ID", "re_3Qa1"), ("Gateway Refund ID", "8XY"), ("Refund Reference", "re_1"), ("Token", "re_1")],
+)
+def test_the_providers_number_of_a_refund_wins_over_the_shops(standalone, name, value):
+    standalone.configure(format="stripe_itemized")
+    text = f"Refund ID,Order Number,Refund Date,{name},Refund Amount,Currency\n1,1001,2026-08-18,{value},-24.99,GBP\n"
+    proposal = propose(standalone, text, "--channel", "wechat", "--export", "refunds")
+    (refund,) = proposal["preview"]
+    assert (asked(proposal), refund["payment_id"], refund["channel_ref"]) == ([], "1", value)
+
+
 def test_a_file_of_refunds_with_only_the_orders_figures_is_asked_about(standalone):
     text = "refund_no,order_total,currency,order_date\nR1,100.00,EUR,2026-08-10\n"
     assert asked(propose(standalone, text)) == ["columns.amount", "columns.time"]
@@ -170,6 +190,21 @@ def test_a_filter_is_always_proposed_and_a_doubtful_one_is_asked(standalone, met
     rows = "".join(f"A{n},4.90,EUR,2026-08-18,{method}\n" for n, method in enumerate(methods))
     proposal = propose(standalone, "order_no,amount,currency,date,gateway\n" + rows, "--channel", "paypal")
     assert mapping_of(proposal)["filter"] == {"gateway": proposed}
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "proposed"),
+    [
+        ("Payment Method Title", "PayPal", ["Credit Card (Stripe)"]),
+        ("Payment Method Title", "Gift card", "?"),
+        ("Paid with", "PayPal", ["Credit Card (Stripe)"]),
+        ("Comment", "", None),
+    ],
+)
+def test_the_way_to_pay_is_found_by_its_title_or_its_values(standalone, name, other, proposed):
+    rows = f"A1,4.90,EUR,2026-08-18,Credit Card (Stripe)\nA2,9.00,EUR,2026-08-18,{other}\n"
+    proposal = propose(standalone, f"order_no,amount,currency,date,{name}\n{rows}", "--channel", "stripe")
+    assert mapping_of(proposal).get("filter", {}).get(name) == proposed
 
 
 def test_further_line_items_of_an_order_are_filtered(standalone):
