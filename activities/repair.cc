@@ -4,6 +4,7 @@
 #include "activities/repair_surroundings.h"
 #include "activities/terminated_runs.h"
 #include "engine/repair_pass.h"
+#include "resources/books.h"
 #include "resources/orders.h"
 #include "store/backfill_days.h"
 #include "store/rebuilds.h"
@@ -65,8 +66,10 @@ StageResult RepairChannel(const Call& call, const messages::StageRequest& reques
   const auto date = ParseDate(request.date());
   if (date) HeedTerminatedRun(call, *date);
   StageResult result = RunRepairPass(call, request.without_repairs(), request.batch_id(), nullptr);
-  // This is the last step of a run that found its day unchanged.
-  if (date) store::NoteDayDone(*call.Db(), call.channel, *date);
+  if (!date) return result;
+  // This is the last step of a run that found its day unchanged. The settings of its books may have changed.
+  CheckBooks(call.environment.resources, call.channel, call.KeepGoing());
+  store::NoteDayDone(*call.Db(), call.channel, *date);
   return result;
 }
 

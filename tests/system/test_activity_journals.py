@@ -146,6 +146,18 @@ def test_of_two_who_submit_at_once_one_asks_and_new_accounts_end_the_request(rec
     assert ledger(reckon) == {"1360": 7700, "6855": 300, "1210": 2000, "1200": -10_000}
 
 
+def test_a_run_of_an_unchanged_day_follows_new_accounts(reckon):
+    trail = Trail(reckon, run_at="never")
+    trail.payment(0, "M1", 10_000)
+    trail.run(0)
+    assert states(reckon, 0) == []
+    for payments in ("1200", "1210"):
+        trail.configure(journal=ACCOUNTS | {"activity": ACTIVITY | {"payments": payments}})
+        reckon("run", "--channel", "adyen", "--date", day(0), "--wait", "0s")
+        lines = reckon.json("journals", "--channel", "adyen", "--date", day(0))
+        assert {line["account"] for line in lines if line["state"] == "PROPOSED"} == {"1360", "6855", payments}
+
+
 def test_the_file_takes_the_ledgers_layout(reckon):
     trail = make_trail(reckon)
     trail.run(0)
