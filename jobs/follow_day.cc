@@ -69,19 +69,24 @@ class StageProgress {
     return fmt::format("{:.1f} s", std::chrono::duration<double>(took).count());
   }
 
+  static std::string Shards(int done_now, int count) {
+    if (done_now < count) return fmt::format("{} of {} shards; the rest ran earlier", done_now, count);
+    return count == 1 ? "1 shard" : fmt::format("{} shards", count);
+  }
+
   void ShowShards(const std::vector<store::Task>& tasks, int shard_count) {
     int done = 0;
+    int done_now = 0;
     Span span{Instant::max(), Instant::min()};
     for (const store::Task& task : tasks) {
       if (task.key.stage != Stage::kMatch || task.state != TaskState::kSucceeded) continue;
       ++done;
-      if (*task.finished_at >= since_)
-        span = {std::min(span.begin, task.started_at), std::max(span.end, *task.finished_at)};
+      if (*task.finished_at < since_) continue;
+      ++done_now;
+      span = {std::min(span.begin, task.started_at), std::max(span.end, *task.finished_at)};
     }
-    if (span.end < since_) return;
-    if (done == shard_count)
-      return Say(Stage::kMatch, Seconds(span.end - span.begin),
-                 shard_count == 1 ? "1 shard" : fmt::format("{} shards", shard_count));
+    if (done_now == 0) return;
+    if (done == shard_count) return Say(Stage::kMatch, Seconds(span.end - span.begin), Shards(done_now, shard_count));
     if (isatty(STDERR_FILENO) == 1) fmt::print(stderr, "  {:<13} {}/{}\r", Name(Stage::kMatch), done, shard_count);
   }
 

@@ -4,6 +4,6 @@ set_source_files_properties(access.cc annotations.cc approvals.cc bank_preview.c
   acceptances.cc actions.cc imports.cc propose_mapping.cc undo.cc rebuild_approval.cc journals.cc overview.cc payout_choices.cc payouts.cc prune.cc recovery.cc statement_batches.cc statement_watch.cc search.cc users.cc
   live/asking.cc live/channel_sources.cc live/notifications.cc live/polling.cc
   bulk_decisions.cc bulk_doubts.cc bulk_journals.cc bulk_requests.cc causes.cc taking_back.cc write_offs.cc
-  day_obstacles.cc month_close.cc month_obstacles.cc month_steps.cc
+  day_obstacles.cc record_caveats.cc month_close.cc month_obstacles.cc month_steps.cc
   activity_journals.cc uploads.cc uploaded_file.cc upload_imports.cc PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(notices/notifier.cc notices/wording.cc notices/writer.cc PROPERTIES COMPILE_OPTIONS -O0)

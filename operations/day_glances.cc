@@ -1,6 +1,7 @@
 #include "operations/day_glances.h"
 
 #include "operations/inspection.h"
+#include "operations/record_caveats.h"
 #include "store/rechecks.h"
 
 namespace reckon::operations {
@@ -9,8 +10,10 @@ namespace {
 using store::Connection;
 using Glances = std::map<ReconDate, DayGlance*>;
 
-std::string RemarkOn(Connection& db, const DayGlance& day, const std::string& look_problem) {
-  DayStatus status{.date = day.date, .look_problem = look_problem};
+std::string RemarkOn(Connection& db, const DayGlance& day, const std::string& look_problem,
+                     const RecordCaveats& caveats) {
+  DayStatus status{
+      .date = day.date, .look_problem = look_problem, .record_caveat = caveats.RemarkOn(day.date, day.suspended)};
   if (day.batch) status.batches = {*day.batch};
   if (day.batch && !day.batch->summed_up()) status.tasks = store::TasksOf(db, day.batch->id);
   // A remark asks only whether the day has any rows, so one count stands in for all its outcomes.
@@ -31,9 +34,10 @@ void FillIn(Connection& db, const store::Channel& channel, const Glances& days, 
     day.batch = std::move(batch);
   }
   auto look_problems = store::LookProblems(db, channel, from, to);
+  const RecordCaveats caveats(db, channel, from, to);
   for (const auto& [date, day] : days) {
     static_cast<store::DayCounts&>(*day) = counts.at(date);
-    day->remark = RemarkOn(db, *day, look_problems[date]);
+    day->remark = RemarkOn(db, *day, look_problems[date], caveats);
   }
 }
 

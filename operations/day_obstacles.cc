@@ -43,8 +43,10 @@ std::vector<Obstacle> ObstaclesInResults(Connection& db, const store::Channel& c
     obstacles.push_back({kRecordsIncomplete, "your records are not declared complete for it"});
   if (store::RecordsChangedSinceJudged(db, channel, date))
     obstacles.push_back({kRecordsChanged, "your records have changed since it was judged; run it again"});
-  if (const auto urgent = store::IdsOfOpenDifferences(db, channel, date, Risk::kP0); !urgent.empty())
-    obstacles.push_back({kUrgentDifferences, "P0 differences are open: " + FirstFew(urgent), std::ssize(urgent)});
+  if (const auto urgent = store::IdsOfOpenDifferences(db, channel, date, Risk::kP0); !urgent.empty()) {
+    const char* words = urgent.size() == 1 ? "a P0 difference is open: id " : "P0 differences are open: ids ";
+    obstacles.push_back({kUrgentDifferences, words + FirstFew(urgent), std::ssize(urgent)});
+  }
   return obstacles;
 }
 

@@ -22,6 +22,7 @@
 #include "feeds/source_state.h"
 #include "operations/connect.h"
 #include "operations/disks.h"
+#include "operations/record_caveats.h"
 #include "operations/recovery.h"
 #include "operations/warehouse.h"
 #include "store/schema.h"
@@ -268,7 +269,9 @@ class Doctor {
     if (!store_is_usable) return;
     std::vector<UncheckedChannel> unchecked;
     try {
-      unchecked = Resources(config_, Resources::Temporal::kNotNeeded).UncheckedChannels();
+      Resources resources(config_, Resources::Temporal::kNotNeeded);
+      unchecked = resources.UncheckedChannels();
+      CheckJudging(resources);
     } catch (const std::exception& error) {
       report_({"channels", Health::kFailed, error.what(), "check that the user may write to the database"});
     }
@@ -279,6 +282,17 @@ class Doctor {
                fmt::format("nothing checks it; {} differences are open, {} of them P0", channel.open_differences,
                            channel.open_p0),
                channel.problem});
+    }
+  }
+
+  void CheckJudging(Resources& resources) const {
+    for (const auto& [name, config] : config_.channels) {
+      if (resources.ProblemWith(name)) continue;
+      const store::Channel& channel = resources.Channel(name);
+      if (const auto unjudged = FindUnjudgedRecords(*resources.pool().Get(), channel)) {
+        report_({fmt::format("{}.{}.records", TraitsOf(config).table, name), Health::kWarning, unjudged->problem,
+                 unjudged->advice});
+      }
     }
   }
 

@@ -5,6 +5,7 @@
 #include "config/ledger_config.h"
 #include "intake/read_files.h"
 #include "operations/bank_entry_claims.h"
+#include "operations/record_caveats.h"
 #include "resources/orders.h"
 #include "store/bank_statements.h"
 #include "store/paid_orders.h"
@@ -114,9 +115,14 @@ std::string DayStatus::Remark() const {
   for (const store::Task& task : tasks) {
     if (task.state == store::TaskState::kWaiting || task.state == store::TaskState::kRetrying) return task.detail;
   }
-  if (!look_problem.empty())
-    return fmt::format("the statement may have changed, and cannot be read again: {}", look_problem);
-  return batches.back().summed_up() && Count(Side::kChannel, std::nullopt) == 0 ? "empty day" : "";
+  const bool has_ended = batches.back().summed_up();
+  std::string caveat = has_ended ? record_caveat : "";
+  if (!look_problem.empty()) {
+    return fmt::format("{}{}the statement may have changed, and cannot be read again: {}", caveat,
+                       caveat.empty() ? "" : "; ", look_problem);
+  }
+  if (!caveat.empty()) return caveat;
+  return has_ended && Count(Side::kChannel, std::nullopt) == 0 ? "empty day" : "";
 }
 
 std::vector<DayStatus> InspectDays(Resources& resources, const std::string& channel_name, ReconDate from,
@@ -134,12 +140,14 @@ std::vector<DayStatus> InspectDays(Resources& resources, const std::string& chan
       days[date - from].look_problem = problem;
     for (const auto& [date, counts] : store::CountRepairsOfDays(*db, channel, from, to))
       days[date - from].repairs = counts;
+    const RecordCaveats caveats(*db, channel, from, to);
     for (DayStatus& day : days) {
       if (day.batches.empty()) continue;
       day.tasks = store::TasksOf(*db, day.batches.back().id);
       TellOfLaterRepairs(day);
       day.files = store::FilesOfBatch(*db, day.batches.back().id);
       if (const store::Batch* batch = day.current()) day.outcomes = store::ReadOutcomes(*db, channel, *batch);
+      day.record_caveat = caveats.RemarkOn(day.date, day.Count(std::nullopt, Outcome::kSuspended));
     }
   });
   return days;

@@ -48,6 +48,8 @@ struct DayStatus {
   std::vector<store::DifferenceTotal> differences;
   // Why the last look at the source, for a changed statement, failed.
   std::string look_problem;
+  // As RecordCaveats words it.
+  std::string record_caveat;
   store::RepairCounts repairs;
 
   const store::Batch* current() const;

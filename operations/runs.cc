@@ -173,9 +173,13 @@ temporal::WorkflowRef Runs::Retry(const Day& day, const RetryOptions& options) c
   if (batches.empty()) throw UsageError(fmt::format("{} has never been run for {}", day.channel, FormatDate(day.date)));
   const store::Batch& batch = batches.back();
   const auto stage = options.shard ? options.stage.value_or(store::Stage::kMatch) : options.stage;
-  if (options.shard && (stage != store::Stage::kMatch || *options.shard >= batch.shard_count)) {
-    throw UsageError(
-        fmt::format("only the match stage has shards, and {} has 0 to {}", batch.batch_no, batch.shard_count - 1));
+  if (options.shard && stage != store::Stage::kMatch)
+    throw UsageError(fmt::format("the stage {} has no shards; only the match stage has", Name(*stage)));
+  if (options.shard && *options.shard >= batch.shard_count) {
+    if (batch.shard_count <= 1)
+      throw UsageError(fmt::format("{} has no shard {}; its only shard is 0", batch.batch_no, *options.shard));
+    throw UsageError(fmt::format("{} has no shard {}; its shards are 0 to {}", batch.batch_no, *options.shard,
+                                 batch.shard_count - 1));
   }
   messages::DayRequest request = RequestFor(day, options.wait);
   request.set_resume(true);

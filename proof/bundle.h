@@ -39,6 +39,7 @@ struct Rematched {
   bool matched_again = true;
   Totals outcomes;
   int64_t differences = 0;
+  int64_t void_differences = 0;
   OpenMoney open;
 };
 

@@ -53,6 +53,7 @@ void CheckDecisions(const Parts& parts, const Manifest& manifest, const FoundDif
     if (stands && replaces) without_evidence.insert(ReferencesOf(finding));
     if (finding.date != manifest.date) return;
     ++result.differences;
+    if (difference.status == DiffStatus::kVoid) ++result.void_differences;
     if (!open) return;
     if (RiskOf(finding.type) == Risk::kP0) Refuse(kDecisionsPart, Describe(finding) + " is an open P0");
     result.open += MoneyOfOpen(finding, manifest, found);

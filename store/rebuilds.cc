@@ -13,10 +13,11 @@ using enum RebuildStep;
 std::string Rebuild::Progress() const {
   switch (step) {
     case kPreparing: return "preparing";
-    case kStatements: return fmt::format("reading statements, {} of {} done", done, total);
+    case kStatements:
+      return total == 0 ? "reading statements" : fmt::format("reading statements, {} of {} done", done, total);
     case kRecords:
       return total == 0 ? "reading your records" : fmt::format("storing your records, {} of {} done", done, total);
-    case kMatching: return fmt::format("matching days, {} of {} done", done, total);
+    case kMatching: return total == 0 ? "matching days" : fmt::format("matching days, {} of {} done", done, total);
     case kJudging: return "judging all days, in one commit";
     default: return outcome;
   }

@@ -7,6 +7,7 @@
 #include "jobs/session.h"
 #include "jobs/views.h"
 #include "messages/record_fields.h"
+#include "operations/record_caveats.h"
 #include "operations/suggestions.h"
 
 namespace reckon::jobs {
@@ -19,13 +20,17 @@ Exit List(const Invocation& call) {
   const auto of_cause = selection.cause
                             ? Distinct(operations::Select(*resources, operations::Caller::Local(""), selection).ids)
                             : std::vector<int64_t>();
+  // Asked first, so that a judging that ends meanwhile cannot make an outdated list look current.
+  const auto unjudged =
+      operations::FindUnjudgedRecords(*resources->pool().Get(), channel, selection.filter.from, selection.filter.to);
   Listing listing = DifferenceListing(call.output);
   store::ForEachDifferenceByDayAndRisk(*resources->pool().Get(), channel, selection.filter,
                                        [&](Difference&& difference) {
                                          if (!selection.cause || std::ranges::binary_search(of_cause, difference.id))
                                            listing.Add(DifferenceRow(difference, channel.tenant));
                                        });
-  listing.Finish("No differences.");
+  listing.Finish(unjudged ? "No differences so far." : "No differences.");
+  if (unjudged) PrintProgress(fmt::format("{}; {}", unjudged->problem, unjudged->advice));
   return Exit::kDone;
 }
 

@@ -10,6 +10,7 @@
 #include "jobs/views.h"
 #include "messages/spreadsheet.h"
 #include "operations/match_rates.h"
+#include "operations/record_caveats.h"
 
 namespace reckon::jobs {
 namespace {
@@ -116,6 +117,24 @@ std::vector<std::vector<Cell>> RowsByRule(store::Connection& db, const std::vect
   return rows;
 }
 
+// A line for each day whose figures are not the whole truth.
+std::vector<std::string> CaveatsOn(const std::vector<ReportRow>& rows, store::Connection& db,
+                                   const std::vector<store::Channel>& channels, DayRange range) {
+  std::vector<std::string> lines;
+  for (const store::Channel& channel : channels) {
+    std::map<ReconDate, int64_t> suspended;
+    for (const ReportRow& row : rows) {
+      if (row.date && row.channel == channel.name) suspended[*row.date] += row.figures.suspended;
+    }
+    const operations::RecordCaveats caveats(db, channel, range.from, range.to);
+    for (const auto& [date, count] : suspended) {
+      if (const std::string remark = caveats.RemarkOn(date, count); !remark.empty())
+        lines.push_back(fmt::format("{} of {}: {}", FormatDate(date), channel.name, remark));
+    }
+  }
+  return lines;
+}
+
 DayRange DaysOf(const Invocation& call) {
   const bool bounded = call.Has("--from") && call.Has("--to");
   if (int{call.Has("--date")} + int{call.Has("--month")} + int{bounded} != 1 || call.Has("--from") != call.Has("--to"))
@@ -139,9 +158,11 @@ Exit Report(const Invocation& call) {
 
   std::vector<ReportRow> rows;
   std::vector<std::vector<Cell>> by_rule;
+  std::vector<std::string> caveats;
   const auto db = resources->pool().Get();
   store::ReadSnapshot(*db, [&] {
     rows = operations::MakeReport(*db, channels, range.from, range.to);
+    caveats = CaveatsOn(rows, *db, channels, range);
     if (file || call.Has("--by-rule")) by_rule = RowsByRule(*db, channels, range);
     if (!file) return;
     file->AddSheet("Report", Columns());
@@ -157,12 +178,13 @@ Exit Report(const Invocation& call) {
     Listing listing(call.output, kRuleColumns);
     for (const auto& row : by_rule) listing.Add(row);
     listing.Finish("No channel has results.");
-    return chosen.Finish();
+  } else {
+    Listing listing(call.output, Arranged(call.output, Columns()));
+    for (const ReportRow& row : rows) listing.Add(Arranged(call.output, CellsOf(row)));
+    for (const UncheckedChannel& channel : chosen.unchecked) listing.Add(Arranged(call.output, CellsOf(channel)));
+    listing.Finish("These days are before the start_date.");
   }
-  Listing listing(call.output, Arranged(call.output, Columns()));
-  for (const ReportRow& row : rows) listing.Add(Arranged(call.output, CellsOf(row)));
-  for (const UncheckedChannel& channel : chosen.unchecked) listing.Add(Arranged(call.output, CellsOf(channel)));
-  listing.Finish("These days are before the start_date.");
+  for (const std::string& caveat : caveats) PrintProgress(caveat);
   return chosen.Finish();
 }
 

@@ -60,8 +60,8 @@ Exit Preview(const Invocation& call, const operations::StatementFile& file) {
 
 // A day that was waiting for its statement is run by its own workflow, and not by the backfill.
 void AwaitDays(Session& session, const std::string& channel, const StatementImport& import) {
-  PrintProgress(
-      fmt::format("import {}: running {} days as {}", *import.import_id, import.days.size(), import.backfill->id));
+  PrintProgress(fmt::format("import {}: running {} {} as {}", *import.import_id, import.days.size(),
+                            import.days.size() == 1 ? "day" : "days", import.backfill->id));
   const std::vector<std::string> days = Pluck(
       import.days, [&](const StatementDay& day) { return workflows::DayWorkflow(channel, FormatDate(day.date)).id; });
   std::vector<std::string> all = days;

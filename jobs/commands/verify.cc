@@ -172,6 +172,7 @@ Exit Verify(const Invocation& call) {
                  {"statement_parsed", result.why_not_parsed.empty()},
                  {"matched_again", result.matched_again},
                  {"differences", result.differences},
+                 {"void_differences", result.void_differences},
                  {"open_differences", result.open.differences},
                  {"accepted_by", manifest.acceptance ? Cell(manifest.acceptance->approved_by) : Cell()},
                  {"result", ResultLine(manifest, result, trusted_by.has_value())}},

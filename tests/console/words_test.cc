@@ -65,8 +65,8 @@ TEST(Words, SentencesWithinSentencesAreWorded) {
 }
 
 TEST(Words, ListsAndTypedTextKeepTheirPunctuation) {
-  EXPECT_EQ(InChinese(WordsOf("P0 differences are open: 1, 2, 4 and 8 more")),
-            "仍有未结的 P0 差异：1, 2, 4 及另外 8 项");
+  EXPECT_EQ(InChinese(WordsOf("P0 differences are open: ids 1, 2, 4 and 8 more")),
+            "仍有未结的 P0 差异：编号 1, 2, 4 及另外 8 项");
   EXPECT_EQ(InChinese(WordsOf("2 open differences of 1.00 CNY and 2.00 HKD and 3 JPY")),
             "2 条未结差异，共 1.00 CNY、2.00 HKD、3 JPY");
   EXPECT_THAT(InChinese(WordsOf("bob has paused the schedule of wechat meanwhile: A: incident")),

@@ -136,4 +136,4 @@ def test_status_says_when_a_changed_statement_cannot_be_read(reckon):
     checksum.unlink()
     time_passes(reckon, 1)
     eventually(lambda: reckon.sql("SELECT 1 FROM recon_batch WHERE revision = 2 AND state = 'FINISHED'"))
-    assert not reckon.status()["remark"]
+    assert reckon.status()["remark"] == "your records are not declared complete for this day; rows that wait: 2"

@@ -95,6 +95,7 @@ def test_verify_needs_no_server_and_finds_what_the_runs_stored(proof):
         verified = json.loads(proof.verify("--signer", proof.signer, bundle=bundle).stdout)
         assert verified["totals"] == [row for row in stored["totals"] if row["outcome"] != "READ"]
         assert verified["open_differences"] == stored["open_differences"] > 0
+        assert verified["void_differences"] == 0
         assert (verified["closed_by"], verified["signer_trusted"]) == ("controller", True)
     assert list(proof.verifier.folder.iterdir()) == []
 
@@ -254,6 +255,19 @@ def test_a_good_signature_does_not_cover_results_that_the_records_contradict(pro
         assert complaint in proof.verify("--signer", proof.signer, status=3).stderr
 
 
+def test_verify_says_how_many_differences_are_void(reckon):
+    books = Books(clean=3)
+    record = books.both("one-fen")[1]
+    reckon.load(books)
+    reckon.run()
+    record.fen += 1
+    wrong = reckon.import_flows(books)["import_id"]
+    reckon("imports", "undo", wrong, "--reason", "the wrong file")
+    closed = reckon.json("close", "--channel", "wechat", "--date", DAYS[0])
+    verified = reckon.json("verify", closed["bundle"])
+    assert [verified[key] for key in ("differences", "void_differences", "open_differences")] == [1, 1, 0]
+
+
 def test_what_keeps_a_day_open(reckon):
     books = Books(clean=5)
     books.bill("lost")
@@ -263,7 +277,7 @@ def test_what_keeps_a_day_open(reckon):
     reckon.run()
     assert "your records are not declared complete" in close(reckon, status=3)
     reckon.import_flows(books)
-    assert f"P0 differences are open: {reckon.diff('lost')['id']}" in close(reckon, status=3)
+    assert f"a P0 difference is open: id {reckon.diff('lost')['id']}" in close(reckon, status=3)
     ignore_p0(reckon)
     reckon.configure(cutoff_window="13h")
     assert "matching it again gives other results" in close(reckon, status=3)
@@ -409,8 +423,8 @@ def test_closing_in_the_console(reckon):
     reckon.load(books)
     reckon.run()
     reviewer = Console(reckon).user("controller", "reviewer")
-    assert reviewer.get(day)["obstacles"] == ["P0 differences are open: 1"]
-    assert "P0 differences are open" in reviewer.post(f"{day}/close", expect=409)["message"]
+    assert reviewer.get(day)["obstacles"] == ["a P0 difference is open: id 1"]
+    assert "a P0 difference is open" in reviewer.post(f"{day}/close", expect=409)["message"]
     ignore_p0(reckon)
     closed = reviewer.post(f"{day}/close", reason="month end")
     assert (closed["closed_by"], closed["state"]) == ("controller", "CLOSED")

@@ -50,13 +50,16 @@ def test_retry_runs_the_failed_shard_and_the_later_stages_alone(reckon):
 def test_retry_of_a_named_stage_or_shard_changes_no_result(reckon):
     reckon.load(troubled_books())
     first, differences = reckon.run(), reckon.diffs()
-    assert reckon.json("retry", *DAY_0, "--shard", 2) == first
+    retried = reckon("retry", *DAY_0, "--shard", 2, "--output", "json")
+    assert json.loads(retried.stdout) == first
+    assert "1 of 4 shards; the rest ran earlier" in retried.stderr
     assert scheduled_activities(reckon) == ["match-2", "second_level", "repair", "summary"]
     assert reckon.json("retry", *DAY_0, "--stage", "repair") == first
     assert scheduled_activities(reckon) == ["repair", "summary"]
     assert reckon.json("retry", *DAY_0, "--stage", "download") == first
     assert reckon.diffs() == differences
-    assert "0 to 3" in reckon("retry", *DAY_0, "--shard", 4, status=2).stderr
+    assert "has no shard 4; its shards are 0 to 3" in reckon("retry", *DAY_0, "--shard", 4, status=2).stderr
+    assert "stage parse has no shards" in reckon("retry", *DAY_0, "--stage", "parse", "--shard", 0, status=2).stderr
     assert "never been run" in reckon("retry", "--channel", "wechat", "--date", DAYS[1], status=2).stderr
 
 

@@ -45,7 +45,7 @@ def test_a_new_snapshot_takes_the_present_setting(reckon):
     assert reckon.json("retry", *DAY_0, "--stage", "snapshot") == first
     assert shards_of(reckon) == [(0, "SUCCEEDED")]
     assert reckon.json("retry", *DAY_0, "--shard", 0) == first
-    assert "0 to 0" in reckon("retry", *DAY_0, "--shard", 1, status=2).stderr
+    assert "has no shard 1; its only shard is 0" in reckon("retry", *DAY_0, "--shard", 1, status=2).stderr
 
 
 def test_a_full_bucket_among_small_ones_is_read_whole(reckon):

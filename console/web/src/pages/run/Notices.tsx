@@ -83,9 +83,17 @@ function Standing({ run }: RunProps) {
     );
   }
   if (wasStopped(run)) return <Stopped day={day} />;
-  return (
-    day.state === "FAILED" && (
+  if (day.state === "FAILED") {
+    return (
       <Notice tone="bad" title={t("The run failed")}>
+        <p>{remark}</p>
+      </Notice>
+    );
+  }
+  return (
+    remark &&
+    day.remark !== "empty day" && (
+      <Notice tone="warn">
         <p>{remark}</p>
       </Notice>
     )
