@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "domain/settled_rows.h"
 #include "engine/returning_decisions.h"
 
 namespace reckon::engine {
@@ -11,6 +12,13 @@ namespace {
 
 bool HadRepair(const DifferenceChain& chain, const Difference& difference) {
   return std::ranges::count(chain.repaired, difference.id) > 0;
+}
+
+// A statement that lists a payment twice has a duplicate, whatever the merchant's records say.
+bool WasTheStatementsOwn(const Finding& finding, const Correction& correction) {
+  if (!correction.of_records || finding.type != DiffType::kDuplicateRecord) return false;
+  const auto is_not_withdrawn = [&](const Record* row) { return !correction.file_ids.contains(row->file_id); };
+  return std::ranges::count_if(SettledRowsOf(finding), is_not_withdrawn) > 1;
 }
 
 }  // namespace
@@ -35,7 +43,9 @@ std::vector<DiffChange> DifferenceChain::VoidMistakes(const Correction& correcti
                                                       CorrectionEffects& effects) {
   const auto is_mistake = [&] {
     if (finding != nullptr) return DecisionToReturnTo(*this, correction, *finding) != nullptr;
-    return !HadRepair(*this, *latest) && correction.Caused(*latest, IsOpen(latest->status) || decision_stood);
+    const bool stood = IsOpen(latest->status) || decision_stood;
+    if (!stood && WasTheStatementsOwn(latest->finding, correction)) return false;
+    return !HadRepair(*this, *latest) && correction.Caused(*latest, stood);
   };
   std::vector<DiffChange> steps;
   while (latest && is_mistake()) {

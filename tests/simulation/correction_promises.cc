@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "domain/errors.h"
+#include "domain/settled_rows.h"
 #include "tests/simulation/memory/stores.h"
 
 namespace reckon::simulation {
@@ -69,6 +70,14 @@ void CheckMistakesAreVoid(const Observed& before, const Observed& after, const M
     });
     if (repaired && now.status == DiffStatus::kVoid) Fail("a difference that was repaired is void", was.finding);
     const bool shows_its_record = was.finding.internal && was.finding.internal->file_id == mistake.import_id;
+    const bool was_the_statements_own = mistake.of_records && was.status == DiffStatus::kFixed &&
+                                        !was.closed_by_person && was.finding.type == DiffType::kDuplicateRecord &&
+                                        SettledRowsOf(was.finding).size() > 1;
+    if (was_the_statements_own && !repaired) {
+      if (now.status == DiffStatus::kVoid && !was.predecessor_id)
+        Fail("a duplicate that the statement alone caused is void", was.finding);
+      continue;
+    }
     if (now.status != DiffStatus::kFixed || now.closed_by_person || !(IsOpen(was.status) || shows_its_record)) continue;
     if (!repaired) Fail("what only the mistake caused is not void", was.finding);
     if (mistake.of_records) Fail("a repair that only the mistake called for is not flagged", was.finding);
