@@ -15,7 +15,8 @@ struct BackfillOptions {
   std::vector<std::string> channels;
   ReconDate from;
   ReconDate to;
-  int parallel = 2;
+  // A day that overtakes the one before it reports as missing the rows that are on that one's statement.
+  int parallel = 1;
   bool repair = false;
   Duration wait{};
 };

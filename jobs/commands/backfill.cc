@@ -139,7 +139,7 @@ Commands BackfillCommand() {
            {{"--channel", "NAME", "A channel; give several with commas or by repeating it", Option::kOneOrMore},
             {"--from", "DAY", "The first day", Option::kRequired},
             {"--to", "DAY", "The last day", Option::kRequired},
-            {"--parallel", "N", "How many days run at once (default: 2)"},
+            {"--parallel", "N", "How many days run at once (default: 1, in order of date)"},
             {"--repair", "", "Turn repairs on for these days; without it, they are turned off"},
             {"--wait", "TIME", "How long each day waits for a missing statement or records (default: 0s)"},
             kByOption,

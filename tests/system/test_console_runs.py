@@ -180,7 +180,7 @@ def test_a_backfill_is_joined_stopped_and_resumed(page, days):
         page.get_by_label("Send repairs").uncheck()
         confirm(page, "Start")
         expect(page.get_by_text("This backfill is running already.")).to_be_visible()
-        expect(card(page, "Days").get_by_role("cell", name="Queued")).to_have_count(2)
+        expect(card(page, "Days").get_by_role("cell", name="Queued")).to_have_count(3)
         running = days.client.get(path)
         button(page, "Stop the backfill").click()
         confirm(page, "Stop the backfill")

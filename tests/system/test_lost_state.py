@@ -198,7 +198,7 @@ def test_cancel_and_pause_act_on_work_that_temporal_has_lost(losing, merchant):
     books = lost_order(reckon, merchant, days=5)
     days = ("--channel", "wechat", "--from", DAYS[1], "--to", DAYS[4])
     reckon("schedules", "sync")
-    followers = [reckon.start_run(), reckon.start("backfill", *days, "--repair", "--wait", "1h")]
+    followers = [reckon.start_run(), reckon.start("backfill", *days, "--repair", "--wait", "1h", "--parallel", 2)]
     eventually(lambda: states(reckon) == ["BILL_DOWNLOADING"] * 3)
     for follower in followers:
         follower.kill()
@@ -225,7 +225,7 @@ def test_the_waiting_days_of_a_restored_backfill_are_cancelled_by_its_range(losi
     shutil.copytree(reckon.folder / "all", reckon.folder / "bills", ignore=shutil.ignore_patterns("*-0[12].*"))
     days = ("--channel", "wechat", "--from", DAYS[0], "--to", DAYS[3])
     reckon.serve("worker")
-    follower = reckon.start("backfill", *days, "--repair", "--wait", "1h", "--no-worker")
+    follower = reckon.start("backfill", *days, "--repair", "--wait", "1h", "--parallel", 2, "--no-worker")
     eventually(lambda: states(reckon) == ["BILL_DOWNLOADING"] * 2)
     lose_temporal(reckon)
     follower.kill()

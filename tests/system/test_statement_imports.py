@@ -109,6 +109,29 @@ def test_a_month_is_cut_into_its_days_and_overlaps_count_once(reckon_on_each_dat
     assert shop.work_files() == []
 
 
+def test_a_small_day_does_not_overtake_the_large_one_that_has_its_row(shop):
+    fees = [paid(f"F{n}", 2, kind="FEE") for n in range(20_000)]
+    loaded = shop.load("month.csv", [*fees, paid("C", 2), D], (2, 3))
+    assert (column(loaded, "matched"), shop.diffs()) == ([1, 1], [])
+
+
+def test_a_duplicate_on_the_statement_stays_an_overpayment(reckon_on_each_database):
+    reckon = reckon_on_each_database
+    shop = Shop(reckon)
+
+    def counted():
+        day = reckon.json("report", "--channel", "shop", "--date", DAYS[1])[0]
+        return [d["status"] for d in shop.diffs()], day["overpayment_count"], day["mismatch_count"]
+
+    shop.load("twice.csv", [A, B, paid("B", 1, clock="13:00:00")], (1,))
+    assert counted() == (["WAIT_MANUAL_REVIEW"], 1, 0)
+    shop.load("corrected.csv", [A, B], (1,))
+    assert counted() == (["FIXED"], 1, 0)
+    (records,) = (i for i in reckon.json("imports", "--channel", "shop") if i["kind"] == "EXPORT")
+    shop.undo({"import_id": records["id"]})
+    assert counted() == (["FIXED"], 1, 0)
+
+
 def test_a_dry_run_stores_nothing(shop):
     shop.load("first.csv", [A, B], (1, 2))
     before = shop.imports(), shop.revisions(), sorted((shop.reckon.folder / "data/files").rglob("*"))
