@@ -179,16 +179,16 @@ Verdict Judge(Members group, const MatchRules& rules) {
     verdict.type = type;
   };
 
-  if (AllSettlementOnly(group)) {
+  const bool failed_while_processing =
+      paired && verdict.internal->status == Status::kProcessing && verdict.channel->status == Status::kFailed;
+  if (AllSettlementOnly(group) || (settled[0] + settled[1] == 0 && !failed_while_processing)) {
     conclude(Outcome::kNoMatchNeeded);
   } else if ((settled[0] > 1 || settled[1] > 1) && !verdict.in_parts) {
     conclude(Outcome::kDifference, DiffType::kDuplicateRecord);
-  } else if (paired && verdict.internal->status == Status::kProcessing && verdict.channel->status == Status::kFailed) {
+  } else if (failed_while_processing) {
     conclude(Outcome::kDifference, DiffType::kStatusMismatch);
-  } else if (settled[0] + settled[1] > 0) {
-    paired ? ConcludeByFields(verdict) : conclude(Outcome::kSuspended, TypeOfOneSided(verdict));
   } else {
-    conclude(Outcome::kNoMatchNeeded);
+    paired ? ConcludeByFields(verdict) : conclude(Outcome::kSuspended, TypeOfOneSided(verdict));
   }
   return verdict;
 }

@@ -61,6 +61,7 @@ class TwoFiles {
   ~TwoFiles() {
     const auto freeing = std::async(std::launch::async | std::launch::deferred, [this] { billed_.reset(); });
     booked_.reset();
+    freeing.wait();
   }
 
   // Returns the kinds that the statement covers.

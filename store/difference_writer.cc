@@ -80,7 +80,8 @@ void UpdateProgress(Connection& db, std::span<const DiffChange> changes) {
     ids_by_assignments[assignments.text()].push_back(d.id);
   }
   for (const auto& [assignments, ids] : ids_by_assignments) {
-    InSlices(ids, [&, set = Sql::Trusted(assignments)](auto slice) {
+    const Sql set = Sql::Trusted(assignments);
+    InSlices(ids, [&](auto slice) {
       db.Execute({"UPDATE recon_diff FORCE INDEX (PRIMARY) SET ? WHERE id IN (?)", set, slice});
     });
   }
