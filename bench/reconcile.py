@@ -46,7 +46,8 @@ class Benchmark:
         reckon = Deployment(self.work, day.bill.parent)
         for name, join in (("diff", reckon.diff), ("DuckDB in memory", references.duckdb)):
             # Untimed, or the first of the two would pay for reading the files and for waking idle memory.
-            join(day)
+            for _ in range(2):
+                join(day)
             self.note(rows, name, join(day))
 
     def clean_day(self, rows: int, with_floor: bool, with_textbook: bool) -> None:
