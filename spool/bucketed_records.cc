@@ -24,7 +24,7 @@ template <class Visit>
 void ForEachIn(std::string_view block, Visit visit) {
   for (Header header{}; !block.empty(); block.remove_prefix(header.size)) {
     std::memcpy(&header, block.data(), sizeof header);
-    visit(RefHash{header.hash}, std::string_view(block.data(), header.size));
+    visit(RefHash{header.hash}, block.substr(0, header.size));
   }
 }
 
@@ -104,7 +104,7 @@ void BucketReader::ListEntries(int bucket) {
 inline void BucketReader::Unpack(size_t entry, RecordView& record) const {
   constexpr size_t kLookAhead = 16;
   const auto place = [&](size_t ahead) { return entries_[std::min(entry + ahead, entries_.size() - 1)].place; };
-  __builtin_prefetch(&packed_[place(2 * kLookAhead)]);
+  __builtin_prefetch(static_cast<const void*>(&packed_[place(2 * kLookAhead)]));
   const char* const soon = packed_[place(kLookAhead)];
   __builtin_prefetch(soon);
   __builtin_prefetch(soon + 48);

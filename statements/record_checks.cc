@@ -50,7 +50,7 @@ bool IsShortAscii(std::string_view text) {
   if (text.size() > 32 || text.size() < 4) return false;
   if (text.size() >= 16) return ((ends(0) | ends(8)) & kHighBits) == 0;
   if (text.size() >= 8) return (ends(0) & kHighBits) == 0;
-  return ((WordAt<uint32_t>(text.data()) | WordAt<uint32_t>(&text[text.size() - 4])) & kHighBits) == 0;
+  return ((WordAt<uint32_t>(&text.front()) | WordAt<uint32_t>(&text[text.size() - 4])) & kHighBits) == 0;
 }
 
 }  // namespace
