@@ -74,14 +74,15 @@ std::optional<Record> Merchant::StatementRowOf(const Request& earlier) const {
   return std::nullopt;
 }
 
-// References may be used again after the lookback, which a live row counts from its statement's day once it has one.
+// References may be used again after the lookback, counted from a live row's own day or from its statement's.
 // Two rows of statements may each fit a live row, and yet be two payments by their references.
 bool Merchant::IsOnePayment(const Request& earlier, const Record& billed) const {
   const MatchRules& rules = deployment_.rules();
   const Record& other = *earlier.finding.channel;
   const std::optional<Record> stated = other.is_live || billed.is_live ? StatementRowOf(earlier) : std::nullopt;
-  const ReconDate day = stated ? stated->date : other.is_live ? DateOf(other.occurred_at, rules.zone) : other.date;
-  if (std::abs(day - billed.date) > rules.lookback_days) return false;
+  const auto is_far = [&](ReconDate day) { return std::abs(day - billed.date) > rules.lookback_days; };
+  if (is_far(other.is_live ? DateOf(other.occurred_at, rules.zone) : other.date) || (stated && is_far(stated->date)))
+    return false;
   if (other.kind == billed.kind && other.merchant_ref == billed.merchant_ref && other.channel_ref == billed.channel_ref)
     return true;
   return BooksMoney(earlier.action) && (other.is_live || billed.is_live) && TellOfOnePayment(other, billed) &&
