@@ -53,7 +53,7 @@ char* KnownLetters::Convert(iconv_t to_utf8, std::string_view& bytes, char* out)
     if (letter == 0) letter = AskIconv(to_utf8, {in, letter_bytes_});
     if (letter == 0) break;
     const uint32_t in_order = htole32(letter);
-    const int size = (std::bit_width(letter) + 7) / 8;
+    const auto size = (std::bit_width(letter) + 7) / 8;
     std::memcpy(out, &in_order, sizeof in_order);
     out += size;
     in += letter_bytes_;
